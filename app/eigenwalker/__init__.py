@@ -1,0 +1,1 @@
+"""Research on how we read people from their walk."""

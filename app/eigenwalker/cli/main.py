@@ -1,0 +1,30 @@
+"""The `eigenwalker` command."""
+
+import sys
+
+import typer
+
+from eigenwalker.cli import commands
+from eigenwalker.discovery import members
+from eigenwalker.errors import EigenwalkerError
+
+
+def create_cli() -> typer.Typer:
+    cli = typer.Typer(
+        help="Rate point-light walkers, run studies and analyse the ratings.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for group in members(commands, "app"):
+        cli.add_typer(group)
+    return cli
+
+
+def main() -> None:
+    try:
+        create_cli()()
+    except EigenwalkerError as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.strerror}: {error.filename}." if error.filename else str(error))

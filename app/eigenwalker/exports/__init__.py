@@ -1,0 +1,1 @@
+"""Tables, figures and animations that leave the site."""

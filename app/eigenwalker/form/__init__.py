@@ -1,0 +1,1 @@
+"""Hybrid form stimuli and the Bayesian observer of Thurman & Lu (2016)."""

@@ -1,0 +1,1 @@
+"""Walkers as 226 numbers, their space and its axes."""

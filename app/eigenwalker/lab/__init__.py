@@ -1,0 +1,1 @@
+"""The form-perception experiments, run as studies."""

@@ -1,0 +1,1 @@
+"""Motion-capture files to 15 joints."""

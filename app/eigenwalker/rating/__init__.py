@@ -1,0 +1,1 @@
+"""Sessions, their trials and their ratings."""

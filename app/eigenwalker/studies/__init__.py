@@ -1,0 +1,1 @@
+"""Studies that researchers and instructors run."""

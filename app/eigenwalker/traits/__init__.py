@@ -1,0 +1,1 @@
+"""Ratings pooled into traits."""

@@ -1,0 +1,1 @@
+"""The site and its HTTP interface: parse, call one function below, present."""

@@ -1,0 +1,1 @@
+"""One module a page or resource, each with a `router`."""
