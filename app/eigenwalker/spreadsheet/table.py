@@ -1,0 +1,134 @@
+"""Finds the table in a file: its header, under any titles, and its rows, without any totals."""
+
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from eigenwalker.arrays import Floats
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.spreadsheet.numbers import PLAIN, is_number, parse_numbers
+from eigenwalker.spreadsheet.rows import JOINER, MAX_BYTES, Row, is_workbook, read_sheet
+
+HEAD_ROWS = 100
+SUMMARY_LABELS = frozenset(
+    {"total", "totals", "grandtotal", "sum", "mean", "average", "avg", "median", "sd", "stdev", "variance"}
+)
+
+
+def column_key(name: str) -> str:
+    """A name without case, spacing or punctuation, so that `Subject ID` is `subject_id`."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(letter for letter in folded if unicodedata.category(letter)[0] in "LMNS") or folded.strip()
+
+
+@dataclass(frozen=True)
+class Table:
+    """`header` has one name a column, empty where the file gives none. `name` is for messages."""
+
+    name: str
+    header: tuple[str, ...]
+    rows: tuple[Row, ...]
+    summary_rows: tuple[Row, ...] = ()
+
+    def label(self, column: int) -> str:
+        return self.header[column] or f"column {column + 1}"
+
+    def find(self, *names: str) -> int | None:
+        """The position of the column with the first of these names that the table has."""
+        keys = [column_key(name) for name in self.header]
+        for name in names:
+            if keys.count(key := column_key(name)) > 1:
+                raise InvalidInputError(f"{self.name} has two columns named {name!r}.", field="file")
+            if key in keys:
+                return keys.index(key)
+        return None
+
+    def text(self, column: int) -> list[str]:
+        return [cells[column] if column < len(cells) else "" for cells in self._cells]
+
+    def numbers(self, columns: Sequence[int]) -> Floats:
+        """Shape (rows, len(columns)), with NaN where a value is missing."""
+        return parse_numbers(self.rows, columns, self.name)
+
+    @cached_property
+    def _cells(self) -> list[list[str]]:
+        return [row.cells for row in self.rows]
+
+
+def read_table(
+    content: bytes,
+    name: str,
+    *,
+    expect: Collection[str] = (),
+    sheet: str | None = None,
+    max_bytes: int = MAX_BYTES,
+) -> Table:
+    """The table in a CSV, TSV or xlsx file. `expect` lists column names that mark the header, if known."""
+    name, rows = read_sheet(content, name, sheet, max_bytes)
+    rows = [row for row in rows if not row.is_empty and not _is_comment(row)]
+    if not rows:
+        raise InvalidInputError(f"{name} is empty.", field="file")
+    head = [row.cells for row in rows[:HEAD_ROWS]]
+    top = _find_header(head, {column_key(column) for column in expect})
+    header, body = ([], rows[top:]) if _is_data(head[top:]) else (head[top], rows[top + 1 :])
+    if not body:
+        raise InvalidInputError(f"{name} has no rows under its header.", field="file")
+
+    widest = max(body, key=_width)
+    if header and _width(widest) > len(header) and not is_workbook(content):
+        raise InvalidInputError(
+            f"{name}, line {widest.line}, has {_width(widest)} cells, but the header on line "
+            f"{rows[top].line} has {len(header)}: name every column, and quote cells with a separator.",
+            field="file",
+        )
+    width = max(_width(widest), _width(rows[top]))
+    names = tuple(" ".join(cell.split()) for cell in (header + [""] * width)[:width])
+    end = len(body)
+    while end > 1 and _is_summary(body[end - 1]):
+        end -= 1
+    return Table(name, names, tuple(body[:end]), tuple(body[end:]))
+
+
+def _width(row: Row) -> int:
+    return row.joined.rstrip().count(JOINER) + 1
+
+
+def _is_comment(row: Row) -> bool:
+    return row.joined.startswith(("# ", "```")) and _width(row) == 1
+
+
+def _is_summary(row: Row) -> bool:
+    words = [cell for cell in row.cells if cell and not is_number(cell)]
+    return len(words) == 1 and "." not in words[0] and column_key(words[0]) in SUMMARY_LABELS
+
+
+def _find_header(head: list[list[str]], expected: set[str]) -> int:
+    filled = [sum(map(bool, cells)) for cells in head]
+    if expected:
+        matches = [len(expected & {column_key(cell) for cell in cells}) for cells in head]
+        if any(matches):
+            return matches.index(max(matches))
+    usual = sorted(filled)[len(filled) * 3 // 4]
+    top = next(index for index, count in enumerate(filled) if count >= usual)
+    if not any(map(is_number, head[top])):
+        return top
+    # A header that leaves a column or two unnamed is shorter than the rows under it.
+    nearly = (index for index in range(top) if filled[index] >= max(2, 0.6 * usual))
+    return max(nearly, key=lambda index: (filled[index], -index), default=top)
+
+
+def _is_data(head: list[list[str]]) -> bool:
+    """Whether the first row holds values. Numbers in a header, as for raters, are distinct and whole."""
+    first, *below = (
+        [float(cell.replace(",", ".")) for cell in cells if PLAIN.fullmatch(cell)] for cells in head[:10]
+    )
+    if len(first) * 2 <= sum(map(bool, head[0])) or first in (
+        list(range(len(first))),
+        list(range(1, len(first) + 1)),
+    ):
+        return False
+    if len(set(first)) < len(first) or not all(number.is_integer() for number in first):
+        return True
+    values = [number for numbers in below for number in numbers]
+    return bool(values) and min(values) - 2 <= min(first) and max(first) <= max(values) + 2
