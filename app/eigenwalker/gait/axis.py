@@ -1,0 +1,127 @@
+"""An axis through the walker space, fitted to ratings (Troje 2008, equations 7 to 9)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, get_args
+
+import numpy as np
+
+from eigenwalker.arrays import Floats, Ints
+from eigenwalker.errors import ConflictError, InvalidInputError
+from eigenwalker.gait.axis_prior import descriptions
+from eigenwalker.gait.clip import Clip, frames_needed
+from eigenwalker.gait.regression import BayesianRidge, LeastSquares, correlations
+from eigenwalker.gait.space import Space
+
+Method = Literal["bayes", "paper"]
+DEFAULT_METHOD: Method = "bayes"
+PAPER_COMPONENTS = 10
+MAX_ALPHA = 6
+MIN_WALKERS = 3
+SHUFFLES = 1999
+
+
+def axis_clips(mean: Floats, step: Floats) -> tuple[Clip, Clip]:
+    """The clips of a mean walker and a step, with enough frames to stay within 1 mm at α = ±6."""
+    n_frames = frames_needed(np.stack([mean - MAX_ALPHA * step, mean + MAX_ALPHA * step]))
+    return Clip.of(mean, n_frames), Clip.of(step, n_frames)
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """The walkers `mean + α × step`. The step and the statistics are computed when first read."""
+
+    space: Space
+    method: Method
+    rated: Ints
+    """The k rated walkers' places in the set, ascending."""
+    ratings: Floats
+    """Their mean ratings, shape (k,)."""
+    scores: Floats
+    """Every walker's place on the axis in standard deviations, shape (n,)."""
+    regression: BayesianRidge | LeastSquares
+
+    @property
+    def mean(self) -> Floats:
+        return self.space.mean
+
+    @cached_property
+    def step(self) -> Floats:
+        """One standard deviation of the set towards high ratings, shape (226,)."""
+        return self.scores @ (self.space.coefficients - self.mean) / len(self.space)
+
+    def at(self, alpha: float) -> Floats:
+        return self.mean + alpha * self.step
+
+    def clips(self) -> tuple[Clip, Clip]:
+        return axis_clips(self.mean, self.step)
+
+    @cached_property
+    def loo_predictions(self) -> Floats:
+        """Each rated walker's rating as predicted from all the others, shape (k,)."""
+        return self.regression.leave_one_out(self.ratings)
+
+    @cached_property
+    def loo_r(self) -> float:
+        return float(correlations(self.ratings, self.loo_predictions))
+
+    @cached_property
+    def p_value(self) -> float:
+        """How often ratings shuffled among the walkers fit as well. It holds for one look."""
+        shuffled = np.random.default_rng(0).permuted(np.tile(self.ratings, (SHUFFLES, 1)), axis=1)
+        strength = self.regression.strength(np.vstack([self.ratings, shuffled]))
+        return float(np.mean(strength >= strength[0] - 1e-9))
+
+
+def mean_ratings(
+    walker_indices: Ints | Sequence[int], values: Floats | Sequence[float]
+) -> tuple[Ints, Floats]:
+    """The rated walkers, ascending, and the mean rating of each."""
+    rated, places = np.unique(np.asarray(walker_indices, dtype=np.intp), return_inverse=True)
+    return rated, np.bincount(places, values) / np.bincount(places)
+
+
+def fit_axis(
+    space: Space,
+    walker_indices: Ints | Sequence[int],
+    values: Floats | Sequence[float],
+    method: Method = DEFAULT_METHOD,
+    components: int = PAPER_COMPONENTS,
+) -> Axis:
+    """Fit an axis to ratings on any scale, one value for each index. A walker's ratings are averaged first.
+
+    `components` counts the Eigenwalkers of the `paper` method. ConflictError says why there is no axis.
+    """
+    if method not in get_args(Method):
+        raise InvalidInputError(f"The method {method!r} is neither 'bayes' nor 'paper'.", field="method")
+    rated, ratings = mean_ratings(walker_indices, values)
+    if len(rated) < MIN_WALKERS:
+        raise ConflictError(
+            f"An axis needs at least {MIN_WALKERS} rated walkers, and there are {len(rated)}."
+        )
+    if np.ptp(ratings) <= 1e-12 * np.abs(ratings).max():
+        raise ConflictError(
+            "All the walkers have equal ratings, so nothing tells one end of the axis from the other."
+        )
+    regression = (
+        _least_squares(space, rated, components)
+        if method == "paper"
+        else BayesianRidge(descriptions(space), rated)
+    )
+    fitted = regression.predict(ratings)
+    if fitted.std() <= 1e-9 * ratings.std():
+        raise ConflictError("The ratings follow no direction among these walkers, so there is no axis.")
+    return Axis(space, method, rated, ratings, (fitted - fitted.mean()) / fitted.std(), regression)
+
+
+def _least_squares(space: Space, rated: Ints, components: int) -> LeastSquares:
+    if components < 1:
+        raise InvalidInputError(f"components is {components}, but must be at least 1.", field="components")
+    used = min(components, len(space.variances))
+    if used > len(rated) - 2:
+        raise ConflictError(
+            f"{len(rated)} rated walkers allow at most {len(rated) - 2} components, not {components}.",
+            field="components",
+        )
+    return LeastSquares(space.scores[:, :used] * np.sqrt(space.variances[:used]), rated)
