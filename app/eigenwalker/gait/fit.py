@@ -1,0 +1,74 @@
+"""From recorded gait cycles to a walker's 226 numbers (Troje 2008, equation 2)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from eigenwalker.arrays import Floats
+from eigenwalker.gait import walker as w
+from eigenwalker.gait.vectors import length
+
+ANKLES = [w.LEFT_ANKLE, w.RIGHT_ANKLE]
+KNEES = [w.LEFT_KNEE, w.RIGHT_KNEE]
+HIPS = [w.LEFT_HIP, w.RIGHT_HIP]
+SHOULDERS = [w.LEFT_SHOULDER, w.RIGHT_SHOULDER]
+# The lowest that an ankle's centre comes to the floor, as a share of the leg's length.
+ANKLE_HEIGHT_PER_LEG = 0.08
+
+
+def leg_length(frames: Floats) -> Floats:
+    """Hip to knee to ankle, the mean of both legs: shape (..., 15, 3) to shape (...)."""
+    knees = frames[..., KNEES, :]
+    return np.asarray((length(frames[..., HIPS, :] - knees) + length(knees - frames[..., ANKLES, :])).mean(-1))
+
+
+def harmonics(cycles: Floats) -> Floats:
+    """The least-squares terms, shape (..., 5, 15, 3), of evenly sampled cycles, shape (..., n, 15, 3)."""
+    *stack, n_samples, n_joints, _ = cycles.shape
+    # Over one whole cycle the five waves are orthogonal.
+    waves = w.basis(w.cycle(n_samples))
+    flat = (waves / (waves**2).sum(axis=0)).T @ cycles.reshape(*stack, n_samples, -1)
+    return flat.reshape(*stack, w.N_TERMS, n_joints, 3)
+
+
+def starting_phase(pose_terms: Floats) -> Floats:
+    """The phase at which terms of shape (..., 5, 15, 3) start, if the left ankle is to swing as +sin ωt.
+
+    The ankles are half a cycle apart, so the right one's phasor is flipped before the two are averaged.
+    """
+    phasors = pose_terms[..., 1, ANKLES, 0] + 1j * pose_terms[..., 2, ANKLES, 0]
+    directions = np.exp(1j * np.angle(phasors))
+    return np.asarray(np.angle(directions[..., 0] - directions[..., 1]))
+
+
+def floor_height(coefficients: Floats) -> float:
+    """Where the floor is under a walker. Labs put z = 0 in different places, so the ankles tell."""
+    frames = w.poses(coefficients, w.cycle(64))
+    lowest = frames[:, ANKLES, 2].min(axis=0).mean()
+    return float(lowest - ANKLE_HEIGHT_PER_LEG * leg_length(frames).mean())
+
+
+def on_floor(coefficients: Floats) -> Floats:
+    pose_terms = w.terms(coefficients).copy()
+    pose_terms[0, :, 2] -= floor_height(coefficients)
+    return w.assemble(pose_terms, coefficients[-1])
+
+
+def fit_cycles(cycles: Floats, period_s: float) -> tuple[Floats, Floats]:
+    """One walker for cycles of shape (c, n, 15, 3), and the phase of each sample, shape (c, n).
+
+    Each cycle is fitted by itself and shifted to the common phase before all are averaged, so a cadence
+    that wanders over a long walk does not blur the result.
+    """
+    starts = starting_phase(harmonics(cycles))
+    phases = starts[:, None] + w.cycle(cycles.shape[1])
+    waves = w.basis(phases).reshape(-1, w.N_TERMS)
+    flat = (waves / (waves**2).sum(axis=0)).T @ cycles.reshape(-1, w.N_POSE)
+    return np.append(flat, 2 * np.pi / period_s), phases % (2 * np.pi)
+
+
+def explained_variance(coefficients: Floats, frames: Floats, phases: Floats, joints: Sequence[int]) -> float:
+    """The share of the movement of `joints` in `frames`, shape (n, 15, 3), that the walker reproduces."""
+    recorded = frames[:, joints]
+    residual = recorded - w.poses(coefficients, phases)[:, joints]
+    return float(1 - (residual**2).sum() / ((recorded - recorded.mean(axis=0)) ** 2).sum())
