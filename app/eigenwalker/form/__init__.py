@@ -1,1 +1,1 @@
-"""Hybrid form stimuli and the Bayesian observer of Thurman & Lu (2016)."""
+"""Form perception after Thurman & Lu (2016): hybrid stimuli, their experiments and a Bayesian observer."""
