@@ -13,13 +13,16 @@ Condition = Literal["full", "size_normalised", "kinematics_only", "structure_onl
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)
 
 
-def apply_condition(coefficients: Floats, condition: Condition, seed: int = 0) -> Floats:
-    """A whole set of walkers, shape (n, 226), as the condition shows it.
+def apply_condition(
+    coefficients: Floats, condition: Condition, seed: int = 0, whole_set: Floats | None = None
+) -> Floats:
+    """Walkers of shape (n, 226) as the condition shows them. They are the whole set unless that is given.
 
     `size_normalised` scales each walker's lengths to the set's mean size and leaves ω. After that,
     `kinematics_only` gives all the set's mean pose, and `structure_only` its mean harmonics and ω. Only
     `scrambled` uses the seed.
     """
+    whole_set = coefficients if whole_set is None else whole_set
     match condition:
         case "full":
             return coefficients
@@ -28,23 +31,23 @@ def apply_condition(coefficients: Floats, condition: Condition, seed: int = 0) -
         case "scrambled":
             return scramble_positions(coefficients, seed)
         case "size_normalised":
-            return _normalise_size(coefficients)
+            return _normalise(coefficients, whole_set, shared=slice(0))
         case "kinematics_only":
-            return _share(_normalise_size(coefficients), slice(None, N_POSE))
+            return _normalise(coefficients, whole_set, shared=slice(None, N_POSE))
         case "structure_only":
-            return _share(_normalise_size(coefficients), slice(N_POSE, None))
+            return _normalise(coefficients, whole_set, shared=slice(N_POSE, None))
     raise InvalidInputError(
         f"There is no condition {condition!r}; choose from {', '.join(CONDITIONS)}.", field="condition"
     )
 
 
-def _normalise_size(coefficients: Floats) -> Floats:
-    sizes = body_size(coefficients)
-    return np.column_stack([coefficients[:, :-1] * (sizes.mean() / sizes)[:, None], coefficients[:, -1]])
+def _normalise(coefficients: Floats, whole_set: Floats, shared: slice) -> Floats:
+    """Every walker at the set's mean size, with the set's mean in the `shared` columns."""
+    sizes = body_size(whole_set)
 
+    def resized(walkers: Floats, own_sizes: Floats) -> Floats:
+        return np.column_stack([walkers[:, :-1] * (sizes.mean() / own_sizes)[:, None], walkers[:, -1]])
 
-def _share(coefficients: Floats, columns: slice) -> Floats:
-    """Gives every walker the set's mean in these columns."""
-    shared = coefficients.copy()
-    shared[:, columns] = coefficients[:, columns].mean(axis=0)
-    return shared
+    normalised = resized(coefficients, body_size(coefficients))
+    normalised[:, shared] = resized(whole_set, sizes)[:, shared].mean(axis=0)
+    return normalised

@@ -1,0 +1,1 @@
+"""Stimuli as files: GIF, MP4, PNG frames and coordinates."""

@@ -1,0 +1,67 @@
+"""GIF, MP4 and PNG. Each encodes a frame as soon as it is drawn, so memory does not grow with length."""
+
+import io
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+from PIL import GifImagePlugin, Image
+
+from eigenwalker.exports.animation.look import Look
+from eigenwalker.exports.animation.raster import Picture, pictures
+from eigenwalker.gait.stimulus import Motion
+
+GIF_TRAILER = b";"
+KEEP_FRAME = 1
+
+
+def gif(motion: Motion, look: Look) -> bytes:
+    """A loop repeats for ever. Anything else plays once, since it would jump on starting again."""
+    delay_ms = round(1000 / motion.fps)
+    info = {"duration": delay_ms, "loop": 0 if motion.loops else None}
+    parts, _ = GifImagePlugin.getheader(Image.new("L", (look.camera.width, look.camera.height)), info=info)
+    before: Picture | None = None
+    for picture in pictures(motion, look):
+        top, bottom, left, right = _changed(before, picture)
+        patch = Image.fromarray(picture[top:bottom, left:right])
+        parts += GifImagePlugin.getdata(patch, (left, top), duration=delay_ms, disposal=KEEP_FRAME)
+        before = picture
+    return b"".join([*parts, GIF_TRAILER])
+
+
+def _changed(before: Picture | None, after: Picture) -> tuple[int, int, int, int]:
+    """Top, bottom, left and right of what differs; one pixel if nothing does."""
+    if before is None:
+        return 0, after.shape[0], 0, after.shape[1]
+    differs = before != after
+    rows, columns = (np.flatnonzero(differs.any(axis=axis)).tolist() or [0] for axis in (1, 0))
+    return rows[0], rows[-1] + 1, columns[0], columns[-1] + 1
+
+
+def mp4(motion: Motion, look: Look) -> bytes:
+    """H.264 in the pixel format that browsers and PsychoPy play."""
+    import av
+
+    file = io.BytesIO()
+    with av.open(file, "w", format="mp4") as container:
+        rate = Fraction(motion.fps).limit_denominator(1001)
+        stream = container.add_stream("libx264", rate, options={"crf": "16", "preset": "veryfast"})
+        assert isinstance(stream, av.VideoStream)
+        stream.width, stream.height, stream.pix_fmt = look.camera.width, look.camera.height, "yuv420p"
+        # Video's greys run from 16 to 235, above two planes that say "no colour".
+        levels = np.linspace(16, 235, 256).round().astype(np.uint8).tobytes()
+        planes = np.full((stream.height * 3 // 2, stream.width), 128, np.uint8)
+        for picture in pictures(motion, look):
+            planes[: stream.height].reshape(-1)[:] = np.frombuffer(
+                picture.tobytes().translate(levels), np.uint8
+            )
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(planes.copy(), format="yuv420p")))
+        container.mux(stream.encode())
+    return file.getvalue()
+
+
+def pngs(motion: Motion, look: Look) -> Iterator[bytes]:
+    for picture in pictures(motion, look):
+        file = io.BytesIO()
+        Image.fromarray(picture).save(file, "PNG", compress_level=3)
+        yield file.getvalue()

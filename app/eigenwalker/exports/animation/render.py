@@ -1,0 +1,141 @@
+"""A stimulus as a file, and the limits on one."""
+
+import importlib.util
+import io
+import os
+import sys
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from eigenwalker.errors import InvalidInputError, TooLargeError
+from eigenwalker.exports.animation import coordinates
+from eigenwalker.exports.animation.look import Look
+from eigenwalker.gait.stimulus import Stimulus
+
+Format = Literal["gif", "mp4", "png", "csv", "json", "c3d"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+File = tuple[str, bytes]
+
+PICTURE_FORMATS = ("gif", "mp4", "png")
+# A GIF counts in hundredths of a second, and browsers slow down any frame shorter than two.
+GIF_RATES = (1, 2, 4, 5, 10, 20, 25, 50)
+MAX_C3D_POINTS = 255
+MAX_C3D_FRAMES = 32_767
+MAX_POSITIONS = 5_000_000
+# A dot's pixels cost about this many times as much as the background's.
+DOT_COST = 8
+NICENESS = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Film:
+    """One file to be made. Whatever cannot be made is refused here, before any work."""
+
+    stimulus: Stimulus
+    format: Format = "gif"
+    look: Look = field(default_factory=Look)
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            message = f"There is no format {self.format!r}; choose from {', '.join(FORMATS)}."
+            raise InvalidInputError(message, field="format")
+        if self.positions > MAX_POSITIONS:
+            raise TooLargeError(
+                f"{self.frames:,} frames of {self.stimulus.n_points} dots are more than the "
+                f"{MAX_POSITIONS:,} positions that one file may hold; lower duration, fps or mask."
+            )
+        if self.format == "gif" and self.fps not in GIF_RATES:
+            rates = ", ".join(map(str, GIF_RATES))
+            message = f"A GIF cannot keep time at {self.fps:g} fps; choose from {rates}, or use MP4."
+            raise InvalidInputError(message, field="fps")
+        if self.format == "c3d" and (self.stimulus.n_points > MAX_C3D_POINTS or self.frames > MAX_C3D_FRAMES):
+            raise TooLargeError(
+                f"A C3D file takes {MAX_C3D_POINTS} dots and {MAX_C3D_FRAMES:,} frames, not "
+                f"{self.stimulus.n_points} and {self.frames:,}; use CSV or JSON."
+            )
+        if self.format == "mp4":
+            self._check_mp4()
+
+    def _check_mp4(self) -> None:
+        if not has_mp4():
+            message = "MP4 needs an extra package: pip install 'eigenwalker[video]'."
+            raise InvalidInputError(message, field="format")
+        for side in ("width", "height"):
+            if (pixels := getattr(self.look.camera, side)) % 2:
+                raise InvalidInputError(f"An MP4's {side} must be even, not {pixels}.", field=side)
+
+    @property
+    def fps(self) -> float:
+        usual = 50 if self.format == "gif" else 60
+        return usual if self.look.fps is None else self.look.fps
+
+    @property
+    def frames(self) -> int:
+        return self.stimulus.length(self.fps, self.look.duration)[0]
+
+    @property
+    def positions(self) -> int:
+        return self.frames * self.stimulus.n_points
+
+    @property
+    def pixels(self) -> int:
+        """The work of drawing: every frame's pixels, and those of its dots and lines."""
+        if self.format not in PICTURE_FORMATS:
+            return 0
+        frame = self.look.camera.width * self.look.camera.height * (2 if self.look.lines else 1)
+        dot = DOT_COST * round(2 * self.look.dot_radius_px + 3) ** 2
+        return self.frames * frame + self.positions * dot
+
+    def content(self) -> bytes:
+        """The file's bytes. PNG frames come as a zip."""
+        files = self.files("frames")
+        return zipped(files) if self.format == "png" else next(files)[1]
+
+    def files(self, name: str) -> Iterator[File]:
+        """`name.gif` and so on; PNG gives a folder of that name with one file a frame."""
+        from eigenwalker.exports.animation import films
+
+        motion = self.stimulus.motion(self.fps, self.look.duration)
+        if self.format == "png":
+            for frame, content in enumerate(films.pngs(motion, self.look)):
+                yield f"{name}/{frame:05}.png", content
+        else:
+            writers = {
+                "gif": films.gif,
+                "mp4": films.mp4,
+                "csv": coordinates.csv,
+                "json": coordinates.json,
+                "c3d": coordinates.c3d,
+            }
+            yield f"{name}.{self.format}", writers[self.format](motion, self.look)
+
+
+def has_mp4() -> bool:
+    return importlib.util.find_spec("av") is not None
+
+
+def check_work(films: Sequence[Film], *, pixels: float, positions: float, frames: float) -> None:
+    """Refuses films that together pass a limit."""
+    for what, limit in (("frames", frames), ("positions", positions), ("pixels", pixels)):
+        if (total := sum(getattr(film, what) for film in films)) > limit:
+            raise TooLargeError(
+                f"That is {total:,} {what} to draw, and the limit is {limit:,.0f}; "
+                "lower the size, duration, fps, mask or number of stimuli."
+            )
+
+
+def at_low_priority(draw: Callable[[], bytes]) -> bytes:
+    """For a worker process, which keeps the priority for good."""
+    if sys.platform != "win32":
+        os.nice(max(0, NICENESS - os.nice(0)))
+    return draw()
+
+
+def zipped(files: Iterable[File]) -> bytes:
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as folder:
+        for name, content in files:
+            folder.writestr(name, content)
+    return archive.getvalue()

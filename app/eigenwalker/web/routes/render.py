@@ -1,0 +1,40 @@
+"""Stimuli from the published sets, as files."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
+
+from eigenwalker.db.database import Database
+from eigenwalker.exports.animation.order import Item, Order, Sources, plan
+from eigenwalker.sets.store import load_published_set, visitor_set
+from eigenwalker.web.context import Db
+from eigenwalker.web.rendering import MAX_STIMULI, MEDIA_TYPES, RENDER_LIMIT, download, download_batch
+
+router = APIRouter(prefix="/api/v1", tags=["stimuli"])
+
+
+class SetOrder(Order):
+    set: str | None = Field(None, description="A published set's id. Default: the set that visitors rate.")
+
+
+def _plan(database: Database, order: SetOrder) -> list[Item]:
+    with database.read() as connection:
+        walker_set = load_published_set(connection, order.set) if order.set else visitor_set(connection)
+    return plan(order, Sources(walker_set), MAX_STIMULI)
+
+
+@router.get(
+    "/render",
+    dependencies=[RENDER_LIMIT],
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
+)
+async def render(order: Annotated[SetOrder, Query()], database: Db) -> Response:
+    """A walker, a place on an axis or a sweep. Repeated parameters give a zip with a conditions table."""
+    items = await run_in_threadpool(_plan, database, order)
+    if len(items) == 1:
+        return await download(items[0].film, order.axis or items[0].walker)
+    # The drawing process then needs to import no route.
+    return await download_batch(Order.model_validate(order.model_dump(exclude={"set"})), items)
