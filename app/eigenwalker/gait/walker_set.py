@@ -50,7 +50,7 @@ class WalkerSet:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self.to_json()).hexdigest()[:16]
+        return _digest(self.to_json())
 
     @cached_property
     def _positions(self) -> dict[str, int]:
@@ -76,12 +76,19 @@ class WalkerSet:
 
     @classmethod
     def from_json(cls, content: bytes) -> Self:
-        return cls(
+        walker_set = cls(
             tuple(
                 Walker(**fields | {"coefficients": np.array(fields["coefficients"], dtype=np.float64)})
                 for fields in orjson.loads(content)["walkers"]
             )
         )
+        # A stored set keeps its identity even if a later release would write it differently.
+        vars(walker_set)["digest"] = _digest(content)
+        return walker_set
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
 
 
 @cache

@@ -1,0 +1,1 @@
+"""The tables, one module a feature. A change here needs a migration."""

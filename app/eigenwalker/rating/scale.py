@@ -1,0 +1,33 @@
+"""A scale: an attribute and its two ends."""
+
+import hashlib
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from eigenwalker.text import Label, fold
+
+
+class Scale(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    attribute: Label
+    low_label: Label
+    high_label: Label
+
+    @model_validator(mode="after")
+    def _ends_differ(self) -> Self:
+        if fold(self.low_label) == fold(self.high_label):
+            raise ValueError("low_label and high_label must differ")
+        return self
+
+    @property
+    def flipped(self) -> bool:
+        """Whether this scale runs against the folded labels' alphabetical order, which its trait key has."""
+        return fold(self.low_label) > fold(self.high_label)
+
+    def trait_key(self, set_id: str, condition: str, steps: int) -> str:
+        """Equal for scales whose ratings pool, in whichever direction they run."""
+        ends = sorted([fold(self.low_label), fold(self.high_label)])
+        parts = [set_id, condition, str(steps), fold(self.attribute), *ends]
+        return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:20]

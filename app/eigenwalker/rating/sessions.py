@@ -1,0 +1,202 @@
+"""Sessions: one person's run through a list of trials."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from hmac import compare_digest
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+
+from eigenwalker.db.database import Database
+from eigenwalker.db.schema import now
+from eigenwalker.db.tables.rating import scales, sessions
+from eigenwalker.db.tables.sets import walker_sets
+from eigenwalker.db.tables.studies import studies
+from eigenwalker.errors import ForbiddenError, NotFoundError, UnauthorizedError
+from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.rating.design import PUBLIC_VISIT, Design
+from eigenwalker.rating.rater import Rater
+from eigenwalker.rating.scale import Scale
+from eigenwalker.rating.trials import Trial, pack_trials, unpack_trials
+from eigenwalker.sets.store import load_set
+from eigenwalker.tokens import new_token, token_hash
+
+LIFETIME_WITHOUT_CONSENT = timedelta(days=30)
+NO_SUCH_SESSION = "There is no such session; it may have been deleted or have expired."
+
+
+def new_seed() -> int:
+    # Spreadsheets and JavaScript keep 15 digits.
+    return secrets.randbits(48)
+
+
+@dataclass(frozen=True)
+class NewSession:
+    rater: Rater
+    set_id: str
+    scales: Sequence[Scale]
+    trials: Sequence[Trial]
+    steps: int
+    seed: int
+    condition: Condition = "full"
+    study_id: int | None = None
+    cell: int | None = None
+    repeated: bool = False
+    answers_final: bool = False
+    public_id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
+    token: str = field(default_factory=new_token)
+
+
+@dataclass(frozen=True)
+class Session:
+    id: int
+    public_id: str
+    token_hash: str
+    walker_set: WalkerSet
+    set_is_published: bool
+    study_id: int | None
+    design: Design
+    cell: int | None
+    condition: Condition
+    seed: int
+    consent: bool
+    expires_at: datetime | None
+    revision: int
+    device: dict[str, Any] | None
+    scales: list[Scale]
+    trials: list[Trial]
+
+
+def insert_sessions(connection: Connection, new_sessions: Sequence[NewSession]) -> list[int]:
+    """Stores sessions and returns their row ids."""
+    statement = insert(sessions).returning(sessions.c.public_id, sessions.c.id)
+    stored = {row.public_id: row.id for row in connection.execute(statement, list(map(_row, new_sessions)))}
+    scale_rows = [
+        scale.model_dump()
+        | {
+            "session_id": stored[new.public_id],
+            "scale": position,
+            "trait_key": scale.trait_key(new.set_id, new.condition, new.steps),
+            "flipped": scale.flipped,
+        }
+        for new in new_sessions
+        for position, scale in enumerate(new.scales)
+    ]
+    if scale_rows:
+        connection.execute(insert(scales), scale_rows)
+    return [stored[new.public_id] for new in new_sessions]
+
+
+def _row(new: NewSession) -> dict[str, Any]:
+    rater, started = new.rater, now()
+    return {
+        "public_id": new.public_id,
+        "token_hash": token_hash(new.token),
+        "set_id": new.set_id,
+        "study_id": new.study_id,
+        "cell": new.cell,
+        "repeated": new.repeated,
+        "condition": new.condition,
+        "steps": new.steps,
+        "seed": new.seed,
+        "n_trials": len(new.trials),
+        "answers_final": new.answers_final,
+        "consent": rater.consent,
+        **{name: getattr(rater, name) if rater.consent else None for name in ("age", "sex", "country")},
+        "participant": None if new.study_id is None else rater.participant,
+        "created_at": started,
+        "expires_at": None if rater.consent else started + LIFETIME_WITHOUT_CONSENT,
+        "revision": 0,
+        "device": rater.device and rater.device.model_dump(exclude_none=True),
+        "trials": pack_trials(new.trials),
+    }
+
+
+_FIND = (
+    select(
+        sessions, walker_sets.c.published, studies.c.design, *scales.c["attribute", "low_label", "high_label"]
+    )
+    .join_from(sessions, walker_sets)
+    .outerjoin(studies, studies.c.id == sessions.c.study_id)
+    .outerjoin(scales, scales.c.session_id == sessions.c.id)
+    .where(sessions.c.public_id == bindparam("public_id"))
+    .order_by(scales.c.scale)
+)
+
+
+def require_live(row: Row[Any] | None) -> Row[Any]:
+    """An expired session is gone at once, whenever the sweep comes."""
+    if row is None or (row.expires_at is not None and row.expires_at <= now()):
+        raise NotFoundError(NO_SUCH_SESSION, field="id")
+    return row
+
+
+def require_token(stored_hash: str, token: str | None) -> None:
+    if token is None:
+        raise UnauthorizedError("This needs the session's token as a bearer token.", field="token")
+    if not compare_digest(stored_hash, token_hash(token)):
+        raise ForbiddenError("This token does not belong to this session.", field="token")
+
+
+def _find(connection: Connection, public_id: str) -> Session:
+    rows = connection.execute(_FIND, {"public_id": public_id}).all()
+    row = require_live(rows[0] if rows else None)
+    return Session(
+        id=row.id,
+        public_id=row.public_id,
+        token_hash=row.token_hash,
+        walker_set=load_set(connection, row.set_id),
+        set_is_published=row.published,
+        study_id=row.study_id,
+        design=PUBLIC_VISIT if row.design is None else Design.model_validate(row.design),
+        cell=row.cell,
+        condition=row.condition,
+        seed=row.seed,
+        consent=row.consent,
+        expires_at=row.expires_at,
+        revision=row.revision,
+        device=row.device,
+        scales=[
+            Scale.model_construct(
+                attribute=each.attribute, low_label=each.low_label, high_label=each.high_label
+            )
+            for each in rows
+            if each.attribute is not None
+        ],
+        trials=unpack_trials(row.trials),
+    )
+
+
+def own_session(connection: Connection, public_id: str, token: str | None) -> Session:
+    """The session, for the one person who holds its token."""
+    session = _find(connection, public_id)
+    require_token(session.token_hash, token)
+    return session
+
+
+def session_for_result(connection: Connection, public_id: str, token: str | None) -> Session:
+    """The session, for anyone who may see its axis: with a published set, the id alone is enough."""
+    session = _find(connection, public_id)
+    if not session.design.shows_result:
+        raise ForbiddenError("This study does not show participants their result.")
+    if not session.set_is_published:
+        require_token(session.token_hash, token)
+    return session
+
+
+def delete_session(database: Database, public_id: str, token: str | None) -> None:
+    with database.write() as connection:
+        session = own_session(connection, public_id, token)
+        connection.execute(delete(sessions).where(sessions.c.id == session.id))
+
+
+def delete_expired(database: Database) -> None:
+    """In small transactions, so that ratings are not kept waiting."""
+    due = select(sessions.c.id).where(sessions.c.expires_at <= now()).limit(200)
+    while True:
+        with database.write() as connection:
+            if not connection.execute(delete(sessions).where(sessions.c.id.in_(due))).rowcount:
+                return

@@ -1,0 +1,74 @@
+"""Walker sets in the database."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from sqlalchemy import Connection, select
+
+from eigenwalker.db.database import Database, upsert
+from eigenwalker.db.facts import get_fact
+from eigenwalker.db.migrate import open_database
+from eigenwalker.db.schema import now
+from eigenwalker.db.tables.sets import walker_sets
+from eigenwalker.errors import NotFoundError
+from eigenwalker.gait.walker_set import WalkerSet, built_in
+from eigenwalker.settings import Settings
+
+VISITOR_SET = "visitor_set"
+CACHED_SETS = 8
+NO_SUCH_SET = "There is no such walker set."
+
+# Keyed by digest, so an entry is right for every database that has the set.
+_loaded: OrderedDict[str, WalkerSet] = OrderedDict()
+
+
+@contextmanager
+def open_installation(settings: Settings | None = None) -> Iterator[Database]:
+    """The database that the settings name, migrated and holding the built-in set."""
+    with closing(open_database(settings or Settings())) as database:
+        _store_built_in(database)
+        yield database
+
+
+def _store_built_in(database: Database) -> None:
+    """Stored like any other set, so that its ratings keep their meaning when a release rebuilds it."""
+    with database.read() as connection:
+        if is_published(connection, built_in().digest):
+            return
+    with database.write() as connection:
+        row = {"id": built_in().digest, "name": "Built-in", "published": True, "created_at": now()}
+        statement = upsert(connection, walker_sets).values(content=built_in().to_json(), **row)
+        connection.execute(statement.on_conflict_do_nothing())
+
+
+def load_set(connection: Connection, set_id: str) -> WalkerSet:
+    """The set with this digest. Whether the caller may see it is for the caller to check."""
+    if set_id == built_in().digest:
+        return built_in()
+    walker_set = _loaded.pop(set_id, None)
+    if walker_set is None:
+        content = connection.scalar(select(walker_sets.c.content).where(walker_sets.c.id == set_id))
+        if content is None:
+            raise NotFoundError(NO_SUCH_SET)
+        walker_set = WalkerSet.from_json(content)
+    _loaded[set_id] = walker_set
+    if len(_loaded) > CACHED_SETS:
+        _loaded.popitem(last=False)
+    return walker_set
+
+
+def is_published(connection: Connection, set_id: str) -> bool:
+    return bool(connection.scalar(select(walker_sets.c.published).where(walker_sets.c.id == set_id)))
+
+
+def load_published_set(connection: Connection, set_id: str) -> WalkerSet:
+    """A set that anyone may see. A private one is as good as missing."""
+    if not is_published(connection, set_id):
+        raise NotFoundError(NO_SUCH_SET)
+    return load_set(connection, set_id)
+
+
+def visitor_set(connection: Connection) -> WalkerSet:
+    """The set that public visitors rate."""
+    return load_set(connection, get_fact(connection, VISITOR_SET) or built_in().digest)

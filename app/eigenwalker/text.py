@@ -1,0 +1,44 @@
+"""Rules for text that people type."""
+
+import unicodedata
+from typing import Annotated
+
+from pydantic import AfterValidator, StringConstraints
+
+MAX_LABEL_LENGTH = 80
+# Letters by category that draw nothing: the Hangul fillers and the blank Braille cell.
+_BLANK_LETTERS = "\u115f\u1160\u3164\uffa0\u2800"
+
+
+def fold(text: str) -> str:
+    """The form in which two texts are equal if only case, spacing or Unicode form sets them apart."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    return " ".join("".join(char for char in folded if unicodedata.category(char) != "Cf").split())
+
+
+def _refuse_controls(text: str) -> str:
+    for char in text:
+        if char not in "\t\r\n" and (unicodedata.category(char) == "Cc" or char in "\ufffe\uffff"):
+            raise ValueError(f"must not hold the control character U+{ord(char):04X}")
+    return text
+
+
+def _one_visible_line(text: str) -> str:
+    if not any(unicodedata.category(char)[0] not in "CZM" and char not in _BLANK_LETTERS for char in text):
+        raise ValueError("must not be blank")
+    return " ".join(text.split())
+
+
+Prose = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(_refuse_controls)]
+Line = Annotated[
+    str,
+    StringConstraints(max_length=200),
+    AfterValidator(_refuse_controls),
+    AfterValidator(_one_visible_line),
+]
+Label = Annotated[
+    str,
+    StringConstraints(max_length=MAX_LABEL_LENGTH),
+    AfterValidator(_refuse_controls),
+    AfterValidator(_one_visible_line),
+]

@@ -1,0 +1,71 @@
+"""The application."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
+from threadpoolctl import threadpool_limits
+
+from eigenwalker.db.database import Database
+from eigenwalker.db.facts import is_simulated
+from eigenwalker.db.writer import Writer
+from eigenwalker.discovery import members
+from eigenwalker.errors import UnavailableError
+from eigenwalker.rating.sessions import delete_expired
+from eigenwalker.sets.store import open_installation
+from eigenwalker.settings import Settings
+from eigenwalker.web import routes
+from eigenwalker.web.context import Site
+from eigenwalker.web.guard import Guard
+from eigenwalker.web.rate_limits import RateLimits
+from eigenwalker.web.refusals import Refusal, install_refusals
+
+MAX_BODY_BYTES = 256 * 1024
+SWEEP_EVERY_S = 3600
+
+
+async def _sweep(database: Database) -> None:
+    while True:
+        with suppress(UnavailableError):
+            await asyncio.to_thread(delete_expired, database)
+        await asyncio.sleep(SWEEP_EVERY_S)
+
+
+def create_app(settings: Settings | None = None) -> FastAPI:
+    settings = settings or Settings()
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        # The matrices are small, and spinning BLAS threads would take the cores from other requests.
+        threadpool_limits(1)
+        with open_installation(settings) as database:
+            with database.read() as connection:
+                simulated = is_simulated(connection)
+            writer = Writer(database)
+            app.state.site = Site(settings, database, writer, RateLimits(), simulated)
+            sweeping = asyncio.create_task(_sweep(database))
+            yield
+            sweeping.cancel()
+            await writer.close()
+
+    app = FastAPI(
+        title="Eigenwalker",
+        version=version("eigenwalker"),
+        lifespan=lifespan,
+        root_path=settings.root_path,
+        max_body_size=MAX_BODY_BYTES,
+        responses={"4XX": {"model": Refusal}, 503: {"model": Refusal}},
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+        # The interactive pages would load scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+    )
+    app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=1)
+    app.add_middleware(Guard)
+    install_refusals(app)
+    for router in members(routes, "router"):
+        app.include_router(router)
+    return app

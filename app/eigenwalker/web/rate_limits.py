@@ -1,0 +1,39 @@
+"""Limits on how often one address may ask for something. They are counted in each worker's memory."""
+
+import hashlib
+import secrets
+from functools import cache
+
+from fastapi import Request, params
+from limits import RateLimitItem, parse
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from eigenwalker.errors import RateLimitedError
+
+
+@cache
+def _rate(limit: str) -> RateLimitItem:
+    return parse(limit)
+
+
+class RateLimits:
+    def __init__(self) -> None:
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._salt = secrets.token_bytes(16)
+
+    def count(self, request: Request, what: str, limit: str) -> None:
+        """Counts one of `what`, a plural noun, against a `limit` such as "60/minute"."""
+        address = request.client.host if request.client else ""
+        caller = hashlib.blake2s(address.encode(), key=self._salt, digest_size=8).hexdigest()
+        if not self._limiter.hit(_rate(limit), what, caller):
+            raise RateLimitedError(f"Too many {what} from one address: the limit is {_rate(limit)}.")
+
+
+def rate_limit(what: str, limit: str) -> params.Depends:
+    """For a route's `dependencies`."""
+
+    async def check(request: Request) -> None:
+        request.app.state.site.rate_limits.count(request, what, limit)
+
+    return params.Depends(check)

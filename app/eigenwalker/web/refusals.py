@@ -1,0 +1,63 @@
+"""Every refusal is one sentence: `{"detail", "field"}` for programs, a page for people."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from eigenwalker.errors import EigenwalkerError
+from eigenwalker.validation import invalid_input
+from eigenwalker.web.pages import page
+from eigenwalker.web.replies import json_reply
+
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "60"}, 503: {"Retry-After": "1"}}
+
+
+class Refusal(BaseModel):
+    detail: str
+    field: str | None
+
+
+def refuse(
+    request: Request,
+    status: int,
+    detail: str,
+    field: str | None = None,
+    headers: Mapping[str, str] | None = None,
+) -> Response:
+    if "text/html" in request.headers.get("accept", ""):
+        reply: Response = page(
+            request, "refusal.html", status=status, frameable=True, code=status, detail=detail
+        )
+    else:
+        reply = json_reply({"detail": detail, "field": field}, status)
+    reply.headers.update({**_HEADERS.get(status, {}), **(headers or {})})
+    return reply
+
+
+def _without_source(problems: Sequence[Any]) -> list[Any]:
+    """FastAPI puts "body", "query" or "path" before each field's name."""
+    return [problem | {"loc": problem["loc"][1:] or problem["loc"]} for problem in problems]
+
+
+def install_refusals(app: FastAPI) -> None:
+    @app.exception_handler(EigenwalkerError)
+    async def ours(request: Request, error: EigenwalkerError) -> Response:
+        return refuse(request, error.status, str(error), error.field)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        return await ours(request, invalid_input(_without_source(error.errors())))
+
+    @app.exception_handler(HTTPException)
+    async def framework(request: Request, error: HTTPException) -> Response:
+        detail = "There is nothing at this address." if error.status_code == 404 else error.detail
+        return refuse(request, error.status_code, detail, headers=error.headers)
+
+    @app.exception_handler(ClientDisconnect)
+    async def gone(request: Request, _: ClientDisconnect) -> Response:
+        return refuse(request, 400, "The request was cut off.")

@@ -1,0 +1,48 @@
+"""Replies that are not pages."""
+
+import gzip
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import quote
+
+import orjson
+from fastapi import Request, Response
+
+JSON = "application/json"
+FOR_EVER = "public, max-age=31536000, immutable"
+ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
+
+
+def to_json(content: object) -> bytes:
+    return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def json_reply(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    """Takes dataclasses and numpy arrays as they are; NaN becomes null."""
+    return Response(to_json(content), status, headers, JSON)
+
+
+def attachment(filename: str) -> dict[str, str]:
+    """The header that makes a reply a download. The name may be a user's text."""
+    return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(filename, safe='')}"}
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A public body that is sent often, compressed once."""
+
+    media_type: str
+    plain: bytes
+    compressed: bytes
+
+    @classmethod
+    def of(cls, body: bytes, media_type: str = JSON) -> Self:
+        return cls(media_type, body, gzip.compress(body, 6, mtime=0))
+
+    def reply(self, request: Request, cache_control: str) -> Response:
+        headers = {"Cache-Control": cache_control, **ANY_ORIGIN}
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return Response(self.plain, headers=headers, media_type=self.media_type)
+        headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+        return Response(self.compressed, headers=headers, media_type=self.media_type)

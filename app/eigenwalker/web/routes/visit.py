@@ -1,0 +1,58 @@
+"""The pages of a public visit, up to its result."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from eigenwalker.gait.clip import Clip
+from eigenwalker.gait.walker_set import built_in
+from eigenwalker.rating.design import MIN_WALKERS
+from eigenwalker.rating.rater import countries
+from eigenwalker.rating.sessions import LIFETIME_WITHOUT_CONSENT
+from eigenwalker.text import MAX_LABEL_LENGTH
+from eigenwalker.web.pages import page
+
+router = APIRouter(include_in_schema=False)
+
+SUGGESTIONS = (
+    ("Mood", "sad", "happy"),
+    ("Confidence", "timid", "confident"),
+    ("Energy", "tired", "energetic"),
+    ("Age", "young", "old"),
+    ("Weight", "light", "heavy"),
+    ("Calm", "nervous", "relaxed"),
+    ("Sex", "female", "male"),
+)
+
+
+@cache
+def _average_walker() -> dict[str, Any]:
+    return Clip.of(built_in().coefficients.mean(axis=0)).to_json()
+
+
+@router.get("/")
+async def front_page(request: Request) -> Response:
+    return page(
+        request,
+        "front.html",
+        frameable=True,
+        clip=_average_walker(),
+        n_walkers=len(built_in()),
+        suggestions=SUGGESTIONS,
+        countries=countries(),
+        min_walkers=MIN_WALKERS,
+        max_label_length=MAX_LABEL_LENGTH,
+        lifetime_days=LIFETIME_WITHOUT_CONSENT.days,
+    )
+
+
+@router.get("/rate/{session_id}")
+async def rating_page(request: Request, session_id: str) -> Response:
+    """The same for everyone: the script fetches the session with the token that the browser holds."""
+    return page(request, "rate.html", frameable=True, session_id=session_id)
+
+
+@router.get("/about")
+async def about_page(request: Request) -> Response:
+    return page(request, "about.html", frameable=True, lifetime_days=LIFETIME_WITHOUT_CONSENT.days)

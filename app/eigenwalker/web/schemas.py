@@ -1,0 +1,57 @@
+"""Shapes of the replies that outside programs rely on, for the OpenAPI description."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from eigenwalker.rating.scale import Scale
+
+
+class ClipReply(BaseModel):
+    frequency_hz: float
+    frames: list[list[tuple[float, float, float]]] = Field(
+        description="One gait cycle at evenly spaced phases from 0: 15 joints a frame, in millimetres."
+    )
+
+
+class WalkerReply(BaseModel):
+    id: str
+    source: str
+    speed_m_s: float | None
+    coefficients: list[float] = Field(min_length=226, max_length=226)
+
+
+class WalkersReply(BaseModel):
+    set: str
+    walkers: list[WalkerReply]
+
+
+class TrialReply(BaseModel):
+    walker: str
+    view: int = Field(description="Degrees; 0 is frontal and 90 is profile.")
+    scale: int = Field(description="The position in `scales`.")
+    practice: bool
+
+
+class RatingReply(BaseModel):
+    trial: int
+    value: int
+    response_ms: int | None
+
+
+class SessionReply(BaseModel):
+    id: str
+    attribute: str | None = Field(description="With the two labels, the first of `scales`.")
+    low_label: str | None
+    high_label: str | None
+    scales: list[Scale]
+    steps: int
+    consent: bool
+    expires_at: datetime | None
+    clips: str = Field(description="The path of a trial's clip, once `{walker}` is filled in.")
+    trials: list[TrialReply]
+    ratings: list[RatingReply]
+
+
+class NewSessionReply(SessionReply):
+    token: str = Field(description="Given only once. It alone writes, resumes or deletes the session.")

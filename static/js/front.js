@@ -1,0 +1,32 @@
+// The front page.
+
+import { find, pageData } from "./lib/dom.js";
+import "./lib/outbox.js"; // Sends what a closed tab left behind.
+import { offerPause } from "./lib/pause.js";
+import { askWhoIsHere } from "./lib/returning.js";
+import { rememberedSessions } from "./lib/sessions.js";
+import { startOnSubmit } from "./lib/start.js";
+import { Player } from "./player.js";
+
+const player = new Player(find("#walker", HTMLCanvasElement), { azimuth: 30, fieldMm: 2100, turnable: true });
+player.show(pageData(), { phase: 0.2 });
+offerPause(find("#pause", HTMLButtonElement), (paused) => player.set({ paused }));
+
+const form = find("#start", HTMLFormElement);
+const suggestions = [...find(".suggestions", HTMLElement).querySelectorAll("button")];
+/** @param {Element | null} chosen */
+const mark = (chosen) => suggestions.forEach((each) => (each.ariaPressed = String(each === chosen)));
+
+for (const suggestion of suggestions) {
+  suggestion.addEventListener("click", () => {
+    for (const [name, value] of Object.entries(suggestion.dataset)) {
+      find(`[name=${name}]`, HTMLInputElement, form).value = value ?? "";
+    }
+    mark(suggestion);
+  });
+}
+find("[name=attribute]", HTMLInputElement, form).addEventListener("input", () => mark(null));
+
+find("#deleted", HTMLElement).hidden = location.hash !== "#deleted";
+askWhoIsHere(rememberedSessions(), form);
+startOnSubmit(form);
