@@ -1,0 +1,85 @@
+"""The file formats of a table, and saving one."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import IO
+
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.exports.binary_formats import write_parquet, write_spss, write_xlsx
+from eigenwalker.exports.dataset import write_dataset
+from eigenwalker.exports.tables import Table
+from eigenwalker.exports.text_formats import write_csv, write_excel_csv, write_json
+
+
+@dataclass(frozen=True)
+class Format:
+    """`extra` names the optional part of the package that a format needs, and the module that it brings."""
+
+    label: str
+    extension: str
+    media_type: str
+    write: Callable[[Table, IO[bytes]], None]
+    extra: tuple[str, str] | None = None
+
+    @property
+    def is_installed(self) -> bool:
+        return self.extra is None or find_spec(self.extra[1]) is not None
+
+
+def _write_zip(table: Table, file: IO[bytes]) -> None:
+    write_dataset([table], file, name=f"Eigenwalker {table.name}", description=table.description)
+
+
+CSV_TYPE = "text/csv; charset=utf-8"
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+FORMATS = {
+    "csv": Format("CSV", "csv", CSV_TYPE, write_csv),
+    "excel-csv": Format("CSV for Excel", "csv", CSV_TYPE, write_excel_csv),
+    "xlsx": Format("Excel workbook", "xlsx", XLSX_TYPE, write_xlsx),
+    "json": Format("JSON", "json", "application/json", write_json),
+    "parquet": Format(
+        "Parquet", "parquet", "application/vnd.apache.parquet", write_parquet, ("parquet", "pyarrow")
+    ),
+    "sav": Format("SPSS", "sav", "application/x-spss-sav", write_spss, ("spss", "pyreadstat")),
+    "zip": Format("Psych-DS zip", "zip", "application/zip", _write_zip),
+}
+
+
+def find_format(name: str) -> Format:
+    if (found := FORMATS.get(name.lower())) is None:
+        raise InvalidInputError(f"The format {name!r} is not one of {', '.join(FORMATS)}.", field="format")
+    if found.extra and not found.is_installed:
+        message = f"{found.label} export needs an extra: pip install 'eigenwalker[{found.extra[0]}]'."
+        raise InvalidInputError(message, field="format")
+    return found
+
+
+def save(table: Table, path: str | Path, format: str | None = None) -> None:
+    """Write the table in the given format, or in the one that the path's extension names."""
+    path = Path(path)
+    write = find_format(format or path.suffix.removeprefix(".")).write
+    with replacing(path) as file:
+        write(table, file)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the path's place only once it is complete, so a failure spoils no earlier export."""
+    if not path.parent.is_dir():
+        raise InvalidInputError(f"The folder {path.parent} does not exist.", field="output")
+    if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
+        with path.open("wb") as file:
+            yield file
+        return
+    path = path.resolve()
+    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            yield file
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
