@@ -6,8 +6,9 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.form.figures import Figure
-from eigenwalker.form.observer import Matches, Observer, check_range, prior_evidence
+from eigenwalker.form.observer import Matches, Observer, prior_evidence
 from eigenwalker.form.plan import CONTEXT_SIGNS
+from eigenwalker.form.ranges import check_range
 from eigenwalker.form.samples import draw
 
 DEFAULT_OBSERVER = Observer()

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenwalker.arrays import Bools, Floats
-from eigenwalker.errors import InvalidInputError
 from eigenwalker.form.figures import MIRROR, N_FRAMES, N_TEMPLATES, Figure, nearest_limb
+from eigenwalker.form.ranges import check_range
 from eigenwalker.form.samples import Samples
 
 Combination = Literal["posteriors", "likelihoods"]
@@ -21,12 +21,6 @@ Singles = NDArray[np.float32]
 
 # Keeps a frame that matches no template from zeroing a direction for good.
 LEAST_MATCH = 1e-12
-
-
-def check_range(name: str, value: float, low: float, high: float) -> None:
-    if not low <= value <= high:
-        label = name.replace("_", " ")
-        raise InvalidInputError(f"The {label} must be from {low:,} to {high:,}, not {value}.", field=name)
 
 
 @dataclass(frozen=True)

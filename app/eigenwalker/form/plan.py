@@ -1,10 +1,12 @@
 """The three experiments: which trials a participant gets, as a function of a seed and earlier answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 from typing import Literal
 
+from eigenwalker.form.display import Layout
+from eigenwalker.form.figures import Stimulus
 from eigenwalker.form.samples import shuffled
 from eigenwalker.form.staircase import STAIRCASE_TRIALS, Staircase
 
@@ -48,7 +50,14 @@ class Trial:
 class Plan:
     experiment: Experiment
     length: Length = "full"
-    staircase: Staircase = Staircase()  # noqa: RUF009  (frozen)
+    stimuli: Literal["both", "walker", "square"] = "both"
+    staircase: Staircase = field(default_factory=Staircase)
+    layout: Layout = field(default_factory=Layout)
+
+    @property
+    def groups(self) -> tuple[Stimulus, ...]:
+        """The between-participant groups."""
+        return ("walker", "square") if self.stimuli == "both" else (self.stimuli,)
 
     @property
     def n_trials(self) -> int:

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from eigenwalker.arrays import Bools, Floats
-from eigenwalker.form.figures import Figure
-from eigenwalker.form.fitting import ContextFit, fit_context
+from eigenwalker.form.figures import Figure, Stimulus, figure
+from eigenwalker.form.fitting import DEFAULT_OBSERVER, ContextFit, fit_context
 from eigenwalker.form.images import (
     ClassificationImage,
     Correlation,
@@ -16,9 +16,11 @@ from eigenwalker.form.images import (
     correlate,
     model_image,
 )
+from eigenwalker.form.observer import Observer
 from eigenwalker.form.plan import CONTEXTS, RATIOS, Plan, Trial
 from eigenwalker.form.samples import draw
 from eigenwalker.form.staircase import STAIRCASE_TRIALS
+from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.stats.anova import Effect, mixed_anova
 
 FACTORS = ("spatial frequency", "context")
@@ -29,7 +31,7 @@ class Run:
     """One participant's way through a plan. `answers` are the reported directions, from trial 0 on."""
 
     plan: Plan
-    figure: Figure
+    stimulus: Stimulus
     seed: int
     answers: tuple[int, ...]
 
@@ -129,9 +131,13 @@ class Results:
     anovas: dict[str, list[Effect]]
 
 
-def analyse(plan: Plan, figures: Sequence[Figure], runs: Sequence[Run]) -> Results:
+def analyse(
+    plan: Plan, runs: Sequence[Run], walkers: WalkerSet | None = None, observer: Observer = DEFAULT_OBSERVER
+) -> Results:
+    """`walkers` is the study's set, if it is not the built-in one."""
     groups = [
-        _group(plan, figure, [run for run in runs if run.figure.name == figure.name]) for figure in figures
+        _group(plan, figure(name, walkers), [run for run in runs if run.stimulus == name], observer)
+        for name in plan.groups
     ]
     scores = {
         g.figure.name: g.conditions.shares for g in groups if g.conditions and len(g.conditions.shares) > 1
@@ -140,15 +146,15 @@ def analyse(plan: Plan, figures: Sequence[Figure], runs: Sequence[Run]) -> Resul
     return Results(plan, groups, anovas | {name: mixed_anova([s], FACTORS) for name, s in scores.items()})
 
 
-def _group(plan: Plan, figure: Figure, runs: Sequence[Run]) -> Group:
+def _group(plan: Plan, figure: Figure, runs: Sequence[Run], observer: Observer) -> Group:
     analysed = [run for run in runs if run.is_analysed]
     if plan.experiment == "images":
-        return Group(figure, runs, images=_images(figure, analysed))
-    return Group(figure, runs, conditions=_conditions(figure, analysed) if analysed else None)
+        return Group(figure, runs, images=_images(figure, analysed, observer))
+    return Group(figure, runs, conditions=_conditions(figure, analysed, observer) if analysed else None)
 
 
-def _images(figure: Figure, runs: Sequence[Run]) -> Images:
-    model = _model_image(figure)
+def _images(figure: Figure, runs: Sequence[Run], observer: Observer) -> Images:
+    model = _model_image(figure, observer)
     if not runs:
         return Images(model)
     participants = (
@@ -160,12 +166,12 @@ def _images(figure: Figure, runs: Sequence[Run]) -> Images:
 
 
 @lru_cache(maxsize=8)
-def _model_image(figure: Figure) -> Image:
-    return Image.of(model_image(figure))
+def _model_image(figure: Figure, observer: Observer) -> Image:
+    return Image.of(model_image(figure, observer=observer))
 
 
-def _conditions(figure: Figure, runs: Sequence[Run]) -> Conditions:
+def _conditions(figure: Figure, runs: Sequence[Run], observer: Observer) -> Conditions:
     shares = np.array([run.shares for run in runs])
     mean = shares.mean(axis=0)
     error = shares.std(axis=0, ddof=1) / np.sqrt(len(runs)) if len(runs) > 1 else np.full_like(mean, np.nan)
-    return Conditions(shares, mean, error, fit_context(figure, mean))
+    return Conditions(shares, mean, error, fit_context(figure, mean, observer))

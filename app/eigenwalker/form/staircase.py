@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from eigenwalker.form.ranges import check_range
+
 STAIRCASE_TRIALS = 36
 
 
@@ -14,6 +16,13 @@ class Staircase:
     step: float = 0.05
     floor: float = 0.05
     averaged: int = 24
+
+    def __post_init__(self) -> None:
+        # The upper limits keep the finest stripes that a staircase can lead to within what the page can draw.
+        check_range("floor", self.floor, 0.01, 1)
+        check_range("start", self.start, self.floor, 1)
+        check_range("step", self.step, 0.001, 0.1)
+        check_range("averaged", self.averaged, 1, STAIRCASE_TRIALS + 1)
 
     def levels(self, followed_position: Iterable[bool]) -> list[float]:
         """The frequency of each answered trial, then of the next. Finer stripes strengthen orientation."""
