@@ -9,8 +9,10 @@ import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.errors import ConflictError, InvalidInputError
-from eigenwalker.gait.axis_prior import descriptions
+from eigenwalker.gait.anatomy import plausible_step
+from eigenwalker.gait.axis_prior import visible_prior
 from eigenwalker.gait.clip import Clip, frames_needed
+from eigenwalker.gait.permutation import permutation_p
 from eigenwalker.gait.regression import BayesianRidge, LeastSquares, correlations
 from eigenwalker.gait.space import Space
 
@@ -19,7 +21,6 @@ DEFAULT_METHOD: Method = "bayes"
 PAPER_COMPONENTS = 10
 MAX_ALPHA = 6
 MIN_WALKERS = 3
-SHUFFLES = 1999
 
 
 def axis_clips(mean: Floats, step: Floats) -> tuple[Clip, Clip]:
@@ -48,8 +49,14 @@ class Axis:
 
     @cached_property
     def step(self) -> Floats:
-        """One standard deviation of the set towards high ratings, shape (226,)."""
-        return self.scores @ (self.space.coefficients - self.mean) / len(self.space)
+        """One standard deviation of the set towards high ratings, shape (226,).
+
+        The paper steps along the regression weights (equation 8). The default steps to the average of the
+        walkers that score +1, so that features which go together in real people change together.
+        """
+        gauge = self.scores @ self.space.scores / len(self.space)
+        weights = gauge / self.space.variances if self.method == "paper" else gauge
+        return plausible_step(self.space, weights / (weights @ gauge), gauge, MAX_ALPHA)
 
     def at(self, alpha: float) -> Floats:
         return self.mean + alpha * self.step
@@ -69,9 +76,7 @@ class Axis:
     @cached_property
     def p_value(self) -> float:
         """How often ratings shuffled among the walkers fit as well. It holds for one look."""
-        shuffled = np.random.default_rng(0).permuted(np.tile(self.ratings, (SHUFFLES, 1)), axis=1)
-        strength = self.regression.strength(np.vstack([self.ratings, shuffled]))
-        return float(np.mean(strength >= strength[0] - 1e-9))
+        return permutation_p(self.regression.strength, self.ratings)
 
 
 def mean_ratings(
@@ -107,7 +112,7 @@ def fit_axis(
     regression = (
         _least_squares(space, rated, components)
         if method == "paper"
-        else BayesianRidge(descriptions(space), rated)
+        else BayesianRidge.shared(visible_prior(space), tuple(rated.tolist()))
     )
     fitted = regression.predict(ratings)
     if fitted.std() <= 1e-9 * ratings.std():

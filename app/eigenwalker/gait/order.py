@@ -9,8 +9,8 @@ import math
 import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
-from eigenwalker.gait.axis_prior import descriptions
-from eigenwalker.gait.space import Space, per_space, principal_components
+from eigenwalker.gait.axis_prior import visible_prior
+from eigenwalker.gait.space import Space, per_space
 
 OPENING = 20
 # Of an even share. The promise is 30%, and the margin keeps it in a few hundred visits, not only on average.
@@ -33,8 +33,7 @@ def informative_order(space: Space, rng: np.random.Generator, count: int) -> Int
 @per_space
 def openings(space: Space) -> Ints:
     """The pool, shape (at least 64, 20). Each walker is in at least `FLOOR` of its even share of the rows."""
-    vectors, squares = principal_components(np.hstack([np.sqrt(p) * f for p, f in descriptions(space)]))
-    features = (vectors * np.sqrt(squares))[:, :PLANNED_COMPONENTS]
+    features = visible_prior(space).blend[:, :PLANNED_COMPONENTS]
     rng = np.random.default_rng(0)
     share = FLOOR * OPENING / len(space)
     # Every opening owes each walker its share, and a walker owed a whole turn is put in first.

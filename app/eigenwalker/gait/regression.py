@@ -1,50 +1,71 @@
 """The two regressions behind an axis, each with exact leave-one-out predictions in closed form.
 
-Both have an intercept. They are built from the rated walkers alone, so one serves any number of shuffles.
+Both have an intercept. They are built from which walkers were rated, before any rating is seen, so that one
+serves any number of shuffles. Shapes: n walkers, k of them rated, and s rows of shuffled ratings.
 """
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.gait.space import principal_components
 
-# The share of the ratings' variance that the walk explains is unknown: these values are equally likely.
-SIGNAL_SHARES = (np.arange(10) + 0.5) / 10
+# The share of the ratings' variance that the walk explains is uniform on 0 to 1, and summed over these bins.
+SIGNAL_EDGES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.98, 1])
+# Any statistic gives a valid permutation test. Two of the bins give nearly all the power, and much sooner.
+TESTED_BINS = slice(1, 4, 2)
+CHANCE_OF_A_CUE = 0.8
+SHARE_OF_THE_CUE = 0.6
 TINY = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """A trait is a random mix of the `blend` columns, plus at most one of the `cues` columns."""
+
+    blend: Floats
+    """Shape (n, any), centred, with a total variance of 1 or no columns."""
+    cues: Floats
+    """Shape (n, any), each column standardised."""
 
 
 def correlations(first: Floats, second: Floats) -> Floats:
     """Pearson's r along the last axis, and 0 where either side is constant."""
-    first, second = (side - side.mean(axis=-1, keepdims=True) for side in (first, second))
+    first, second = _centred(first), _centred(second)
     spread = np.sqrt((first**2).sum(axis=-1) * (second**2).sum(axis=-1))
-    return np.asarray((first * second).sum(axis=-1) / np.maximum(spread, TINY))
+    return np.asarray((first * second).sum(axis=-1) / np.where(spread > 0, spread, np.inf))
 
 
-def _softmax(logs: Floats) -> Floats:
-    weights = np.exp(logs - logs.max(axis=0))
-    return np.asarray(weights / weights.sum(axis=0))
+def _centred(values: Floats) -> Floats:
+    return np.asarray(values - values.mean(axis=-1, keepdims=True))
+
+
+def _posterior(logs: Floats) -> Floats:
+    weights = np.exp(logs - logs.max(axis=(0, 1)))
+    return np.asarray(weights / weights.sum(axis=(0, 1)))
 
 
 class _Design:
-    """The features of all walkers, and the principal components of those of the rated ones."""
+    """The rated walkers' features as principal components, of each of which a fit keeps a share."""
 
     def __init__(self, features: Floats, rated: Ints) -> None:
-        self.features = features
-        self.centred = features[rated] - features[rated].mean(axis=0)
-        self.vectors, self.squares = principal_components(self.centred)
+        self._features = features
+        self._rated = _centred(features[rated].T)
+        self.vectors, self.squares = principal_components(self._rated.T)
 
-    def slopes(self, values: Floats, kept: Floats) -> Floats:
-        """The regression weights when the share `kept` of each component is fitted."""
-        return np.asarray(self.centred.T @ (self.vectors @ (kept / self.squares * (values @ self.vectors))))
+    def predict(self, kept: Floats, values: Floats) -> Floats:
+        """The sum of the fits to rows of `values`, for all n walkers and up to a constant."""
+        weights = np.atleast_2d(kept / self.squares * (values @ self.vectors)).sum(axis=0)
+        return np.asarray(self._features @ (self._rated @ (self.vectors @ weights)))
 
-    def unexplained(self, values: Floats, kept: Floats) -> tuple[Floats, Floats]:
-        """The residuals, and one minus each walker's leverage. Their ratio is the leave-one-out error."""
-        residuals = (
-            values - values.mean(axis=-1, keepdims=True) - (values @ self.vectors * kept) @ self.vectors.T
-        )
-        return residuals, np.maximum(1 - 1 / len(self.vectors) - kept @ self.vectors.T**2, TINY)
+    def residuals(self, kept: Floats, values: Floats) -> Floats:
+        return _centred(values) - (values @ self.vectors * kept) @ self.vectors.T
+
+    def freedom(self, kept: Floats) -> Floats:
+        """One minus each walker's leverage. A residual divided by it is the leave-one-out error."""
+        return np.asarray(1 - 1 / len(self.vectors) - kept @ self.vectors.T**2)
 
 
 class LeastSquares:
@@ -54,72 +75,93 @@ class LeastSquares:
         self._design = _Design(features, rated)
         self._kept = np.ones_like(self._design.squares)
 
-    def slopes(self, values: Floats) -> Floats:
-        return self._design.slopes(values, self._kept)
-
     def predict(self, values: Floats) -> Floats:
         """The fitted value of every walker of the set, up to a constant."""
-        return self._design.features @ self.slopes(values)
+        return self._design.predict(self._kept, values)
 
     def leave_one_out(self, values: Floats) -> Floats:
-        residuals, freedom = self._design.unexplained(values, self._kept)
-        return values - residuals / freedom
+        freedom = np.maximum(self._design.freedom(self._kept), TINY)
+        return values - self._design.residuals(self._kept, values) / freedom
 
     def strength(self, values: Floats) -> Floats:
-        """The leave-one-out correlation of each row of `values`."""
+        """The leave-one-out correlation of each row of `values`, shape (s, k)."""
         return correlations(values, self.leave_one_out(values))
 
 
 class BayesianRidge:
-    """Ridge regressions averaged over descriptions and noise levels, each by its posterior probability.
+    """Ridge regressions for every noise level and every leading cue, averaged by posterior probability.
 
-    The intercept and the scale of the ratings have flat priors and are integrated out.
+    The intercept and the scale of the ratings have flat priors and are integrated out. A cue changes the
+    ridge regression on the blend by rank one, so one decomposition serves all the models. Arrays over models
+    have the shape (noise levels, cues, ...).
     """
 
-    def __init__(self, descriptions: Sequence[tuple[float, Floats]], rated: Ints) -> None:
-        self._designs = [_Design(features, rated) for _, features in descriptions]
-        ratios = (SIGNAL_SHARES / (1 - SIGNAL_SHARES))[:, None]
-        self._kept = [1 - 1 / (1 + ratios * design.squares) for design in self._designs]
-        # One row a model, that is, a description at a noise level: its prior and its penalty for flexibility.
-        self._log_weights = np.concatenate(
-            [
-                np.log(prior / len(ratios)) + 0.5 * np.log1p(-kept).sum(axis=1)
-                for (prior, _), kept in zip(descriptions, self._kept, strict=True)
-            ]
-        )[:, None]
+    def __init__(self, prior: Prior, rated: Ints) -> None:
+        self._design = _Design(prior.blend, rated)
+        # The first cue is a column of zeros, for the models without a leading cue.
+        self._cues = np.vstack([np.zeros(len(prior.cues)), prior.cues.T])
+        self._rated_cues = self._cues[:, rated]
+        n_cues = prior.cues.shape[1]
+        chances = np.append(1 - CHANCE_OF_A_CUE, np.full(n_cues, CHANCE_OF_A_CUE) / n_cues)
 
-    def _unexplained_shares(self, values: Floats) -> Floats:
-        """Shape (models, rows of `values`)."""
-        centred = (values - values.mean(axis=-1, keepdims=True)).T
-        centred /= np.linalg.norm(centred, axis=0)
-        explained = [
-            kept @ (d.vectors.T @ centred) ** 2 for d, kept in zip(self._designs, self._kept, strict=True)
-        ]
-        return 1 - np.concatenate(explained)
+        signal = (SIGNAL_EDGES[1:] + SIGNAL_EDGES[:-1])[:, None] / 2
+        ratios = signal / (1 - signal)
+        shrinkage = 1 / (1 + ratios * (1 - SHARE_OF_THE_CUE) * self._design.squares)
+        self._kept = 1 - shrinkage
+        self._cue_residuals = self._design.residuals(self._kept[:, None], self._rated_cues)
+        cue_variance = ratios * SHARE_OF_THE_CUE
+        self._precisions = np.einsum("lck,ck->lc", self._cue_residuals, self._rated_cues) + 1 / cue_variance
+        probes = self._cue_residuals[TESTED_BINS] / np.sqrt(self._precisions[TESTED_BINS, :, None])
+        self._cue_probes = probes.astype(np.float32)
+        # Each model's prior, less its penalty for being flexible.
+        self._log_weights = np.log(np.outer(np.diff(SIGNAL_EDGES), chances)) + 0.5 * (
+            np.log(shrinkage).sum(axis=1, keepdims=True) - np.log(cue_variance * self._precisions)
+        )
 
-    def _log_evidence(self, values: Floats) -> Floats:
-        return self._log_weights - (values.shape[-1] - 1) / 2 * np.log(self._unexplained_shares(values))
+    @staticmethod
+    @lru_cache(maxsize=4)
+    def shared(prior: Prior, rated: tuple[int, ...]) -> "BayesianRidge":
+        """Cached: an axis and its verdict need the same one, and so do all who rate the whole set."""
+        return BayesianRidge(prior, np.array(rated))
+
+    def _fit(self, values: Floats) -> tuple[Floats, Floats, Floats]:
+        """The blend's residuals at each noise level; each model's cue slope and unexplained sum of squares."""
+        residuals = self._design.residuals(self._kept, values)
+        slopes = self._cue_residuals @ values / self._precisions
+        return residuals, slopes, (residuals @ _centred(values))[:, None] - slopes**2 * self._precisions
 
     def predict(self, values: Floats) -> Floats:
         """The posterior mean of every walker of the set, up to a constant."""
-        posterior = _softmax(self._log_evidence(values[None])).reshape(len(self._designs), -1)
-        parts = [
-            design.features @ design.slopes(values, weights @ kept)
-            for design, kept, weights in zip(self._designs, self._kept, posterior, strict=True)
-        ]
-        return np.asarray(np.sum(parts, axis=0))
+        _, slopes, unexplained = self._fit(values)
+        posterior = _posterior(self._log_weights - (len(values) - 1) / 2 * np.log(unexplained))
+        slopes *= posterior
+        left_to_blend = np.outer(posterior.sum(axis=1), values) - slopes @ self._rated_cues
+        return np.asarray(slopes.sum(axis=0) @ self._cues + self._design.predict(self._kept, left_to_blend))
 
     def leave_one_out(self, values: Floats) -> Floats:
         """Each value predicted from the others, with the models weighed anew without it."""
-        parts = [d.unexplained(values, kept) for d, kept in zip(self._designs, self._kept, strict=True)]
-        residuals, freedom = (np.concatenate(part) for part in zip(*parts, strict=True))
-        total = values.var() * len(values)
-        left = np.maximum(self._unexplained_shares(values[None]) - residuals**2 / freedom / total, TINY)
-        posterior = _softmax(self._log_weights - 0.5 * np.log(freedom) - (len(values) - 2) / 2 * np.log(left))
-        return np.asarray(values - (posterior * residuals / freedom).sum(axis=0))
+        residuals, slopes, unexplained = self._fit(values)
+        residuals = residuals[:, None] - slopes[..., None] * self._cue_residuals
+        freedom = (
+            self._design.freedom(self._kept)[:, None] - self._cue_residuals**2 / self._precisions[..., None]
+        )
+        errors = residuals / freedom
+        left = np.maximum(1 - errors * residuals / unexplained[..., None], TINY) * unexplained[..., None]
+        logs = self._log_weights[..., None] - 0.5 * np.log(freedom) - (len(values) - 2) / 2 * np.log(left)
+        return np.asarray(values - (_posterior(logs) * errors).sum(axis=(0, 1)))
 
     def strength(self, values: Floats) -> Floats:
-        """The log Bayes factor against pure noise of each row of `values`."""
-        logs = self._log_evidence(values)
-        peak = logs.max(axis=0)
-        return np.asarray(peak + np.log(np.exp(logs - peak).sum(axis=0)))
+        """The log Bayes factor against pure noise of each row of `values`, shape (s, k), up to a constant."""
+        unit = _centred(values).T
+        unit /= np.linalg.norm(unit, axis=0)
+        by_blend = self._kept[TESTED_BINS] @ (self._design.vectors.T @ unit) ** 2
+        # Models × shuffles is large, so it is worked in place and in single precision.
+        logs = self._cue_probes @ unit.astype(np.float32)
+        np.square(logs, out=logs)
+        np.subtract(1 - by_blend[:, None].astype(np.float32), logs, out=logs)
+        np.log(logs, out=logs)
+        logs *= (1 - len(unit)) / 2
+        logs += self._log_weights[TESTED_BINS, :, None].astype(np.float32)
+        peak = logs.max(axis=(0, 1))
+        logs -= peak
+        return np.asarray(peak + np.log(np.exp(logs, out=logs).sum(axis=(0, 1))), dtype=np.float64)

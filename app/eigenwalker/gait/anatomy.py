@@ -1,0 +1,81 @@
+"""Keeps the caricatures at the ends of an axis walkers.
+
+Six standard deviations is far outside any set: left alone, the feet of the narrowest walk would cross. Each
+rule here is a quantity that is linear in the 226 numbers and positive in the average walker, such as a bone's
+length along its usual direction. If it keeps a share of its size at α = ±6, it does so at every α between.
+"""
+
+import numpy as np
+
+from eigenwalker.arrays import Floats
+from eigenwalker.gait import walker as w
+from eigenwalker.gait.space import Space, per_space
+
+KEPT_BONE = 0.55
+KEPT_GAP = 0.25
+KEPT_FREQUENCY = 0.35
+PHASES = 24
+# A gap that the average walker itself nearly closes is no rule: the arms of such a set do cross in front.
+SMALLEST_GAP_MM = 20
+# On the left side, the first joint stays to the left of the second. The right side is the mirror image.
+SIDEWAYS_GAPS = (
+    (w.LEFT_KNEE, w.RIGHT_KNEE), (w.LEFT_ANKLE, w.RIGHT_ANKLE), (w.LEFT_KNEE, w.RIGHT_ANKLE),
+    (w.LEFT_ELBOW, w.LEFT_HIP), (w.LEFT_WRIST, w.LEFT_HIP),
+)  # fmt: skip
+# How much more a step's length along the axis matters than its shape.
+LENGTH_WEIGHT = 1e4
+MAX_ROUNDS = 100
+
+
+def _quantities(walkers: Floats, mean: Floats) -> list[tuple[float, Floats]]:
+    """The share to keep of each kind of quantity, and its values, shape (len(walkers), any)."""
+    frames, usual = (w.poses(stack, w.cycle(PHASES)) for stack in (walkers, mean))
+    starts, ends = np.array(w.BONES).T
+    bones, directions = (poses[..., ends, :] - poses[..., starts, :] for poses in (frames, usual))
+    directions /= np.maximum(np.linalg.norm(directions, axis=-1, keepdims=True), 1)
+    outer, inner = np.array(SIDEWAYS_GAPS).T
+    sides = (frames[..., 1], -frames[..., w.OTHER_SIDE, 1])
+    ankles = [w.LEFT_ANKLE, w.RIGHT_ANKLE]
+    return [
+        (KEPT_BONE, (bones * directions).sum(axis=-1)),
+        *((KEPT_GAP, side[..., outer] - side[..., inner]) for side in sides),
+        (0, frames[..., ankles, 2]),
+        (KEPT_GAP, w.terms(walkers)[:, 1, ankles, 0] * [1, -1]),
+    ]
+
+
+@per_space
+def _rules(space: Space) -> Floats:
+    """One row a rule: the walkers at Eigenwalker weights ±a are allowed if no |rules @ a| exceeds 1."""
+    stack = np.vstack([space.mean, space.eigenwalkers])
+    rows = [stack[1:, -1:] / (stack[0, -1] * (1 - KEPT_FREQUENCY))]
+    for kept, values in _quantities(stack, space.mean):
+        usual, changes = values[0].ravel(), values[1:].reshape(len(stack) - 1, -1)
+        clear = usual > SMALLEST_GAP_MM
+        rows.append(changes[:, clear] / (usual[clear] * (1 - kept)))
+    return np.hstack(rows).T
+
+
+def plausible_step(space: Space, weights: Floats, gauge: Floats, reach: float) -> Floats:
+    """The step, shape (226,), nearest to the Eigenwalker `weights` that keeps the rules out to ±`reach`.
+
+    `gauge @ weights` is the step's length along its axis. That length is kept wherever the rules leave any
+    way to keep it. This is a quadratic programme, solved by taking in the most broken rule in each round.
+    """
+    rules = reach * _rules(space)
+    slack = np.eye(len(gauge)) - np.outer(gauge, gauge) / (gauge @ gauge + 1 / LENGTH_WEIGHT)
+    binding, allowed = np.empty((0, len(gauge))), weights
+    for _ in range(MAX_ROUNDS):
+        use = rules @ allowed
+        worst = np.abs(use).argmax()
+        if abs(use[worst]) < 1.002:
+            break
+        binding = np.vstack([binding, np.sign(use[worst]) * rules[worst]])
+        while True:
+            pushes = binding @ slack
+            forces = np.linalg.solve(pushes @ binding.T + 1e-10 * np.eye(len(binding)), binding @ weights - 1)
+            if forces.min() >= 0:
+                break
+            binding = np.delete(binding, forces.argmin(), axis=0)
+        allowed = weights - forces @ pushes
+    return np.asarray(allowed @ space.eigenwalkers / max(1, np.abs(rules @ allowed).max()))

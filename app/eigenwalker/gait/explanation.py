@@ -1,0 +1,108 @@
+"""What changes along an axis: where on the body, in build or in movement, and by how much."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenwalker.arrays import Floats
+from eigenwalker.gait.measures import measure
+from eigenwalker.gait.space import CONSTANT_BELOW, Space, per_space
+from eigenwalker.gait.walker import N_COEFFICIENTS, N_POSE, terms
+
+
+@dataclass(frozen=True)
+class Wording:
+    title: str
+    unit: str
+    decimals: int
+    phrase: str
+    less: str
+    more: str
+
+
+WORDINGS = {
+    "height": Wording("Height", "mm", 0, "stands {}", "shorter", "taller"),
+    "shoulder_width": Wording("Shoulder width", "mm", 0, "has shoulders {}", "narrower", "wider"),
+    "hip_width": Wording("Hip width", "mm", 0, "has hips {}", "narrower", "wider"),
+    "elbow_width": Wording("Elbow width", "mm", 0, "holds the elbows {}", "closer together", "further apart"),
+    "stance_width": Wording("Stance width", "mm", 0, "sets the feet {}", "closer together", "further apart"),
+    "lean": Wording("Posture", "°", 1, "leans {}", "further back", "further forward"),
+    "cadence": Wording("Cadence", "steps/min", 1, "walks {}", "slower", "faster"),
+    "stride": Wording("Stride", "mm", 0, "swings the feet {}", "less far", "further"),
+    "arm_swing": Wording("Arm swing", "mm", 0, "swings the hands {}", "less far", "further"),
+    "shoulder_sway": Wording("Shoulder sway", "mm", 1, "sways the shoulders {}", "less", "more"),
+    "hip_sway": Wording("Hip sway", "mm", 1, "sways the hips {}", "less", "more"),
+    "bounce": Wording("Bounce", "mm", 1, "bounces {}", "less", "more"),
+}
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One measure on the walkers at α = -1 and +1."""
+
+    measure: str
+    title: str
+    unit: str
+    low: float
+    high: float
+    change: float
+    """For one standard deviation along the axis: half of `high - low`."""
+    effect: float
+    """`change` in standard deviations of this measure among the set's walkers."""
+    words: str
+    """`change` as a phrase, such as "has shoulders 19 mm wider"."""
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    build_mm: Floats
+    """How far one step moves each joint's mean position, shape (15,)."""
+    movement_mm: Floats
+    """The root mean square change of each joint's path around that position, shape (15,)."""
+    differences: list[Difference]
+    """The largest `effect` first."""
+
+    @property
+    def joint_mm(self) -> Floats:
+        return np.hypot(self.build_mm, self.movement_mm)
+
+    @property
+    def build_share(self) -> float:
+        """Of the squared change of all joints. The rest is movement."""
+        return float((self.build_mm**2).sum() / max((self.joint_mm**2).sum(), CONSTANT_BELOW))
+
+
+def build_part(step: Floats) -> Floats:
+    """The step's change of the mean pose alone. The rest of it, frequency included, is movement."""
+    return np.where(np.arange(N_COEFFICIENTS) < N_POSE, step, 0)
+
+
+def explain(space: Space, step: Floats) -> Explanation:
+    def power(coefficients: Floats) -> Floats:
+        return np.asarray((terms(coefficients)[1:] ** 2).sum(axis=(0, 2)) / 2)
+
+    # A walk 1% faster changes the dots' speed as much as one 1% larger, so it counts as much.
+    tempo = (step[-1] / space.mean[-1]) ** 2 * power(space.mean)
+    build = np.linalg.norm(terms(step)[0], axis=-1)
+    return Explanation(build, np.sqrt(power(step) + tempo), _differences(space, step))
+
+
+@per_space
+def _deviations(space: Space) -> dict[str, float]:
+    return {name: float(values.std()) for name, values in measure(space.coefficients).items()}
+
+
+def _differences(space: Space, step: Floats) -> list[Difference]:
+    differences = []
+    for name, (low, high) in measure(np.stack([space.mean - step, space.mean + step])).items():
+        wording, change = WORDINGS[name], float(high - low) / 2
+        amount = round(abs(change), wording.decimals)
+        if amount:
+            unit = wording.unit if wording.unit == "°" else f" {wording.unit}"
+            words = wording.phrase.format(f"{amount:g}{unit} {wording.more if change > 0 else wording.less}")
+            low, high = (round(float(end), wording.decimals) for end in (low, high))
+            effect = change / max(_deviations(space)[name], CONSTANT_BELOW)
+            differences.append(
+                Difference(name, wording.title, wording.unit, low, high, change, effect, words)
+            )
+    return sorted(differences, key=lambda difference: -abs(difference.effect))

@@ -1,0 +1,68 @@
+"""Do one person's ratings follow anything in the walk? A verdict that may be read after every rating.
+
+Three explanations compete: a direction in the space, asymmetry, and distance from the average walker. Their
+Bayes factors add up to one statistic, so three tests cost the error rate of one. A permutation test makes its
+p value exact for any habit of answering, and the level it must reach allows for all the looks.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from eigenwalker.arrays import Floats, Ints
+from eigenwalker.gait.axis import mean_ratings
+from eigenwalker.gait.axis_prior import asymmetry_prior, distance_prior, visible_prior
+from eigenwalker.gait.order import OPENING
+from eigenwalker.gait.permutation import permutation_p
+from eigenwalker.gait.regression import BayesianRidge, correlations
+from eigenwalker.gait.space import Space
+
+Kind = Literal["linear", "asymmetry", "distance", "unclear"]
+KINDS: tuple[Kind, ...] = ("linear", "asymmetry", "distance")
+PRIORS = (visible_prior, asymmetry_prior, distance_prior)
+CHANCES = np.array([0.8, 0.1, 0.1])
+# Calibrated on random clickers in benchmarks/accuracy.py.
+FIRST_LEVEL = 0.012
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    kind: Kind
+    scores: Floats | None = None
+    """For asymmetry and distance: what the ratings follow, for every walker, rising with the ratings."""
+    rises: bool | None = None
+    """For asymmetry and distance: whether more of it gets higher ratings."""
+
+    @property
+    def consistent(self) -> bool:
+        return self.kind != "unclear"
+
+
+def level(n_ratings: int) -> float:
+    """The p value that a look must reach. It falls, so that the errors of ever more looks stay bounded."""
+    return FIRST_LEVEL * OPENING / max(n_ratings, OPENING)
+
+
+def judge(space: Space, walker_indices: Ints | Sequence[int], values: Floats | Sequence[float]) -> Verdict:
+    """The verdict on ratings in the order of their trials. It does not depend on the axis's method."""
+    rated, ratings = mean_ratings(walker_indices, values)
+    if np.ptp(ratings) == 0:
+        return Verdict("unclear")
+    models = [BayesianRidge.shared(prior(space), tuple(rated.tolist())) for prior in PRIORS]
+
+    def support(rows: Floats) -> Floats:
+        return np.log(CHANCES)[:, None] + [model.strength(rows) for model in models]
+
+    # The opening walkers are more unusual than the rest, so a mood that drifts would pass for a judgement.
+    opening = np.isin(rated, walker_indices[:OPENING])
+    blocks = [np.flatnonzero(opening), np.flatnonzero(~opening)]
+    needed = level(len(values))
+    if permutation_p(lambda rows: np.logaddexp.reduce(support(rows)), ratings, blocks, needed) > needed:
+        return Verdict("unclear")
+    best = int(support(ratings[None]).argmax())
+    if KINDS[best] == "linear":
+        return Verdict("linear")
+    scores = models[best].predict(ratings)
+    return Verdict(KINDS[best], scores, bool(correlations(scores, PRIORS[best](space).cues.mean(axis=1)) > 0))
