@@ -1,0 +1,152 @@
+"""How well raters agree, and what they say of each walker, when most see only some of the walkers."""
+
+import math
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenwalker.arrays import Floats, Ints
+from eigenwalker.errors import ConflictError
+from eigenwalker.stats.ratings import Ratings, divide, totals
+
+TARGET = 0.8
+MOST_RATERS = 1_000_000
+N_SPLITS = 200
+SPLIT_GROUPS = 64
+# Student's t at 97.5% for 0 to 12 degrees of freedom. Importing scipy for it would cost more than a page.
+SMALL_T = (
+    math.nan, 12.7062047, 4.3026527, 3.1824463, 2.7764451, 2.5705818, 2.4469119,
+    2.3646243, 2.3060041, 2.2621572, 2.2281389, 2.2009852, 2.1788128,
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class WalkerMeans:
+    """Arrays with one entry a walker. Means are NaN without a rater, and the others with fewer than two.
+
+    `low` and `high` bound the 95% t interval of `mean`. `adjusted` is the mean less its raters' leniency.
+    """
+
+    n_raters: Ints
+    mean: Floats
+    sd: Floats
+    low: Floats
+    high: Floats
+    adjusted: Floats
+
+
+@dataclass(frozen=True)
+class Reliability:
+    """A coefficient is None where the data leave it undefined.
+
+    `raters_per_walker` is the k of ICC(2,k), a harmonic mean. `more_raters` would bring ICC(2,k) to 0.8 if
+    each rated as many walkers as those so far; it is None when raters show no agreement to build on.
+    """
+
+    icc_2_1: float | None
+    icc_2_k: float | None
+    alpha: float | None
+    split_half: float | None
+    more_raters: int | None
+    n_raters: int
+    n_walkers: int
+    n_ratings: int
+    raters_per_walker: float
+    walker_variance: float
+    rater_variance: float
+    residual_variance: float
+
+
+def walker_means(ratings: Ratings) -> WalkerMeans:
+    counts, means = ratings.per_walker, ratings.means
+    sd = np.sqrt(divide(ratings.walker_squares, counts - 1))
+    margin = t_975(np.maximum(counts - 1, 0)) * divide(sd, np.sqrt(counts))
+    return WalkerMeans(counts, means, sd, means - margin, means + margin, ratings.fit.walker_effects)
+
+
+def reliability(ratings: Ratings) -> Reliability:
+    """The two-way random-effects coefficients of Shrout and Fleiss (1979), and Cronbach's alpha.
+
+    The three variances come from Henderson's method III (fitting constants), which is unbiased for any
+    pattern of missing cells and is the usual analysis of variance on a complete table.
+    """
+    counts = ratings.per_walker[ratings.per_walker > 0]
+    n_ratings, n_walkers, n_raters = len(ratings.values), len(counts), ratings.n_raters
+    if n_raters < 2 or n_walkers < 2:
+        raise ConflictError(
+            f"Reliability needs at least 2 raters and 2 rated stimuli; there are {n_raters} and {n_walkers}."
+        )
+    freedom = n_ratings - n_walkers - n_raters + ratings.fit.n_groups
+    if freedom < 1:
+        raise ConflictError("Reliability needs raters who rated at least 2 of the same stimuli.")
+    if np.ptp(ratings.values) == 0:
+        raise ConflictError("Reliability needs ratings that differ, and these are all the same.")
+
+    noise = ratings.fit.residual_squares / freedom
+    walker = float(ratings.within_raters @ ratings.within_raters) / (n_ratings - n_raters) - noise
+    rater = float(ratings.walker_squares.sum()) / (n_ratings - n_walkers) - noise
+    k = float(1 / np.mean(1 / counts))
+
+    def share(error: float) -> float | None:
+        return walker / (walker + error) if walker + error > 1e-12 * (noise + abs(rater)) else None
+
+    return Reliability(
+        icc_2_1=share(rater + noise),
+        icc_2_k=share((rater + noise) / k),
+        alpha=share(noise / k),
+        split_half=_split_half(ratings),
+        more_raters=_more_raters(counts, n_raters, walker, rater + noise),
+        n_raters=n_raters,
+        n_walkers=n_walkers,
+        n_ratings=n_ratings,
+        raters_per_walker=k,
+        walker_variance=walker,
+        rater_variance=rater,
+        residual_variance=noise,
+    )
+
+
+def t_975(freedom: Ints) -> Floats:
+    """Student's t at 97.5%, within 1e-5: past the table, Fisher's expansion in 1 / degrees of freedom."""
+    series = np.polyval([1.589534, 2.555850, 2.822499, 2.372271, 1.959964], 1 / np.maximum(freedom, 1))
+    return np.where(freedom < len(SMALL_T), np.take(SMALL_T, freedom, mode="clip"), series)
+
+
+def _more_raters(counts: Ints, n_raters: int, signal: float, error: float) -> int | None:
+    coverage = counts.mean() / n_raters
+
+    def is_enough(more: int) -> bool:
+        return bool(signal * (1 - TARGET) >= TARGET * error * np.mean(1 / (counts + more * coverage)))
+
+    if signal <= 0 or not is_enough(MOST_RATERS):
+        return None
+    return 0 if is_enough(0) else bisect_left(range(MOST_RATERS), True, key=is_enough)
+
+
+def _split_half(ratings: Ratings) -> float | None:
+    """The mean correlation between the walker means of random halves of the raters, by Spearman-Brown.
+
+    Raters are first dealt into at most 64 groups, so that all splits together cost one pass over the ratings.
+    """
+    rng = np.random.default_rng(0)
+    n_groups = min(ratings.n_raters, SPLIT_GROUPS)
+    cells = (rng.permutation(ratings.n_raters) % n_groups)[
+        ratings.raters
+    ] * ratings.n_walkers + ratings.walkers
+    size = n_groups * ratings.n_walkers
+    sums = totals(cells, ratings.values - ratings.values.mean(), size).reshape(n_groups, -1)
+    counts = np.bincount(cells, minlength=size).reshape(n_groups, -1).astype(float)
+    first = (rng.random((N_SPLITS, n_groups)).argsort(axis=1) < n_groups // 2).astype(float)
+    halves = np.stack([first, 1 - first])
+    seen = halves @ counts
+    shared = (seen > 0).all(axis=0)
+    means = halves @ sums / np.maximum(seen, 1) * shared
+    n_shared = shared.sum(axis=1)
+    means -= (means.sum(axis=2) / np.maximum(n_shared, 1))[..., None] * shared
+    spread = np.sqrt(np.einsum("hsw,hsw->hs", means, means))
+    usable = (n_shared >= 3) & (spread > 1e-9 * np.ptp(ratings.values)).all(axis=0)
+    if not usable.any():
+        return None
+    r = float(np.mean(np.einsum("sw,sw->s", means[0], means[1])[usable] / spread.prod(axis=0)[usable]))
+    return 2 * r / (1 + r) if r > -1 + 1e-9 else None
