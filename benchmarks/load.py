@@ -83,6 +83,7 @@ class Connection(asyncio.Protocol):
 
 @dataclass(frozen=True)
 class Measured:
+    count: int
     per_second: float
     p99_ms: float
 

@@ -64,6 +64,9 @@ class Database:
             json_serializer=lambda value: orjson.dumps(value).decode(),
             json_deserializer=orjson.loads,
         )
+        # The driver's own kind comes from `db.bulk`, which uses it directly.
+        driver_failure = self.engine.dialect.loaded_dbapi.OperationalError
+        self._failures = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError, driver_failure)
         # SQLite's own waiting polls, which lets a busy writer starve the others.
         self._sqlite_turn = threading.Lock()
 
@@ -80,7 +83,7 @@ class Database:
         try:
             with self.engine.connect() as connection:
                 yield connection
-        except (exc.OperationalError, exc.InterfaceError, exc.TimeoutError) as error:
+        except self._failures as error:
             cause = str(getattr(error, "orig", error)).partition("\n")[0]
             logger.error("The database failed: %s", cause)
             raise UnavailableError(UNAVAILABLE) from error

@@ -2,12 +2,11 @@
 
 import time
 
-from sqlalchemy import Connection, exc, func, inspect, select, text
+from sqlalchemy import URL, Connection, exc, func, inspect, select, text
 
-from eigenwalker.db.database import Database, database_url
+from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError, InvalidInputError, UnavailableError
 from eigenwalker.folders import MIGRATIONS
-from eigenwalker.settings import Settings
 
 MIGRATION_LOCK = 0x45494745  # Any number, as long as every process uses the same.
 MIGRATION_WAIT_MS = 600_000
@@ -30,8 +29,8 @@ def stored_revision(connection: Connection) -> str | None:
     return revision
 
 
-def open_database(settings: Settings) -> Database:
-    database = Database(database_url(settings))
+def open_database(url: URL) -> Database:
+    database = Database(url)
     try:
         _bring_up_to_date(database)
     except BaseException:

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 
 from sqlalchemy import Connection, select
 
-from eigenwalker.db.database import Database, upsert
+from eigenwalker.db.database import Database, database_url, upsert
 from eigenwalker.db.facts import get_fact
 from eigenwalker.db.migrate import open_database
 from eigenwalker.db.schema import now
@@ -26,7 +26,7 @@ _loaded: OrderedDict[str, WalkerSet] = OrderedDict()
 @contextmanager
 def open_installation(settings: Settings | None = None) -> Iterator[Database]:
     """The database that the settings name, migrated and holding the built-in set."""
-    with closing(open_database(settings or Settings())) as database:
+    with closing(open_database(database_url(settings or Settings()))) as database:
         _store_built_in(database)
         yield database
 

@@ -1,0 +1,47 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eigenwalker.cli.output import JsonFlag, print_json
+
+app = typer.Typer()
+
+
+def _report(done: str, counts: dict[str, int], as_json: bool) -> None:
+    if as_json:
+        print_json({"rows": counts})
+    else:
+        typer.echo(
+            f"{done}: {counts['sessions']:,} sessions and {counts['ratings']:,} ratings, verified row for row."
+        )
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="A new file.")], as_json: JsonFlag = False) -> None:
+    """Write the whole installation to one file, while the site keeps running."""
+    from rich.console import Console
+
+    from eigenwalker.db.backup import back_up
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database, Console(stderr=True).status("Starting") as status:
+        counts = back_up(database, file, status.update)
+    _report(f"Backed up to {file}", counts, as_json)
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")],
+    replace: Annotated[bool, typer.Option("--replace", help="Discard what the installation holds.")] = False,
+    as_json: JsonFlag = False,
+) -> None:
+    """Load a backup into the configured database, SQLite or Postgres."""
+    from rich.console import Console
+
+    from eigenwalker.db import backup
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database, Console(stderr=True).status("Starting") as status:
+        counts = backup.restore(database, file, replace=replace, progress=status.update)
+    _report(f"Restored {file}", counts, as_json)

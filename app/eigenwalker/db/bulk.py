@@ -1,0 +1,34 @@
+"""Inserting many rows at the speed of the driver."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Table, insert
+
+
+def _for_driver(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
+    processors = [
+        column.type.dialect_impl(connection.dialect).bind_processor(connection.dialect) for column in table.c
+    ]
+    needed = [(position, process) for position, process in enumerate(processors) if process]
+    for row in rows:
+        values = list(row)
+        for position, process in needed:
+            values[position] = process(values[position])
+        yield values
+
+
+def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> None:
+    """Streams rows, each with a value for every column in the table's order, into the open transaction."""
+    cursor = connection.connection.cursor()
+    try:
+        if connection.dialect.name == "sqlite":
+            cursor.executemany(str(insert(table).compile(connection)), _for_driver(connection, table, rows))  # type: ignore[arg-type]
+            return
+        quote = connection.dialect.identifier_preparer.quote
+        columns = ", ".join(quote(column.name) for column in table.c)
+        with cursor.copy(f"COPY {quote(table.name)} ({columns}) FROM STDIN") as copy:
+            for row in _for_driver(connection, table, rows):
+                copy.write_row(row)
+    finally:
+        cursor.close()
