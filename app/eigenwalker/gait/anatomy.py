@@ -12,8 +12,8 @@ from eigenwalker.gait import walker as w
 from eigenwalker.gait.space import Space, per_space
 
 KEPT_BONE = 0.55
-KEPT_GAP = 0.25
-KEPT_FREQUENCY = 0.35
+KEPT_GAP = 0.2
+KEPT_FREQUENCY = 0.2
 PHASES = 24
 # A gap that the average walker itself nearly closes is no rule: the arms of such a set do cross in front.
 SMALLEST_GAP_MM = 20
@@ -22,8 +22,9 @@ SIDEWAYS_GAPS = (
     (w.LEFT_KNEE, w.RIGHT_KNEE), (w.LEFT_ANKLE, w.RIGHT_ANKLE), (w.LEFT_KNEE, w.RIGHT_ANKLE),
     (w.LEFT_ELBOW, w.LEFT_HIP), (w.LEFT_WRIST, w.LEFT_HIP),
 )  # fmt: skip
-# How much more a step's length along the axis matters than its shape.
-LENGTH_WEIGHT = 1e4
+# How much more a step's length matters than its shape: the first that is no large detour.
+LENGTH_WEIGHTS = (1e4, 30, 3, 0.3)
+MAX_DETOUR = 1.3
 MAX_ROUNDS = 100
 
 
@@ -56,14 +57,23 @@ def _rules(space: Space) -> Floats:
     return np.hstack(rows).T
 
 
-def plausible_step(space: Space, weights: Floats, gauge: Floats, reach: float) -> Floats:
-    """The step, shape (226,), nearest to the Eigenwalker `weights` that keeps the rules out to ±`reach`.
+def plausible_weights(space: Space, weights: Floats, gauge: Floats, reach: float) -> Floats:
+    """The step in Eigenwalker weights that is nearest to `weights` and keeps the rules out to ±`reach`.
 
-    `gauge @ weights` is the step's length along its axis. That length is kept wherever the rules leave any
-    way to keep it. This is a quadratic programme, solved by taking in the most broken rule in each round.
+    `gauge @ weights` is the step's length along its axis. It is kept, unless the axis is about little else
+    than a ruled quantity: making up the length with other features would then show a different axis.
     """
     rules = reach * _rules(space)
-    slack = np.eye(len(gauge)) - np.outer(gauge, gauge) / (gauge @ gauge + 1 / LENGTH_WEIGHT)
+    for length_weight in LENGTH_WEIGHTS:
+        allowed = _nearest_allowed(rules, weights, gauge, length_weight)
+        if np.linalg.norm(allowed) <= MAX_DETOUR * np.linalg.norm(weights):
+            break
+    return np.asarray(allowed / max(1, np.abs(rules @ allowed).max()))
+
+
+def _nearest_allowed(rules: Floats, weights: Floats, gauge: Floats, length_weight: float) -> Floats:
+    """A quadratic programme. Each round takes in the most broken rule and lets go of those that pull."""
+    slack = np.eye(len(gauge)) - np.outer(gauge, gauge) / (gauge @ gauge + 1 / length_weight)
     binding, allowed = np.empty((0, len(gauge))), weights
     for _ in range(MAX_ROUNDS):
         use = rules @ allowed
@@ -78,4 +88,4 @@ def plausible_step(space: Space, weights: Floats, gauge: Floats, reach: float) -
                 break
             binding = np.delete(binding, forces.argmin(), axis=0)
         allowed = weights - forces @ pushes
-    return np.asarray(allowed @ space.eigenwalkers / max(1, np.abs(rules @ allowed).max()))
+    return allowed

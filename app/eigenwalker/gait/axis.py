@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.errors import ConflictError, InvalidInputError
-from eigenwalker.gait.anatomy import plausible_step
+from eigenwalker.gait.anatomy import plausible_weights
 from eigenwalker.gait.axis_prior import visible_prior
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.permutation import permutation_p
@@ -48,15 +48,29 @@ class Axis:
         return self.space.mean
 
     @cached_property
-    def step(self) -> Floats:
-        """One standard deviation of the set towards high ratings, shape (226,).
+    def _gauge(self) -> Floats:
+        """How far along this axis each Eigenwalker leads."""
+        return self.scores @ self.space.scores / len(self.space)
+
+    @cached_property
+    def _weights(self) -> Floats:
+        """The step as Eigenwalker weights.
 
         The paper steps along the regression weights (equation 8). The default steps to the average of the
         walkers that score +1, so that features which go together in real people change together.
         """
-        gauge = self.scores @ self.space.scores / len(self.space)
-        weights = gauge / self.space.variances if self.method == "paper" else gauge
-        return plausible_step(self.space, weights / (weights @ gauge), gauge, MAX_ALPHA)
+        weights = self._gauge / self.space.variances if self.method == "paper" else self._gauge
+        return plausible_weights(self.space, weights / (weights @ self._gauge), self._gauge, MAX_ALPHA)
+
+    @cached_property
+    def step(self) -> Floats:
+        """One standard deviation of the set towards high ratings, shape (226,)."""
+        return self._weights @ self.space.eigenwalkers
+
+    @property
+    def step_length(self) -> float:
+        """The step in standard deviations: 1, or less where no full step leaves a walker at α = ±6."""
+        return float(self._weights @ self._gauge)
 
     def at(self, alpha: float) -> Floats:
         return self.mean + alpha * self.step

@@ -125,7 +125,7 @@ class BayesianRidge:
         return BayesianRidge(prior, np.array(rated))
 
     def _fit(self, values: Floats) -> tuple[Floats, Floats, Floats]:
-        """The blend's residuals at each noise level; each model's cue slope and unexplained sum of squares."""
+        """The blend's residuals at each noise level, and each model's cue slope and sum of squares."""
         residuals = self._design.residuals(self._kept, values)
         slopes = self._cue_residuals @ values / self._precisions
         return residuals, slopes, (residuals @ _centred(values))[:, None] - slopes**2 * self._precisions
