@@ -39,6 +39,7 @@ class Slider:
     """Walkers; for a trait, raters."""
     variance_share: float | None = None
     loo_r: float | None = None
+    p_value: float | None = None
     loo_accuracy: float | None = None
     """For an attribute with two values: the share of left-out walkers that are classified correctly."""
 
@@ -84,5 +85,5 @@ def _attributes(walker_set: WalkerSet, space: Space) -> Iterator[Slider]:
                 low, high = (level if isinstance(level, str) else f"{level:g}" for level in fit.levels)
             yield Slider(
                 name, "attribute", label, low, high, fit.axis.step, fit.sample_size,
-                loo_r=fit.axis.loo_r, loo_accuracy=fit.accuracy,
+                loo_r=fit.axis.loo_r, p_value=fit.axis.p_value, loo_accuracy=fit.accuracy,
             )  # fmt: skip

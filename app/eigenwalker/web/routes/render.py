@@ -7,9 +7,9 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from eigenwalker.db.database import Database
-from eigenwalker.exports.animation.order import Item, Order, Sources, plan
-from eigenwalker.sets.store import load_published_set, visitor_set
+from eigenwalker.exports.animation.order import Item, Order, plan
 from eigenwalker.web.context import Db
+from eigenwalker.web.explorer_data import offer
 from eigenwalker.web.rendering import MAX_STIMULI, MEDIA_TYPES, RENDER_LIMIT, download, download_batch
 
 router = APIRouter(prefix="/api/v1", tags=["stimuli"])
@@ -20,9 +20,7 @@ class SetOrder(Order):
 
 
 def _plan(database: Database, order: SetOrder) -> list[Item]:
-    with database.read() as connection:
-        walker_set = load_published_set(connection, order.set) if order.set else visitor_set(connection)
-    return plan(order, Sources(walker_set), MAX_STIMULI)
+    return plan(order, offer(database, order.set).sources, MAX_STIMULI)
 
 
 @router.get(

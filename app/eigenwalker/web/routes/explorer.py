@@ -1,0 +1,83 @@
+"""The explorer's page, and the clips that it adds up."""
+
+import math
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel
+from sqlalchemy import select
+
+from eigenwalker.arrays import Floats
+from eigenwalker.db.tables.sets import walker_sets
+from eigenwalker.exports.animation.order import AVERAGE
+from eigenwalker.exports.animation.render import has_mp4
+from eigenwalker.gait.axis import MAX_ALPHA
+from eigenwalker.gait.clip import Clip, frames_needed
+from eigenwalker.gait.mask import LEADS, MAX_DOTS, Mask
+from eigenwalker.gait.stimulus import MAX_SEED, Stimulus
+from eigenwalker.web.context import Db
+from eigenwalker.web.explorer_data import offer
+from eigenwalker.web.pages import page
+from eigenwalker.web.rate_limits import rate_limit
+from eigenwalker.web.replies import json_reply
+
+router = APIRouter(include_in_schema=False, dependencies=[rate_limit("explorer requests", "6000/minute")])
+
+
+class Alteration(BaseModel):
+    set: str | None = None
+    walker: str = AVERAGE
+    invert: bool = False
+    scramble: list[Literal["positions", "phases"]] = []
+    seed: int = 0
+
+    def stimulus(self, walker: Floats) -> Stimulus:
+        return Stimulus(
+            walker,
+            inverted=self.invert,
+            scramble_positions="positions" in self.scramble,
+            scramble_phases="phases" in self.scramble,
+            seed=self.seed,
+        )
+
+
+def _clip(coefficients: Floats, stretch: float = 1) -> Clip:
+    """Fine enough to be multiplied by `stretch`, and with a whole number of frames to a mask dot's lead."""
+    return Clip.of(coefficients, LEADS * math.ceil(frames_needed(stretch * coefficients) / LEADS))
+
+
+@router.get("/explore")
+def explore(request: Request, database: Db, set: str | None = None) -> Response:
+    offered = offer(database, set)
+    with database.read() as connection:
+        published = select(walker_sets.c.id, walker_sets.c.name).where(walker_sets.c.published)
+        sets = connection.execute(published.order_by(walker_sets.c.name)).all()
+    return page(
+        request,
+        "explorer.html",
+        walker_set=offered.walker_set,
+        sliders=offered.sliders,
+        sets=sets,
+        has_mp4=has_mp4(),
+        max_alpha=MAX_ALPHA,
+        max_dots=MAX_DOTS,
+        max_seed=MAX_SEED,
+    )
+
+
+@router.get("/explore/walker")
+def explorer_walker(alteration: Annotated[Alteration, Query()], database: Db) -> Response:
+    """The walker that the sliders start from, and the plan of the largest mask."""
+    stimulus = alteration.stimulus(offer(database, alteration.set).sources.walker(alteration.walker))
+    clip = _clip(stimulus.altered(stimulus.walker))
+    return json_reply({"clip": clip.to_json(), "mask": Mask.random(MAX_DOTS, stimulus.seed)})
+
+
+@router.get("/explore/steps")
+def explorer_steps(alteration: Annotated[Alteration, Query()], database: Db) -> Response:
+    """Each slider's step, inverted and scrambled as the walker is."""
+    offered = offer(database, alteration.set)
+    stimulus = alteration.stimulus(offered.sources.walker(AVERAGE))
+    return json_reply(
+        {each.name: _clip(stimulus.altered(each.step), MAX_ALPHA).to_json(2) for each in offered.sliders}
+    )

@@ -1,0 +1,51 @@
+// Downloading what the explorer shows.
+
+import { messageOf, send } from "../lib/api.js";
+import { element, find } from "../lib/dom.js";
+
+const SWEEP = ["-3", "3"];
+const KEEP_FILE_MS = 60_000;
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {URLSearchParams} shown
+ */
+function order(form, shown) {
+  const { size, ...choices } = Object.fromEntries(new FormData(form));
+  const [width, height] = String(size).split(" × ");
+  // A sweep takes the place of its own slider.
+  const swept = (/** @type {string} */ shift) => shift.slice(0, shift.lastIndexOf(":")) === choices.axis;
+  const query = new URLSearchParams([...shown].filter(([name, value]) => name !== "shift" || !swept(value)));
+  for (const [name, value] of Object.entries({ ...choices, width, height })) {
+    if (value) query.set(name, String(value));
+  }
+  if (choices.axis) for (const alpha of SWEEP) query.append("sweep", alpha);
+  return query;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {() => URLSearchParams} shown
+ */
+export function offerDownload(form, shown) {
+  const button = find("[type=submit]", HTMLButtonElement, form);
+  const problem = find("#download-problem", HTMLElement);
+  const label = button.textContent;
+  let busy = false;
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (busy) return;
+    [busy, button.textContent, problem.textContent] = [true, "Drawing…", ""];
+    try {
+      const response = await send(`/api/v1/render?${order(form, shown())}`);
+      const name = decodeURIComponent(response.headers.get("Content-Disposition")?.split("''")[1] ?? "");
+      const href = URL.createObjectURL(await response.blob());
+      element("a", { href, download: name }).click();
+      setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
+    } catch (error) {
+      problem.textContent = messageOf(error);
+    }
+    [busy, button.textContent] = [false, label];
+  });
+}
