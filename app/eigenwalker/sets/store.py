@@ -16,6 +16,7 @@ from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.settings import Settings
 
 VISITOR_SET = "visitor_set"
+BUILT_IN_NAME = "Built-in"
 CACHED_SETS = 8
 NO_SUCH_SET = "There is no such walker set."
 
@@ -37,9 +38,28 @@ def _store_built_in(database: Database) -> None:
         if is_published(connection, built_in().digest):
             return
     with database.write() as connection:
-        row = {"id": built_in().digest, "name": "Built-in", "published": True, "created_at": now()}
-        statement = upsert(connection, walker_sets).values(content=built_in().to_json(), **row)
-        connection.execute(statement.on_conflict_do_nothing())
+        store_set(connection, built_in(), BUILT_IN_NAME, published=True)
+
+
+def store_set(
+    connection: Connection,
+    walker_set: WalkerSet,
+    name: str,
+    owner_id: int | None = None,
+    *,
+    published: bool = False,
+) -> None:
+    statement = upsert(connection, walker_sets).values(
+        id=walker_set.digest,
+        name=name,
+        owner_id=owner_id,
+        published=published,
+        built_in=walker_set is built_in(),
+        n_walkers=len(walker_set),
+        created_at=now(),
+        content=walker_set.to_json(),
+    )
+    connection.execute(statement.on_conflict_do_nothing())
 
 
 def load_set(connection: Connection, set_id: str) -> WalkerSet:
