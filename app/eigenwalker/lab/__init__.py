@@ -1,1 +1,1 @@
-"""The form-perception experiments, run as studies."""
+"""The form experiments as studies: what a session is shown, and a study's answers for analysis."""

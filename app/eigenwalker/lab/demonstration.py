@@ -1,0 +1,23 @@
+"""The public demonstration: a few trials to loop, whose frequency and context the visitor sets."""
+
+from dataclasses import dataclass
+
+from eigenwalker.form.display import Layout
+from eigenwalker.form.figures import Stimulus, figure
+from eigenwalker.form.plan import Trial
+from eigenwalker.form.staircase import Staircase
+from eigenwalker.lab.scenes import Scene, Showing, scene, showing
+
+N_CYCLES = 8
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    scene: Scene
+    cycles: list[Showing]
+
+
+def demonstration(stimulus: Stimulus) -> Demonstration:
+    shape = figure(stimulus)
+    trials = (Trial(number, 0, Staircase().start) for number in range(N_CYCLES))
+    return Demonstration(scene(shape, Layout()), [showing(shape, "images", 0, trial) for trial in trials])

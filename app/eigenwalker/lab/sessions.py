@@ -1,0 +1,80 @@
+"""A participant's session: everything that it shows follows from its seed and its stored answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, Row, update
+
+from eigenwalker.db.database import Database
+from eigenwalker.db.tables.rating import sessions
+from eigenwalker.errors import NotFoundError
+from eigenwalker.form.figures import Stimulus, figure
+from eigenwalker.form.plan import Experiment, Plan
+from eigenwalker.form.results import Run
+from eigenwalker.lab.scenes import Scene, Showing, scene, showing
+from eigenwalker.rating.design import Design
+from eigenwalker.rating.ratings import session_ratings
+from eigenwalker.rating.sessions import Session, own_session
+
+# Enough to ride out a short loss of the network, and few enough to keep other requests from waiting.
+TRIALS_AT_ONCE = 20
+
+
+class Calibration(BaseModel):
+    card_px: float = Field(ge=50, le=5000, description="A bank card's long side, in CSS pixels.")
+    distance_cm: float = Field(ge=15, le=300, description="From the eyes to the screen.")
+
+
+@dataclass(frozen=True)
+class Setup:
+    experiment: Experiment
+    instructions: str
+    n_trials: int
+    scene: Scene
+
+
+def plan_of(design: Design) -> Plan:
+    if design.form is None:
+        raise NotFoundError("This is not a form experiment.")
+    return design.form
+
+
+def stimulus_of(plan: Plan, cell: int | None, seed: int) -> Stimulus:
+    """A session outside the balancing has no cell, and its seed picks its group."""
+    return plan.groups[(seed if cell is None else cell) % len(plan.groups)]
+
+
+def in_sequence(ratings: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
+    """The ratings before the first gap. What a later trial showed depends on the missing answer."""
+    return ratings[: next((at for at, rating in enumerate(ratings) if rating.trial != at), len(ratings))]
+
+
+def run_of(plan: Plan, cell: int | None, seed: int, ratings: Sequence[Row[Any]]) -> Run:
+    """A value of 1 reports the figure's first direction, and 2 its second."""
+    answers = tuple(rating.value - 1 for rating in in_sequence(ratings))
+    return Run(plan, stimulus_of(plan, cell, seed), seed, answers)
+
+
+def setup(session: Session) -> Setup:
+    plan = plan_of(session.design)
+    shape = figure(stimulus_of(plan, session.cell, session.seed), session.walker_set)
+    return Setup(plan.experiment, session.design.instructions, plan.n_trials, scene(shape, plan.layout))
+
+
+def next_trials(connection: Connection, session: Session) -> list[Showing]:
+    """From the first unanswered trial on: one in the staircase, several after it, and none at the end."""
+    plan = plan_of(session.design)
+    run = run_of(plan, session.cell, session.seed, session_ratings(connection, session.id))
+    shape = figure(run.stimulus, session.walker_set)
+    upcoming = run.trials[len(run.answers) :][:TRIALS_AT_ONCE]
+    return [showing(shape, plan.experiment, run.seed, trial) for trial in upcoming]
+
+
+def calibrate(database: Database, public_id: str, token: str | None, calibration: Calibration) -> None:
+    with database.write() as connection:
+        session = own_session(connection, public_id, token)
+        plan_of(session.design)
+        device = (session.device or {}) | calibration.model_dump()
+        connection.execute(update(sessions).where(sessions.c.id == session.id).values(device=device))
