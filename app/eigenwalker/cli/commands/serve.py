@@ -12,12 +12,21 @@ def serve(
     workers: Annotated[int, typer.Option(min=1, max=64, help="Processes; one a core is enough.")] = 1,
 ) -> None:
     """Bring the database up to date, then serve the site."""
+    from eigenwalker.accounts.researchers import first_account_invitation
     from eigenwalker.sets.store import open_installation
     from eigenwalker.settings import Settings
+    from eigenwalker.web.access import WELCOME
     from eigenwalker.web.server import run_server
 
     settings = Settings()
-    address = f"http://{f'[{host}]' if ':' in host else host}:{port}{settings.root_path}"
-    with open_installation(settings):
-        typer.echo(f"Eigenwalker is starting at {address}/")
+    # "Every interface" is not an address that a browser can open.
+    reachable = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    address = f"http://{reachable}:{port}{settings.root_path}"
+    with open_installation(settings) as database:
+        invitation = first_account_invitation(database)
+    typer.echo(f"Eigenwalker is starting at {address}/")
+    if invitation:
+        typer.echo(
+            f"Make the first researcher account with this one-time link:\n{address}{WELCOME}/{invitation}"
+        )
     run_server(settings, host, port, workers)

@@ -7,10 +7,20 @@ studies = Table(
     metadata,
     Column("id", RowId, primary_key=True),
     Column("code", Text, nullable=False, unique=True),
+    Column("title", Text, nullable=False, default=""),
+    # Empty for a study that a command made for the whole installation.
     Column("owner_id", RowId, ForeignKey("researchers.id")),
     Column("set_id", Text, ForeignKey("walker_sets.id", ondelete="CASCADE"), nullable=False),
     Column("design", Json, nullable=False),
+    Column("is_open", Boolean, nullable=False, default=True),
     Column("joins_pool", Boolean, nullable=False),
     Column("created_at", UtcTime, nullable=False),
     sqlite_autoincrement=True,
+)
+
+study_shares = Table(
+    "study_shares",
+    metadata,
+    Column("study_id", RowId, ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True),
+    Column("researcher_id", RowId, ForeignKey("researchers.id", ondelete="CASCADE"), primary_key=True),
 )

@@ -1,0 +1,69 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from eigenwalker.cli.output import JsonFlag, print_json
+
+app = typer.Typer(name="accounts", help="Manage researchers' accounts.", no_args_is_help=True)
+
+Name = Annotated[str, typer.Argument(help="The name to sign in with.")]
+
+
+def _read_password() -> str:
+    # Never an option: other users of the computer can read a command's arguments.
+    if sys.stdin.isatty():
+        return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+    return sys.stdin.readline().rstrip("\r\n")
+
+
+@app.command()
+def add(name: Name) -> None:
+    """Make an account. The password is asked for, or read from standard input."""
+    from eigenwalker.accounts.researchers import create_account
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database:
+        typer.echo(f"Made the account {create_account(database, name, _read_password()).name}.")
+
+
+@app.command()
+def reset_password(name: Name) -> None:
+    """Set a new password, and revoke the account's sign-ins, API tokens and invitations."""
+    from eigenwalker.accounts.researchers import find_researcher, set_password
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database:
+        with database.read() as connection:
+            researcher = find_researcher(connection, name)
+        set_password(database, researcher, _read_password())
+    typer.echo(f"{researcher.name} has a new password and is signed out everywhere.")
+
+
+@app.command()
+def token(
+    name: Name, label: Annotated[str, typer.Option(help="What the token is for.")] = "Command line"
+) -> None:
+    """Print a new API token for an account."""
+    from eigenwalker.accounts.credentials import issue
+    from eigenwalker.accounts.researchers import find_researcher
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database:
+        with database.read() as connection:
+            researcher = find_researcher(connection, name)
+        typer.echo(issue(database, "api_token", researcher.id, label))
+
+
+@app.command("list")
+def list_accounts(as_json: JsonFlag = False) -> None:
+    """Name all accounts."""
+    from eigenwalker.accounts.researchers import all_researchers
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database, database.read() as connection:
+        names = [researcher.name for researcher in all_researchers(connection)]
+    if as_json:
+        print_json({"accounts": names})
+    else:
+        typer.echo("\n".join(names) or "There is no account yet.")

@@ -1,0 +1,95 @@
+"""Who may use the researchers' routes: a signed-in browser, or a program with an API token."""
+
+from typing import Annotated
+from urllib.parse import urlencode, urlsplit
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from eigenwalker.accounts.credentials import LIFETIMES, Kind, issue
+from eigenwalker.accounts.researchers import Researcher, holder_of
+from eigenwalker.errors import ForbiddenError, UnauthorizedError
+from eigenwalker.web.context import site_of
+from eigenwalker.web.pages import redirect, site_path
+
+COOKIE = "eigenwalker_sign_in"
+HOME = "/research"
+SIGN_IN = "/research/sign-in"
+WELCOME = "/research/welcome"
+
+api_bearer = HTTPBearer(auto_error=False, scheme_name="ApiToken")
+
+
+async def refuse_cross_site(request: Request) -> None:
+    """Browsers say where a request comes from: by `Sec-Fetch-Site` under TLS, and by `Origin` anywhere."""
+    if request.method in ("GET", "HEAD"):
+        return
+    fetch_site, origin = request.headers.get("sec-fetch-site"), request.headers.get("origin")
+    if fetch_site is not None:
+        ours = fetch_site in ("same-origin", "none")
+    else:
+        ours = origin is None or origin.partition("://")[2] == request.headers.get("host")
+    if not ours:
+        raise ForbiddenError("This request came from another site, so it was refused.")
+
+
+SAME_SITE = Depends(refuse_cross_site)
+
+
+def _holder(request: Request, token: str | None, kind: Kind) -> Researcher | None:
+    if not token:
+        return None
+    with site_of(request).database.read() as connection:
+        return holder_of(connection, token, kind)
+
+
+def signed_in(request: Request, _: Annotated[None, SAME_SITE]) -> Researcher:
+    if researcher := _holder(request, request.cookies.get(COOKIE), "sign_in"):
+        return researcher
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        path = request.url.path.removeprefix(site_path(request, ""))
+        query = urlencode({"next": f"{path}?{request.url.query}".removesuffix("?")})
+        raise HTTPException(303, "Sign in first.", {"Location": site_path(request, f"{SIGN_IN}?{query}")})
+    raise UnauthorizedError("Sign in first, or send an API token as a bearer token.")
+
+
+def current_researcher(
+    request: Request,
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(api_bearer)],
+    _: Annotated[None, SAME_SITE],
+) -> Researcher:
+    if bearer is None:
+        return signed_in(request, None)
+    if researcher := _holder(request, bearer.credentials, "api_token"):
+        return researcher
+    raise UnauthorizedError("This API token is wrong or has been revoked.")
+
+
+# For the `dependencies` of a router or route that does not ask who the researcher is.
+RESEARCHERS_ONLY = Depends(current_researcher)
+ResearcherDep = Annotated[Researcher, RESEARCHERS_ONLY]
+# For the account's own settings, so that a leaked API token cannot make further credentials.
+SignedInDep = Annotated[Researcher, Depends(signed_in)]
+
+
+def _browser_name(request: Request) -> str:
+    agent = request.headers.get("user-agent", "")
+    browsers = {"Firefox/": "Firefox", "Edg/": "Edge", "Chrome/": "Chrome", "Safari/": "Safari"}
+    return next((name for mark, name in browsers.items() if mark in agent), "Another program")
+
+
+def start_sign_in(request: Request, researcher: Researcher, destination: str = HOME) -> Response:
+    """A redirect that sets the cookie. It leads nowhere but to the researchers' own routes."""
+    ours = destination.startswith((HOME, "/api/v1/research")) and ".." not in urlsplit(destination).path
+    reply = redirect(request, destination if ours else HOME)
+    reply.set_cookie(
+        COOKIE,
+        issue(site_of(request).database, "sign_in", researcher.id, _browser_name(request)),
+        max_age=int(LIFETIMES["sign_in"].total_seconds()),
+        path=site_path(request, "/"),
+        # The origin tells of TLS even where a proxy that ends it does not.
+        secure=request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:"),
+        httponly=True,
+        samesite="lax",
+    )
+    return reply
