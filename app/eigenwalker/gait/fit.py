@@ -1,7 +1,5 @@
 """From recorded gait cycles to a walker's 226 numbers (Troje 2008, equation 2)."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from eigenwalker.arrays import Floats
@@ -19,16 +17,18 @@ ANKLE_HEIGHT_PER_LEG = 0.08
 def leg_length(frames: Floats) -> Floats:
     """Hip to knee to ankle, the mean of both legs: shape (..., 15, 3) to shape (...)."""
     knees = frames[..., KNEES, :]
-    return np.asarray((length(frames[..., HIPS, :] - knees) + length(knees - frames[..., ANKLES, :])).mean(-1))
+    return np.asarray(
+        (length(frames[..., HIPS, :] - knees) + length(knees - frames[..., ANKLES, :])).mean(-1)
+    )
 
 
-def harmonics(cycles: Floats) -> Floats:
-    """The least-squares terms, shape (..., 5, 15, 3), of evenly sampled cycles, shape (..., n, 15, 3)."""
-    *stack, n_samples, n_joints, _ = cycles.shape
+def harmonics(cycles: Floats, phases: Floats) -> Floats:
+    """The least-squares terms, shape (c, 5, 15, 3), of cycles of shape (c, n, 15, 3) at evenly spaced phases."""
     # Over one whole cycle the five waves are orthogonal.
-    waves = w.basis(w.cycle(n_samples))
-    flat = (waves / (waves**2).sum(axis=0)).T @ cycles.reshape(*stack, n_samples, -1)
-    return flat.reshape(*stack, w.N_TERMS, n_joints, 3)
+    waves = w.basis(phases)
+    weights = (waves / (waves**2).sum(axis=-2, keepdims=True)).swapaxes(-1, -2)
+    flat = weights @ cycles.reshape(*cycles.shape[:2], w.N_POSE)
+    return np.asarray(flat.reshape(len(cycles), w.N_TERMS, len(w.JOINTS), 3))
 
 
 def starting_phase(pose_terms: Floats) -> Floats:
@@ -39,6 +39,21 @@ def starting_phase(pose_terms: Floats) -> Floats:
     phasors = pose_terms[..., 1, ANKLES, 0] + 1j * pose_terms[..., 2, ANKLES, 0]
     directions = np.exp(1j * np.angle(phasors))
     return np.asarray(np.angle(directions[..., 0] - directions[..., 1]))
+
+
+def sample_phases(cycles: Floats) -> Floats:
+    """The phase of each sample in cycles of shape (c, n, 15, 3), as shape (c, n)."""
+    even = w.cycle(cycles.shape[1])
+    return (starting_phase(harmonics(cycles, even))[:, None] + even) % (2 * np.pi)
+
+
+def in_phase(coefficients: Floats) -> Floats:
+    return w.shift_phase(coefficients, -starting_phase(w.terms(coefficients)))
+
+
+def rounded(coefficients: Floats) -> Floats:
+    """To a hundredth of a millimetre, far below what can be seen, which keeps stored sets small."""
+    return np.append(coefficients[:-1].round(2), coefficients[-1].round(5)) + 0.0  # Turns -0.0 into 0.0.
 
 
 def floor_height(coefficients: Floats) -> float:
@@ -60,15 +75,12 @@ def fit_cycles(cycles: Floats, period_s: float) -> tuple[Floats, Floats]:
     Each cycle is fitted by itself and shifted to the common phase before all are averaged, so a cadence
     that wanders over a long walk does not blur the result.
     """
-    starts = starting_phase(harmonics(cycles))
-    phases = starts[:, None] + w.cycle(cycles.shape[1])
-    waves = w.basis(phases).reshape(-1, w.N_TERMS)
-    flat = (waves / (waves**2).sum(axis=0)).T @ cycles.reshape(-1, w.N_POSE)
-    return np.append(flat, 2 * np.pi / period_s), phases % (2 * np.pi)
+    phases = sample_phases(cycles)
+    return w.assemble(harmonics(cycles, phases).mean(axis=0), 2 * np.pi / period_s), phases
 
 
-def explained_variance(coefficients: Floats, frames: Floats, phases: Floats, joints: Sequence[int]) -> float:
-    """The share of the movement of `joints` in `frames`, shape (n, 15, 3), that the walker reproduces."""
-    recorded = frames[:, joints]
-    residual = recorded - w.poses(coefficients, phases)[:, joints]
-    return float(1 - (residual**2).sum() / ((recorded - recorded.mean(axis=0)) ** 2).sum())
+def explained_variance(coefficients: Floats, cycles: Floats, phases: Floats) -> float:
+    """The share of the joints' movement about their mean pose that the walker reproduces."""
+    frames = cycles.reshape(-1, len(w.JOINTS), 3)
+    residual = frames - w.poses(coefficients, phases.ravel())
+    return float(1 - (residual**2).sum() / ((frames - frames.mean(axis=0)) ** 2).sum())

@@ -1,0 +1,143 @@
+"""From a recording to a walker, and from one person's trials to one walker."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from eigenwalker.arrays import Floats
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.gait import walker as w
+from eigenwalker.gait.fit import explained_variance, fit_cycles, floor_height, leg_length, on_floor, rounded
+from eigenwalker.gait.vectors import interpolated
+from eigenwalker.gait.walker_set import Walker
+from eigenwalker.mocap import anatomy, head
+from eigenwalker.mocap.cycles import steady_cycles
+from eigenwalker.mocap.gaps import gap_refusal, whole_frames
+from eigenwalker.mocap.names import Landmarks
+from eigenwalker.mocap.recording import AS_RECORDED, Options, Recording, checked_rate
+from eigenwalker.mocap.units import settle_unit
+from eigenwalker.mocap.upright import upright
+
+MIN_EXPLAINED, USUAL_EXPLAINED = 0.8, 0.95
+TRIAL_PERIOD_TOLERANCE = 0.1
+TRIAL_SIZE_TOLERANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A walker's 226 `coefficients`, and how they came about.
+
+    `explained_variance` is the share of the movement in the `n_cycles` cycles used that the walker
+    reproduces. `recorded` is the most typical of them, shape (n, 15, 3), at even phases from 0 in the
+    walker's own axes. A walker read from a matrix has neither. `notes` say what was assumed.
+    """
+
+    coefficients: Floats = field(repr=False)
+    explained_variance: float | None = None
+    speed_m_s: float | None = None
+    n_cycles: float = 1
+    notes: tuple[str, ...] = ()
+    recorded: Floats | None = field(default=None, repr=False)
+
+    @property
+    def period_s(self) -> float:
+        return float(2 * np.pi / self.coefficients[-1])
+
+    def as_walker(
+        self, id: str, source: str = "", attributes: Mapping[str, str | float] | None = None
+    ) -> Walker:
+        speed = None if self.speed_m_s is None else round(self.speed_m_s, 3)
+        return Walker(id, rounded(self.coefficients), speed, source, attributes or {})
+
+
+def fit(recording: Recording, options: Options = AS_RECORDED) -> Fit:
+    """The walker in the steady, straight walking of a recording."""
+    # Unknown positions are NaN throughout, and a body of no size gives NaN too. Neither passes any test.
+    with np.errstate(all="ignore"):
+        recording = options.applied_to(recording)
+        rate = checked_rate(recording)
+        frames, notes = _standing_upright(recording, rate, options)
+        cycles = steady_cycles(frames, rate)
+        coefficients, phases = fit_cycles(cycles.samples, cycles.period_s)
+        share = explained_variance(coefficients, cycles.samples, phases)
+    if not share >= MIN_EXPLAINED:
+        raise InvalidInputError(
+            f"A walker explains only {share:.0%} of this movement: markers jump or are mislabelled, or the "
+            "person does more than walk."
+        )
+    if share < USUAL_EXPLAINED:
+        notes.append("The walk is unusually irregular or noisy: look at the walker before you use it.")
+    if cycles.treadmill:
+        notes.append("The person walks in place, as on a treadmill; heading and speed come from the feet.")
+    n_samples = phases.shape[1]
+    closed = np.concatenate([cycles.samples[0], cycles.samples[0, :1]])
+    recorded = interpolated(
+        closed, (np.arange(n_samples) - phases[0, 0] / (2 * np.pi) * n_samples) % n_samples
+    )
+    return Fit(
+        coefficients=on_floor(coefficients),
+        explained_variance=share,
+        speed_m_s=cycles.speed_m_s,
+        n_cycles=round(cycles.count, 1),
+        notes=tuple(dict.fromkeys(notes)),
+        recorded=recorded - [0, 0, floor_height(coefficients)],
+    )
+
+
+def _standing_upright(recording: Recording, rate: float, options: Options) -> tuple[Floats, list[str]]:
+    """The 15 joints, shape (frames, 15, 3), in millimetres with +z up, and notes."""
+    landmarks = Landmarks(recording, rate, options)
+    frames = anatomy.joints(landmarks)
+    neck = head.neck_if_no_head(frames, landmarks)
+    if neck is not None:
+        frames[:, w.HEAD] = neck
+    whole = whole_frames(frames)
+    if not whole.any():
+        raise gap_refusal(frames, rate)
+    scale, unit_notes = settle_unit(recording.mm_per_unit, float(np.median(leg_length(frames[whole]))))
+    frames, axis_notes = upright(frames * scale)
+    notes = [*recording.notes, *unit_notes, *landmarks.notes, *axis_notes]
+    if neck is not None:
+        frames[:, w.HEAD] = head.above_neck(frames)
+        notes.append("The head was not recorded, or only in part, so it was estimated from the trunk.")
+    return frames, notes
+
+
+def combine(fits: Sequence[Fit]) -> tuple[Fit, dict[int, str]]:
+    """One person's trials as one walker, and why each trial that was left out was, by its index.
+
+    The trial that most others agree with sets the standard. Those that agree with it are averaged, each
+    weighted by its number of cycles.
+    """
+    if not fits:
+        raise InvalidInputError("There are no trials to combine.")
+    stack = np.stack([fit.coefficients for fit in fits])
+    periods, sizes = 2 * np.pi / stack[:, -1], w.body_size(stack)
+    period_gaps, size_gaps = (np.abs(np.log(values[:, None] / values)) for values in (periods, sizes))
+    agree = (period_gaps <= np.log1p(TRIAL_PERIOD_TOLERANCE)) & (size_gaps <= TRIAL_SIZE_TOLERANCE)
+    standard = int(np.lexsort([period_gaps.sum(axis=1).round(9), -agree.sum(axis=1)])[0])
+    left_out = {
+        index: f"Its body size of {sizes[index]:.0f} mm does not match this person's {sizes[standard]:.0f} mm."
+        if size_gaps[standard, index] > TRIAL_SIZE_TOLERANCE
+        else f"Its period of {periods[index]:.2f} s is more than {TRIAL_PERIOD_TOLERANCE:.0%} from this "
+        f"person's {periods[standard]:.2f} s."
+        for index in np.flatnonzero(~agree[standard]).tolist()
+    }
+    used = [fit for index, fit in enumerate(fits) if index not in left_out]
+    if len(used) == 1:
+        return used[0], left_out
+
+    def mean(values: list[float | None]) -> float | None:
+        known = [(value, fit.n_cycles) for value, fit in zip(values, used, strict=True) if value is not None]
+        return sum(value * n for value, n in known) / sum(n for _, n in known) if known else None
+
+    weights = [fit.n_cycles for fit in used]
+    return Fit(
+        coefficients=on_floor(np.average(stack[agree[standard]], axis=0, weights=weights)),
+        explained_variance=mean([fit.explained_variance for fit in used]),
+        speed_m_s=mean([fit.speed_m_s for fit in used]),
+        n_cycles=round(sum(weights), 1),
+        notes=tuple(dict.fromkeys(note for fit in used for note in fit.notes)),
+        recorded=fits[standard].recorded,
+    ), left_out

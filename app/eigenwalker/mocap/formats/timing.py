@@ -1,0 +1,41 @@
+"""Puts the rows of a table on an even clock, although frames were dropped or came at uneven times."""
+
+import numpy as np
+
+from eigenwalker.arrays import Floats
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.gait.vectors import interpolated
+from eigenwalker.mocap.gaps import LONGEST_GAP_S
+from eigenwalker.mocap.recording import check_size
+
+
+def evenly_timed(points: Floats, numbers: Floats | None, times: Floats | None) -> tuple[Floats, float | None]:
+    """Points of shape (frames, n, 3) at even steps, and their rate in Hz if there are times to tell it."""
+    clock = numbers if times is None else times
+    if clock is None or len(clock) < 2:
+        return points, None
+    steps = np.diff(clock)
+    if (steps <= 0).all():
+        points, clock, steps = points[::-1], clock[::-1], -steps[::-1]
+    if not ((steps >= 0).all() and clock[-1] > clock[0]):
+        row = int(np.argmin(steps >= 0)) + 2
+        raise InvalidInputError(
+            f"The frame numbers or times are missing or do not rise at row {row} of the positions: "
+            "keep one walk in each file, in order."
+        )
+    span = float(clock[-1] - clock[0])
+    step = span / (len(clock) - 1)
+    # Times that were only rounded stay within a step of an even clock, and no step is twice the usual.
+    drift = np.abs(clock - np.linspace(clock[0], clock[-1], len(clock))).max()
+    if drift > step or steps.max() > 1.9 * step:
+        reach = min(10, len(clock) - 1)
+        usual = float(np.median(clock[reach:] - clock[:-reach])) / reach or step
+        n_frames = round(min(span / usual, 1e12)) + 1
+        check_size(n_frames, points.shape[1])
+        positions = np.interp(np.linspace(clock[0], clock[-1], n_frames), clock, np.arange(len(clock)))
+        points, step = interpolated(points, positions), span / max(n_frames - 1, 1)
+        # Frames that were left out become gaps, to be bridged like any other.
+        longest = 1.5 * step if times is None else min(3 * step, LONGEST_GAP_S)
+        between = np.abs(positions - positions.round()) > 1e-6
+        points[between & (steps[np.minimum(positions.astype(np.intp), len(steps) - 1)] > longest)] = np.nan
+    return points, None if times is None else 1 / step

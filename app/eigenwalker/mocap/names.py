@@ -1,0 +1,179 @@
+"""Finds landmarks among a recording's points by the names in names.toml and in a user's mapping file."""
+
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from eigenwalker.arrays import Floats
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.mocap.formats.text import read_text
+from eigenwalker.mocap.gaps import LONGEST_GAP_S, bridged
+from eigenwalker.mocap.recording import Options, Recording
+
+SIDES = {"left": ("L", "Left"), "right": ("R", "Right")}
+MIDLINE = {"sacrum", "head_markers", "neck_back", "neck_front", "head", "clavicles", "pelvis"}
+MAX_MAPPING_BYTES = 100_000
+MIN_BODY_POINTS = 10
+MIN_MISTYPED_LENGTH = 9
+Recipe = Mapping[str, float]  # Point names and their weights.
+Names = Mapping[str, list[Recipe]]  # Each landmark's recipes, best first.
+
+
+@lru_cache(maxsize=8192)
+def plain(name: str) -> str:
+    """A name without case, spaces or punctuation. Long names also lose the order of their inner letters,
+    so that "R WIRST LAT" is "R_Wrist_Lat"."""
+    letters = re.sub(r"[\W_]", "", name.casefold())
+    if len(letters) < MIN_MISTYPED_LENGTH or not letters.isalpha():
+        return letters
+    return letters[:2] + "".join(sorted(letters[2:-1])) + letters[-1]
+
+
+def _recipe(entry: object) -> Recipe:
+    if isinstance(entry, str):
+        parts = entry.split(" + ")
+        return {part: 1 / len(parts) for part in parts}
+    weights = list(entry.values()) if isinstance(entry, dict) else []
+    if (
+        isinstance(entry, dict)
+        and all(isinstance(w, int | float) for w in weights)
+        and abs(sum(weights) - 1) < 1e-3
+    ):
+        return entry
+    raise InvalidInputError(
+        f'{entry!r} in the mapping is not a name, "A + B", or a table of weights that add up to 1.',
+        field="mapping",
+    )
+
+
+def _expand(table: Mapping[str, object]) -> Names:
+    """Gives each side its own key, and puts the side in the place of *."""
+    names: dict[str, list[Recipe]] = {}
+    for key, entries in table.items():
+        recipes = [_recipe(entry) for entry in (entries if isinstance(entries, list) else [entries])]
+        sides = [side for side in SIDES if key.startswith(f"{side}_")] or list(SIDES)
+        if key in MIDLINE:
+            names[key] = recipes
+            continue
+        for side in sides:
+            names.setdefault(f"{side}_{key.removeprefix(f'{side}_')}", []).extend(
+                {name.replace("*", spelling): weight for name, weight in recipe.items()}
+                for recipe in recipes
+                for spelling in SIDES[side]
+            )
+    return names
+
+
+@cache
+def usual_names() -> dict[str, Names]:
+    """The tables of names.toml: markers, centres and joints."""
+    tables = tomllib.loads(Path(__file__).with_name("names.toml").read_text(encoding="utf-8"))
+    return {kind: _expand(table) for kind, table in tables.items()}
+
+
+def read_mapping(path: Path | None) -> Names:
+    if path is None:
+        return {}
+    if path.stat().st_size > MAX_MAPPING_BYTES:
+        raise InvalidInputError(f"The mapping is larger than {MAX_MAPPING_BYTES:,} bytes.", field="mapping")
+    try:
+        table = tomllib.loads(read_text(path))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InvalidInputError(f"The mapping {path.name} is not TOML: {error}.", field="mapping") from error
+    for kind in usual_names():
+        if isinstance(section := table.pop(kind, {}), dict):
+            table |= section
+    names = _expand({key.lower(): entries for key, entries in table.items()})
+    known = {key for landmarks in usual_names().values() for key in landmarks}
+    if unknown := sorted(names.keys() - known):
+        allowed = ", ".join(sorted({re.sub("^(left|right)_", "", key) for key in known}))
+        raise InvalidInputError(
+            f"The mapping has the unknown key {unknown[0]!r}; the keys are {allowed}, "
+            "with left_ or right_ in front where they have a side.",
+            field="mapping",
+        )
+    return names
+
+
+def _point_names(*tables: Names) -> set[str]:
+    return {plain(n) for table in tables for recipes in table.values() for recipe in recipes for n in recipe}
+
+
+@cache
+def _usual_point_names() -> set[str]:
+    return _point_names(*usual_names().values())
+
+
+def _prefix(labels: tuple[str, ...], known: set[str], subject: str | None) -> str:
+    """What stands before the known names, as in "Anna:LASI" or "mixamorig_Head"."""
+    hits = Counter(
+        label[:cut]
+        for label in labels
+        for cut in (0, *(match.end() for match in re.finditer(r"[:_ .|]", label[:100])))
+        if plain(label[cut:]) in known
+    )
+    people = [prefix for prefix, count in hits.items() if count >= MIN_BODY_POINTS]
+    subjects = {prefix[:-1]: prefix for prefix in people if prefix}
+    if subject in subjects:
+        return subjects[subject]
+    if subject is not None or len(subjects) > 1:
+        found = ", ".join(map(repr, subjects)) or "none by name"
+        start = "The recording holds several people" if subject is None else f"There is no {subject!r}"
+        raise InvalidInputError(f"{start}: choose a subject (--subject) from {found}.", field="subject")
+    return max(hits, key=lambda prefix: (hits[prefix], -len(prefix)), default="")
+
+
+@dataclass
+class Landmarks:
+    """Looks landmarks up in one recording, and collects notes on what it had to do."""
+
+    recording: Recording
+    rate_hz: float
+    options: Options
+
+    def __post_init__(self) -> None:
+        self.own = read_mapping(self.options.mapping)
+        self.notes: list[str] = []
+        self.seen = np.isfinite(self.recording.points @ np.ones(3))
+        labels, counts = self.recording.names, self.seen.sum(axis=0)
+        prefix = _prefix(labels, _usual_point_names() | _point_names(self.own), self.options.subject)
+        self.columns: dict[str, list[int]] = {}
+        for column in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+            label = labels[column]
+            if label.startswith(prefix) or ":" not in label:
+                for name in {plain(label), plain(label.removeprefix(prefix))}:
+                    self.columns.setdefault(name, []).append(column)
+
+    def recipes(self, kind: str, key: str) -> list[Recipe]:
+        """The user's recipes for a landmark if the recording has their points, or else the usual ones."""
+        for table in (self.own if kind != "centres" else {}, usual_names().get(kind, {})):
+            if found := [r for r in table.get(key, []) if all(plain(name) in self.columns for name in r)]:
+                return found
+        return []
+
+    def find(self, kind: str, key: str) -> Floats | None:
+        """A landmark's positions, shape (frames, 3), by the first recipe that is about as complete as any.
+
+        `kind` is a table of names.toml, or "own" for the user's mapping alone.
+        """
+        recipes = [{n: weight for n, weight in r.items() if weight} for r in self.recipes(kind, key)]
+        if not recipes:
+            return None
+        counts = [self.seen[:, [self.columns[plain(n)][0] for n in r]].all(axis=1).sum() for r in recipes]
+        recipe = next(r for r, count in zip(recipes, counts, strict=True) if count >= 0.7 * max(counts))
+        return np.asarray(sum(weight * self._track(name) for name, weight in recipe.items()))
+
+    def _track(self, name: str) -> Floats:
+        column, *twins = self.columns[plain(name)]
+        if twins:
+            self.notes.append("Some points share a name; of each, the first of the most complete was used.")
+        track, n_bridged = bridged(self.recording.points[:, column], self.seen[:, column], self.rate_hz)
+        if n_bridged:
+            self.notes.append(f"Gaps of up to {LONGEST_GAP_S} s were bridged.")
+        return track
