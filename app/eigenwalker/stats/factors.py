@@ -19,6 +19,7 @@ MAX_TRAITS = 2000
 MAX_ITERATIONS = 500
 MIN_UNIQUENESS = 0.005
 NEGLIGIBLE = 1e-8
+SCREE_LENGTH = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +52,18 @@ class FactorAnalysis:
     def names(self) -> list[str]:
         word = "Component" if self.method == "components" else "Factor"
         return [f"{word} {number}" for number in range(1, self.loadings.shape[1] + 1)]
+
+    @property
+    def scree(self) -> tuple[Floats, Floats]:
+        """The observed and chance eigenvalues that are worth drawing."""
+        count = max(SCREE_LENGTH, self.suggested + 3)
+        return self.eigenvalues[:count], self.chance[:count]
+
+    @property
+    def trait_order(self) -> list[int]:
+        """Traits grouped by the factor on which they load most, the strongest first."""
+        strength = np.abs(self.loadings)
+        return [int(trait) for trait in np.lexsort((-strength.max(axis=1), strength.argmax(axis=1)))]
 
     def to_json(self) -> dict[str, object]:
         def by_name(names: Sequence[str], values: Floats) -> dict[str, object]:

@@ -97,7 +97,8 @@ def _by_look(table: Table, column: int) -> str | None:
         return "empty"
     if 2 * sum(map(is_number, cells)) < len(cells):
         return TEXT
-    if key := column_key(table.header[column]):
+    name = table.header[column]
+    if (key := column_key(name)) and table.header.count(name) == 1:
         if IDENTIFIER.fullmatch(key):
             return NUMBERING
         if SUMMARY.fullmatch(key):
@@ -142,7 +143,9 @@ def _by_values(values: Floats, header: Sequence[str], labelled: bool) -> dict[in
 
 def _summarises(candidate: Floats, others: Floats) -> bool:
     """Whether `candidate`, shape (n,), is the rounded sum or mean of each row of `others`, and no copy."""
-    if np.isnan(candidate).any() or (others == candidate[:, None]).all(axis=0).any():
+    given = ~np.isnan(candidate)
+    candidate, others = candidate[given], others[given]
+    if len(candidate) < 3 or given.mean() < 0.8 or (others == candidate[:, None]).all(axis=0).any():
         return False
     sums = np.nansum(others, axis=1)
     rounding = next(

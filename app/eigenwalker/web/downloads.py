@@ -8,6 +8,7 @@ from fastapi.responses import StreamingResponse
 
 from eigenwalker.exports.formats import find_format
 from eigenwalker.exports.tables import Table
+from eigenwalker.web.replies import attachment
 
 CHUNK_BYTES = 1 << 20
 
@@ -33,7 +34,7 @@ def file_name(stem: str, extension: str, simulated: bool) -> str:
 
 
 def file_response(file: IO[bytes], name: str, media_type: str) -> StreamingResponse:
-    """Sends the file and closes it. `name` goes into a header, so it is never a user's text."""
+    """Sends the file and closes it."""
 
     def chunks() -> Iterator[bytes]:
         with file:
@@ -42,7 +43,7 @@ def file_response(file: IO[bytes], name: str, media_type: str) -> StreamingRespo
                 yield chunk
 
     headers = {
-        "Content-Disposition": f'attachment; filename="{name}"',
+        **attachment(name),
         "Content-Length": str(file.seek(0, 2)),
         "Cache-Control": "no-store",
     }
