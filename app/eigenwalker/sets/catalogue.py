@@ -35,7 +35,7 @@ def _entries(connection: Connection, *conditions: ColumnElement[bool]) -> list[S
     return [SetEntry(*row) for row in connection.execute(query)]
 
 
-def _usable_by(researcher_id: int | None) -> ColumnElement[bool]:
+def sees_set(researcher_id: int | None) -> ColumnElement[bool]:
     owner = walker_sets.c.owner_id
     return walker_sets.c.published | owner.is_(None) | (owner == researcher_id)
 
@@ -50,13 +50,13 @@ def published_sets(connection: Connection) -> list[SetEntry]:
 
 
 def usable_sets(connection: Connection, researcher_id: int | None) -> list[SetEntry]:
-    usable = set(connection.scalars(select(walker_sets.c.id).where(_usable_by(researcher_id))))
+    usable = set(connection.scalars(select(walker_sets.c.id).where(sees_set(researcher_id))))
     return [entry for entry in all_sets(connection) if entry.id in usable]
 
 
 def usable_entry(connection: Connection, researcher_id: int | None, set_id: str) -> SetEntry:
     """Another researcher's private set is as good as missing."""
-    for entry in _entries(connection, walker_sets.c.id == set_id, _usable_by(researcher_id)):
+    for entry in _entries(connection, walker_sets.c.id == set_id, sees_set(researcher_id)):
         return entry
     raise NotFoundError(NO_SUCH_SET, field="set")
 
