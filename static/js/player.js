@@ -117,6 +117,9 @@ export class Player {
     // Otherwise a canvas without a CSS size would grow each time its pixels are multiplied.
     canvas.style.contain = "size";
     canvas.style.containIntrinsicSize ||= `${canvas.width}px ${canvas.height}px`;
+    if (getComputedStyle(canvas).aspectRatio.startsWith("auto")) {
+      canvas.style.aspectRatio = `${canvas.width} / ${canvas.height}`;
+    }
 
     const size = new ResizeObserver((entries) => {
       this.#box = entries[entries.length - 1];

@@ -17,7 +17,7 @@ def check_range(field: str, value: float, low: float, high: float) -> None:
     """Refuses a stimulus setting outside its range, NaN included."""
     if not low <= value <= high:
         shown = f"{value:g}" if isinstance(value, float) else value
-        raise InvalidInputError(f"{field} is {shown}, but must be from {low:g} to {high:g}.", field=field)
+        raise InvalidInputError(f"{field} is {shown}, but must be from {low} to {high}.", field=field)
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from eigenwalker.gait.walker import body_size
 from eigenwalker.gait.walker_set import Walker, WalkerSet
 
 EIGENWALKERS = 10
+WEAK_P, WEAK_R = 0.05, 0.3
 HEIGHT, MASS = "height_m", "mass_kg"
 # An attribute's label, then its low and its high end.
 WORDS = {
@@ -42,6 +43,11 @@ class Slider:
     p_value: float | None = None
     loo_accuracy: float | None = None
     """For an attribute with two values: the share of left-out walkers that are classified correctly."""
+
+    @property
+    def is_weak(self) -> bool:
+        """Whether a fitted axis could be chance, or predicts too little to be worth believing."""
+        return (self.p_value or 0) >= WEAK_P or (self.loo_r is not None and self.loo_r < WEAK_R)
 
 
 @lru_cache(maxsize=8)

@@ -119,6 +119,7 @@ function glideTo(targets) {
   move();
 }
 
+addEventListener("online", reload);
 form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", ({ target }) => {
   cancelAnimationFrame(glideFrame);

@@ -108,7 +108,8 @@ def _walker_set(name: str | None) -> "WalkerSet":
         from eigenwalker.gait.walker_set import built_in
 
         return built_in()
-    from eigenwalker.sets.store import load_set, open_installation
+    from eigenwalker.sets.catalogue import find_set
+    from eigenwalker.sets.store import open_installation
 
     with open_installation() as database, database.read() as connection:
-        return load_set(connection, name)
+        return find_set(connection, name)

@@ -2,10 +2,8 @@
 
 import importlib.util
 import io
-import os
-import sys
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
@@ -26,7 +24,6 @@ MAX_C3D_FRAMES = 32_767
 MAX_POSITIONS = 5_000_000
 # A dot's pixels cost about this many times as much as the background's.
 DOT_COST = 8
-NICENESS = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,13 +121,6 @@ def check_work(films: Sequence[Film], *, pixels: float, positions: float, frames
                 f"That is {total:,} {what} to draw, and the limit is {limit:,.0f}; "
                 "lower the size, duration, fps, mask or number of stimuli."
             )
-
-
-def at_low_priority(draw: Callable[[], bytes]) -> bytes:
-    """For a worker process, which keeps the priority for good."""
-    if sys.platform != "win32":
-        os.nice(max(0, NICENESS - os.nice(0)))
-    return draw()
 
 
 def zipped(files: Iterable[File]) -> bytes:

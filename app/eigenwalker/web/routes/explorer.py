@@ -5,16 +5,15 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
-from sqlalchemy import select
 
 from eigenwalker.arrays import Floats
-from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.exports.animation.order import AVERAGE
 from eigenwalker.exports.animation.render import has_mp4
 from eigenwalker.gait.axis import MAX_ALPHA
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.mask import LEADS, MAX_DOTS, Mask
 from eigenwalker.gait.stimulus import MAX_SEED, Stimulus
+from eigenwalker.sets.catalogue import published_sets
 from eigenwalker.web.context import Db
 from eigenwalker.web.explorer_data import offer
 from eigenwalker.web.pages import page
@@ -50,8 +49,7 @@ def _clip(coefficients: Floats, stretch: float = 1) -> Clip:
 def explore(request: Request, database: Db, set: str | None = None) -> Response:
     offered = offer(database, set)
     with database.read() as connection:
-        published = select(walker_sets.c.id, walker_sets.c.name).where(walker_sets.c.published)
-        sets = connection.execute(published.order_by(walker_sets.c.name)).all()
+        sets = published_sets(connection)
     return page(
         request,
         "explorer.html",
