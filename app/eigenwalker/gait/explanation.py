@@ -7,7 +7,7 @@ import numpy as np
 from eigenwalker.arrays import Floats
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.space import CONSTANT_BELOW, Space, per_space
-from eigenwalker.gait.walker import N_COEFFICIENTS, N_POSE, terms
+from eigenwalker.gait.walker import terms
 
 
 @dataclass(frozen=True)
@@ -63,18 +63,10 @@ class Explanation:
     """The largest `effect` first."""
 
     @property
-    def joint_mm(self) -> Floats:
-        return np.hypot(self.build_mm, self.movement_mm)
-
-    @property
     def build_share(self) -> float:
         """Of the squared change of all joints. The rest is movement."""
-        return float((self.build_mm**2).sum() / max((self.joint_mm**2).sum(), CONSTANT_BELOW))
-
-
-def build_part(step: Floats) -> Floats:
-    """The step's change of the mean pose alone. The rest of it, frequency included, is movement."""
-    return np.where(np.arange(N_COEFFICIENTS) < N_POSE, step, 0)
+        build, movement = self.build_mm @ self.build_mm, self.movement_mm @ self.movement_mm
+        return float(build / (build + movement))
 
 
 def explain(space: Space, step: Floats) -> Explanation:

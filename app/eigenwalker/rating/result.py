@@ -1,0 +1,94 @@
+"""A session's result: the axis of one scale's ratings, and the verdict on them."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from sqlalchemy import Connection
+
+from eigenwalker.arrays import Ints
+from eigenwalker.errors import ConflictError, NotFoundError
+from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, Method, fit_axis
+from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.space import Space
+from eigenwalker.gait.verdict import Verdict, judge
+from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.rating.design import MIN_WALKERS
+from eigenwalker.rating.ratings import session_ratings
+from eigenwalker.rating.scale import Scale
+from eigenwalker.rating.sessions import Session
+from eigenwalker.rating.stimuli import shown
+
+# These rearrange every walker in the same way, so their axis is that of the intact walkers.
+AS_INTACT = ("full", "inverted", "scrambled")
+
+
+def rated_space(walker_set: WalkerSet, condition: Condition) -> Space:
+    """The space in which ratings given under a stimulus condition are analysed. Its walkers are upright."""
+    return Space.of(walker_set) if condition in AS_INTACT else _altered_space(walker_set, condition)
+
+
+@lru_cache(maxsize=16)
+def _altered_space(walker_set: WalkerSet, condition: Condition) -> Space:
+    return Space.from_coefficients(shown(walker_set, condition))
+
+
+# Keyed by the ratings themselves, so an entry cannot go stale.
+_fit = lru_cache(maxsize=16)(fit_axis)
+_judge = lru_cache(maxsize=64)(judge)
+
+
+def scale_of(session: Session, position: int) -> Scale:
+    if position >= len(session.scales):
+        raise NotFoundError(
+            f"This session has no scale {position}; it has {len(session.scales)}, counted from 0.",
+            field="scale",
+        )
+    return session.scales[position]
+
+
+@dataclass(frozen=True)
+class Result:
+    """The ratings of one scale in trial order, without practice. Nothing is fitted until it is asked for."""
+
+    session: Session
+    position: int
+    walkers: tuple[int, ...]
+    values: tuple[int, ...]
+
+    @property
+    def scale(self) -> Scale:
+        return self.session.scales[self.position]
+
+    @property
+    def space(self) -> Space:
+        return rated_space(self.session.walker_set, self.session.condition)
+
+    @property
+    def n_unrated(self) -> int:
+        trials = sum(trial.scale == self.position and not trial.practice for trial in self.session.trials)
+        return trials - len(self.values)
+
+    @property
+    def visible(self) -> Ints:
+        """The walkers that the result may name or show: of a private set, only those that were rated."""
+        return np.arange(len(self.space)) if self.session.set_is_published else np.unique(self.walkers)
+
+    def axis(self, method: Method = DEFAULT_METHOD, components: int = PAPER_COMPONENTS) -> Axis:
+        return _fit(self.space, self.walkers, self.values, method, components)
+
+    def verdict(self) -> Verdict:
+        return _judge(self.space, self.walkers, self.values)
+
+
+def read_result(connection: Connection, session: Session, position: int = 0) -> Result:
+    scale_of(session, position)
+    rows = [
+        row for row in session_ratings(connection, session.id) if row.scale == position and not row.practice
+    ]
+    walkers = tuple(row.walker for row in rows)
+    if len(set(walkers)) < MIN_WALKERS:
+        raise ConflictError(
+            f"An axis needs ratings of at least {MIN_WALKERS} walkers; this session has {len(set(walkers))}."
+        )
+    return Result(session, position, walkers, tuple(row.value for row in rows))

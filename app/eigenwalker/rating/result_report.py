@@ -1,0 +1,84 @@
+"""A result as it is published. Nothing in it says who rated, when, or on what device."""
+
+from typing import Any
+
+from eigenwalker.gait.axis import Axis
+from eigenwalker.gait.clip import Clip
+from eigenwalker.gait.explanation import explain
+from eigenwalker.gait.verdict import Verdict
+from eigenwalker.gait.walker import JOINTS
+from eigenwalker.rating.result import Result
+
+# A step is multiplied by up to 6, and its rounding with it.
+STEP_DECIMALS = 2
+
+
+def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, Any]:
+    session, verdict, visible = result.session, result.verdict(), result.visible
+    ids = session.walker_set.ids
+    mean, step = axis.clips()
+    explanation = explain(axis.space, axis.step)
+    ranked = visible[(axis.scores if verdict.scores is None else verdict.scores)[visible].argsort()]
+    return {
+        **result.scale.model_dump(),
+        "method": axis.method,
+        "steps": session.design.steps,
+        "condition": session.condition,
+        "n_ratings": len(result.values),
+        "n_walkers": len(axis.rated),
+        "n_unrated": result.n_unrated,
+        "scores": {ids[walker]: float(axis.scores[walker]) for walker in visible},
+        "loo_r": axis.loo_r,
+        "p_value": axis.p_value,
+        "verdict": {"kind": verdict.kind, "consistent": verdict.consistent, **_words(result, verdict)},
+        "predictions": [
+            {"walker": ids[walker], "rating": rating, "predicted": predicted}
+            for walker, rating, predicted in zip(axis.rated, axis.ratings, axis.loo_predictions, strict=True)
+        ],
+        "build_share": explanation.build_share,
+        "joints": [
+            {"joint": joint, "build_mm": build, "movement_mm": movement}
+            for joint, build, movement in zip(
+                JOINTS, explanation.build_mm, explanation.movement_mm, strict=True
+            )
+        ],
+        "differences": explanation.differences,
+        "examples": {
+            end: [
+                {"walker": ids[walker], "clip": Clip.of(axis.space.coefficients[walker]).to_json()}
+                for walker in order[:n_examples]
+            ]
+            for end, order in (("low", ranked), ("high", ranked[::-1]))
+        },
+        "step_length": axis.step_length,
+        "mean_coefficients": axis.mean,
+        "step_coefficients": axis.step,
+        "mean": mean.to_json(),
+        "step": step.to_json(STEP_DECIMALS),
+    }
+
+
+def _words(result: Result, verdict: Verdict) -> dict[str, str]:
+    label = result.scale.high_label if verdict.rises else result.scale.low_label
+    more = " More ratings may settle it." if result.n_unrated else ""
+    headline, detail = {
+        "linear": (
+            "These ratings follow something in the walk.",
+            "They fit the walkers' build and movement better than random clicks would.",
+        ),
+        "asymmetry": (
+            "These ratings follow asymmetry, not a direction.",
+            f"Lopsided walkers were rated as more “{label}”. A walk can be lopsided to the left or to the "
+            "right, so no slider can show this, but the real walkers at the two ends do.",
+        ),
+        "distance": (
+            "These ratings follow how unusual a walk is, not a direction.",
+            f"Walkers far from the average were rated as more “{label}”. A walk can be unusual in opposite "
+            "ways, so no slider can show this, but the real walkers at the two ends do.",
+        ),
+        "unclear": (
+            "The evidence is weak so far.",
+            f"Random clicks could have given an axis like this one, so it may show nothing but chance.{more}",
+        ),
+    }[verdict.kind]
+    return {"headline": headline, "detail": detail}

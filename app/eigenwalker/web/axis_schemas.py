@@ -1,0 +1,62 @@
+"""The shape of an axis reply, for the OpenAPI description."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from eigenwalker.gait.axis import Method
+from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.explanation import Difference
+from eigenwalker.gait.verdict import Kind
+from eigenwalker.rating.scale import Scale
+from eigenwalker.web.schemas import ClipReply
+
+
+class VerdictReply(BaseModel):
+    kind: Kind
+    consistent: bool = Field(description="True for at most 5% of random clickers, over all of their looks.")
+    headline: str
+    detail: str
+
+
+class PredictionReply(BaseModel):
+    walker: str
+    rating: float = Field(description="The mean of the walker's ratings.")
+    predicted: float = Field(description="From an axis fitted without this walker.")
+
+
+class JointReply(BaseModel):
+    joint: str
+    build_mm: float
+    movement_mm: float
+
+
+class ExampleReply(BaseModel):
+    walker: str
+    clip: ClipReply
+
+
+class AxisReply(Scale):
+    method: Method
+    steps: int
+    condition: Condition
+    n_ratings: int
+    n_walkers: int
+    n_unrated: int = Field(description="Trials of this scale that are still open.")
+    scores: dict[str, float] = Field(description="Each walker's place on the axis, in standard deviations.")
+    loo_r: float = Field(description="The correlation of `rating` and `predicted` in `predictions`.")
+    p_value: float = Field(description="From 1,999 shuffles. It holds for one look at the linear axis.")
+    verdict: VerdictReply
+    predictions: list[PredictionReply]
+    build_share: float
+    joints: list[JointReply]
+    differences: list[Difference]
+    examples: dict[Literal["low", "high"], list[ExampleReply]] = Field(
+        description="Recorded walkers at the two ends of what the verdict names, the most extreme first."
+    )
+    step_length: float = Field(description="1, unless a full step would leave no walker at alpha = ±6.")
+    mean_coefficients: list[float]
+    step_coefficients: list[float]
+    mean: ClipReply
+    step: ClipReply = Field(description="The walker at alpha is `mean + alpha × step`, frequency included.")
+    simulated: bool = Field(description="Whether this is a demonstration site.")

@@ -1,0 +1,108 @@
+"""A session's axis, and its downloads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated, TypeVar
+
+from anyio import CapacityLimiter, to_thread
+from anyio.lowlevel import RunVar
+from fastapi import APIRouter, Depends, Query, Response
+
+from eigenwalker.exports.animation.look import Look
+from eigenwalker.exports.animation.render import Film
+from eigenwalker.exports.own_ratings import own_ratings
+from eigenwalker.gait.axis import DEFAULT_METHOD, MAX_ALPHA, PAPER_COMPONENTS, Axis, Method
+from eigenwalker.gait.clip import Clip
+from eigenwalker.gait.projection import Camera
+from eigenwalker.gait.stimulus import Stimulus
+from eigenwalker.gait.walker import N_COEFFICIENTS
+from eigenwalker.rating.result import Result, read_result
+from eigenwalker.rating.result_report import STEP_DECIMALS, axis_report
+from eigenwalker.rating.sessions import own_session, session_for_result
+from eigenwalker.web.axis_schemas import AxisReply
+from eigenwalker.web.context import SiteDep, Token
+from eigenwalker.web.downloads import table_response
+from eigenwalker.web.rate_limits import rate_limit
+from eigenwalker.web.rendering import RENDER_LIMIT, download
+from eigenwalker.web.replies import json_reply
+from eigenwalker.web.schemas import ClipReply
+
+router = APIRouter(prefix="/api/v1/sessions/{session_id}", tags=["axes"])
+
+AXIS_LIMIT = rate_limit("axes", "6000/minute")
+MAX_EXAMPLES = 10
+GIF_ALPHA = 3
+
+T = TypeVar("T")
+_turn: RunVar[CapacityLimiter] = RunVar("axis_turn")
+
+
+@dataclass(frozen=True)
+class AxisRequest:
+    site: SiteDep
+    token: Token
+    session_id: str
+    method: Method = DEFAULT_METHOD
+    components: Annotated[
+        int, Query(ge=1, le=N_COEFFICIENTS, description="Eigenwalkers of the `paper` method.")
+    ] = PAPER_COMPONENTS
+    scale: Annotated[int, Query(ge=0, description="The position in the session's `scales`.")] = 0
+
+    async def answer(self, present: Callable[[Result, Axis], T]) -> T:
+        """Axes take turns in one thread, so that however many are wanted, ratings never wait behind them."""
+
+        def work() -> T:
+            with self.site.database.read() as connection:
+                session = session_for_result(connection, self.session_id, self.token)
+                result = read_result(connection, session, self.scale)
+            return present(result, result.axis(self.method, self.components))
+
+        turn = _turn.get(None) or CapacityLimiter(1)
+        _turn.set(turn)
+        return await to_thread.run_sync(work, limiter=turn)
+
+
+Wanted = Annotated[AxisRequest, Depends()]
+
+
+@router.get("/axis", response_model=AxisReply, dependencies=[AXIS_LIMIT])
+async def get_axis(wanted: Wanted, examples: Annotated[int, Query(ge=0, le=MAX_EXAMPLES)] = 0) -> Response:
+    """The axis with its statistics and explanation. 409 under 20 rated walkers or with equal ratings."""
+    label = {"simulated": wanted.site.simulated}
+    return await wanted.answer(lambda result, axis: json_reply(axis_report(result, axis, examples) | label))
+
+
+@router.get("/axis/frames", response_model=ClipReply, dependencies=[AXIS_LIMIT])
+async def axis_frames(
+    wanted: Wanted, alpha: Annotated[float, Query(ge=-MAX_ALPHA, le=MAX_ALPHA)]
+) -> Response:
+    """The clip `mean + alpha × step`, with as many frames as those two."""
+    clip = await wanted.answer(lambda _, axis: Clip.of(axis.at(alpha), len(axis.clips()[0].frames)))
+    return json_reply(clip.to_json(STEP_DECIMALS))
+
+
+@router.get(
+    "/axis.gif",
+    response_class=Response,
+    responses={200: {"content": {"image/gif": {}}}},
+    dependencies=[RENDER_LIMIT],
+)
+async def axis_gif(
+    wanted: Wanted, view: Annotated[float, Query(ge=-180, le=180)] = 30, lines: bool = False
+) -> Response:
+    """A loop in which the walker goes from alpha = -3 to +3 and back."""
+    name, stimulus = await wanted.answer(
+        lambda result, axis: (result.scale.attribute, Stimulus(axis.at(-GIF_ALPHA), axis.at(GIF_ALPHA)))
+    )
+    look = Look(Camera(view=view), lines=lines)
+    return await download(
+        Film(stimulus, "gif", look), f"{name} (simulated)" if wanted.site.simulated else name
+    )
+
+
+@router.get("/ratings.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+def ratings_csv(site: SiteDep, token: Token, session_id: str) -> Response:
+    """The session's own ratings. This needs its token."""
+    with site.database.read() as connection:
+        table = own_ratings(connection, own_session(connection, session_id, token), site.simulated)
+    return table_response(table)

@@ -1,0 +1,21 @@
+"""The result page. Its address is the share link."""
+
+from fastapi import APIRouter, Request, Response
+
+from eigenwalker.errors import UnauthorizedError
+from eigenwalker.rating.sessions import session_for_result
+from eigenwalker.web.context import Db
+from eigenwalker.web.pages import page
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.get("/result/{session_id}")
+def result_page(request: Request, database: Db, session_id: str) -> Response:
+    try:
+        with database.read() as connection:
+            scales = [scale.model_dump() for scale in session_for_result(connection, session_id, None).scales]
+    except UnauthorizedError:
+        # A private set has no share link. The script holds the token, if anyone here does.
+        scales = None
+    return page(request, "result.html", frameable=True, session_id=session_id, scales=scales)

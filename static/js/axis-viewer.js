@@ -1,0 +1,163 @@
+// A walker under a slider, for the markup of `templates/axis_viewer.html`. It never makes a request.
+
+import { find } from "./lib/dom.js";
+import { offerPause } from "./lib/pause.js";
+import { Player } from "./player.js";
+
+/**
+ * @typedef {import("./player.js").Clip} Clip
+ * @typedef {{mean: Clip, step: Clip, low_label: string, high_label: string}} Axis
+ * @typedef {"both" | "build" | "movement"} Part
+ */
+
+// Tall enough for the giant at the end of an axis of body size.
+const FIELD_MM = 2400;
+const SWEEP_ALPHA = 4;
+const SWEEP_MS = 9000;
+
+/** @param {number} value @param {number} [decimals] */
+export const signed = (value, decimals = 1) =>
+  value.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: decimals, maximumFractionDigits: decimals }).replace("-", "−");
+
+/**
+ * What a step does to the mean pose alone: its frames averaged.
+ * @param {Clip} step
+ * @returns {Clip}
+ */
+function buildOf({ frames }) {
+  const pose = frames[0].map((point, joint) =>
+    point.map((_, axis) => frames.reduce((sum, frame) => sum + frame[joint][axis], 0) / frames.length),
+  );
+  return { frequency_hz: 0, frames: [pose] };
+}
+
+/** Sends "change" when the axis or the exaggerated part has changed. */
+export class AxisViewer extends EventTarget {
+  /** @type {Axis | null} */ #axis = null;
+  /** @type {Clip[]} */ #steps = [];
+  /** @type {Part} */ #part = "both";
+  /** @type {Set<Player>} */ #players = new Set();
+  /** @type {HTMLElement[]} */ #partButtons = [];
+  #sweepFrame = 0;
+  #root;
+  #slider;
+  #readout;
+  #sweepButton;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    super();
+    this.#root = root;
+    this.#slider = find("input", HTMLInputElement, root);
+    this.#readout = find(".alpha", HTMLElement, root);
+    this.#sweepButton = find("[data-do=sweep]", HTMLButtonElement, root);
+    this.player = new Player(find("canvas", HTMLCanvasElement, root), { azimuth: 30, fieldMm: FIELD_MM });
+    this.#join(this.player, find("canvas", HTMLCanvasElement, root));
+
+    this.#slider.addEventListener("input", () => {
+      this.#stopSweep();
+      this.#slide();
+    });
+    for (const start of ["pointerdown", "focus"]) this.#slider.addEventListener(start, () => this.#stopSweep());
+    this.#sweepButton.addEventListener("click", () => (this.#sweepFrame ? this.#stopSweep() : this.#sweep()));
+    const lines = find("[data-do=lines]", HTMLButtonElement, root);
+    lines.addEventListener("click", () => {
+      this.#setAll({ lines: !this.player.options.lines });
+      lines.ariaPressed = String(this.player.options.lines);
+    });
+    for (const button of root.querySelectorAll("button")) {
+      if (button.dataset.view) button.addEventListener("click", () => this.#setAll({ azimuth: Number(button.dataset.view) }));
+    }
+    this.addPartSwitch(root);
+    offerPause(find("[data-do=pause]", HTMLButtonElement, root), (paused) => {
+      if (paused) this.#stopSweep();
+      this.#setAll({ paused });
+    });
+  }
+
+  get part() {
+    return this.#part;
+  }
+
+  /** Shows another axis at the same position and phase. @param {Axis} axis */
+  show(axis) {
+    this.#axis = axis;
+    this.#steps = [axis.step, buildOf(axis.step)];
+    find(".slider .low", HTMLElement, this.#root).textContent = axis.low_label;
+    find(".slider .high", HTMLElement, this.#root).textContent = axis.high_label;
+    this.#slider.ariaLabel = `From ${axis.low_label} to ${axis.high_label}`;
+    this.#changed();
+  }
+
+  /** Makes a player show the chosen part of this axis. @param {Player} player @param {number} alpha */
+  place(player, alpha) {
+    const weights = { both: [alpha, 0], build: [0, alpha], movement: [alpha, -alpha] }[this.#part];
+    if (this.#axis) player.blend(this.#axis.mean, this.#steps, weights);
+  }
+
+  /** A player that turns, pauses and draws lines together with this one. @param {HTMLCanvasElement} canvas */
+  companion(canvas) {
+    const player = new Player(canvas, this.player.options);
+    this.#join(player, canvas);
+    return player;
+  }
+
+  /** Lets the buttons of a `part_switch` choose the part. @param {HTMLElement} within */
+  addPartSwitch(within) {
+    for (const button of find(".parts", HTMLElement, within).querySelectorAll("button")) {
+      this.#partButtons.push(button);
+      button.addEventListener("click", () => {
+        this.#part = /** @type {Part} */ (button.dataset.part);
+        for (const each of this.#partButtons) each.ariaPressed = String(each.dataset.part === this.#part);
+        this.#changed();
+      });
+    }
+  }
+
+  /** @param {Player} player @param {HTMLCanvasElement} canvas */
+  #join(player, canvas) {
+    this.#players.add(player);
+    player.set({ turnable: true });
+    canvas.addEventListener("turn", () => {
+      find(".turn-hint", HTMLElement, this.#root).hidden = true;
+      this.#setAll({ azimuth: player.options.azimuth });
+    });
+  }
+
+  /** @param {Partial<import("./player.js").Options>} options */
+  #setAll(options) {
+    for (const player of this.#players) player.set(options);
+  }
+
+  #changed() {
+    this.#slide();
+    this.dispatchEvent(new Event("change"));
+  }
+
+  #slide(alpha = this.#slider.valueAsNumber) {
+    this.place(this.player, alpha);
+    this.#readout.textContent = `α = ${signed(alpha)}`;
+    const label = alpha < 0 ? this.#axis?.low_label : this.#axis?.high_label;
+    this.#slider.ariaValueText = alpha ? `${Math.abs(alpha).toFixed(1)} towards ${label}` : "The average walker";
+  }
+
+  #sweep() {
+    const offset = Math.asin(Math.max(-1, Math.min(1, this.#slider.valueAsNumber / SWEEP_ALPHA)));
+    const start = performance.now();
+    /** @param {number} now */
+    const tick = (now) => {
+      const alpha = SWEEP_ALPHA * Math.sin(offset + (2 * Math.PI * (now - start)) / SWEEP_MS);
+      this.#slider.valueAsNumber = alpha;
+      this.#slide(alpha);
+      this.#sweepFrame = requestAnimationFrame(tick);
+    };
+    this.#sweepButton.ariaPressed = "true";
+    tick(start);
+  }
+
+  #stopSweep() {
+    cancelAnimationFrame(this.#sweepFrame);
+    this.#sweepFrame = 0;
+    this.#sweepButton.ariaPressed = "false";
+  }
+}

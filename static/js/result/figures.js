@@ -1,0 +1,71 @@
+// The walkers beside the main one: both ends, the body map and the recorded examples.
+
+import { find } from "../lib/dom.js";
+import { fill, listed, plain } from "./report.js";
+
+const END_ALPHA = { low: -3, high: 3 };
+const ENDS = /** @type {const} */ (["low", "high"]);
+const RECORDED_FIELD_MM = 2050;
+const NAMED_JOINTS = 3;
+
+/** Joints of the two sides as one, the most changed first. @param {string[]} names @param {number[]} changes */
+function leadingJoints(names, changes) {
+  /** @type {Map<string, number>} */
+  const merged = new Map();
+  names.forEach((name, joint) => {
+    const both = name.replace(/^(?:left|right)_(.*)/, "$1s");
+    merged.set(both, (merged.get(both) ?? 0) + changes[joint] / (both === name ? 1 : 2));
+  });
+  return [...merged].sort((a, b) => b[1] - a[1]).slice(0, NAMED_JOINTS);
+}
+
+export class Figures {
+  #viewer;
+  #ends;
+  #bodyMap;
+  #examples;
+
+  /** @param {import("../axis-viewer.js").AxisViewer} viewer */
+  constructor(viewer) {
+    const playerIn = (/** @type {ParentNode} */ within) => viewer.companion(find("canvas", HTMLCanvasElement, within));
+    this.#viewer = viewer;
+    this.#ends = ENDS.map((end) => ({ end, player: playerIn(find(`#ends [data-end=${end}]`, HTMLElement)) }));
+    this.#bodyMap = playerIn(find("#body", HTMLElement));
+    this.#examples = ENDS.flatMap((end) =>
+      [...document.querySelectorAll(`#examples [data-end=${end}] figure`)].map((figure, rank) => (
+        { end, rank, player: playerIn(figure), caption: find("figcaption", HTMLElement, figure) }
+      )),
+    );
+    for (const player of [this.#bodyMap, ...this.#examples.map((example) => example.player)]) {
+      player.set({ fieldMm: RECORDED_FIELD_MM });
+    }
+    viewer.addPartSwitch(find("#ends", HTMLElement));
+  }
+
+  /** @param {import("./report.js").Report} report */
+  show(report) {
+    for (const { end, player } of this.#ends) this.#viewer.place(player, END_ALPHA[end]);
+    this.#showBodyMap(report);
+    for (const { end, rank, player, caption } of this.#examples) {
+      const { walker, clip } = report.examples[end][rank];
+      const rated = report.predictions.find((prediction) => prediction.walker === walker);
+      player.show(clip, { phase: "keep" });
+      caption.textContent = rated ? `Rated ${plain(rated.rating)} of ${report.steps}` : "Not rated";
+    }
+  }
+
+  /** @param {import("./report.js").Report} report */
+  #showBodyMap({ joints, mean }) {
+    const { part } = this.#viewer;
+    const changes = joints.map(({ build_mm, movement_mm }) =>
+      Math.hypot(part === "movement" ? 0 : build_mm, part === "build" ? 0 : movement_mm),
+    );
+    const largest = Math.max(...changes);
+    this.#bodyMap.set({ emphasis: changes.map((change) => (largest ? (change / largest) ** 2 : 0)) });
+    this.#bodyMap.show(mean, { phase: "keep" });
+    const names = joints.map(({ joint }) => joint);
+    const leading = leadingJoints(names, changes).map(([name, change]) => `the ${name} (${plain(change, 0)} mm)`);
+    const subject = part === "both" ? "The axis" : `Its ${part}`;
+    fill("#joints", largest ? `${subject} is carried most by ${listed(leading)}.` : `The ${part} does not change.`);
+  }
+}

@@ -1,0 +1,40 @@
+// Ratings against their leave-one-out predictions.
+
+import { plain } from "./report.js";
+
+const [LEFT, RIGHT, TOP, BOTTOM] = [48, 326, 10, 274];
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
+function shape(tag, attributes, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+/** @param {SVGSVGElement} svg @param {import("./report.js").Report} report */
+export function plotPredictions(svg, { predictions, steps, loo_r }) {
+  // Least squares can predict far off the scale, and the plot must show that.
+  const least = Math.min(0.6, ...predictions.map(({ predicted }) => predicted - 0.2));
+  const most = Math.max(steps + 0.4, ...predictions.map(({ predicted }) => predicted + 0.2));
+  const x = (/** @type {number} */ value) => LEFT + ((value - least) / (most - least)) * (RIGHT - LEFT);
+  const y = (/** @type {number} */ value) => BOTTOM - ((value - 0.6) / (steps - 0.2)) * (BOTTOM - TOP);
+  const crowded = x(2) - x(1) < 12;
+  const grid = Array.from({ length: steps }, (_, index) => index + 1).flatMap((step) => [
+    shape("line", { x1: LEFT, x2: RIGHT, y1: y(step), y2: y(step) }),
+    shape("line", { x1: x(step), x2: x(step), y1: TOP, y2: BOTTOM }),
+    shape("text", { x: LEFT - 12, y: y(step) }, String(step)),
+    shape("text", { x: x(step), y: BOTTOM + 12 }, crowded && step > 1 && step < steps ? "" : String(step)),
+  ]);
+  svg.replaceChildren(
+    ...grid,
+    shape("line", { class: "ideal", x1: x(1), y1: y(1), x2: x(steps), y2: y(steps) }),
+    shape("text", { x: (LEFT + RIGHT) / 2, y: BOTTOM + 34 }, "Predicted from the other walkers"),
+    shape("text", { transform: `translate(12 ${(TOP + BOTTOM) / 2}) rotate(-90)` }, "Rating given"),
+    ...predictions.map(({ walker, rating, predicted }) => {
+      const title = shape("title", {}, `${walker}: rated ${plain(rating)}, predicted ${plain(predicted)}`);
+      return shape("circle", { cx: x(predicted), cy: y(rating), r: 5.5 }, title);
+    }),
+  );
+  svg.ariaLabel = `The ratings of ${predictions.length} walkers against their predictions, which correlate at ${plain(loo_r, 2)}`;
+}

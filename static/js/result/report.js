@@ -1,0 +1,39 @@
+// The reply of the axis route, and helpers for putting it on the page.
+
+import { find } from "../lib/dom.js";
+
+/**
+ * @typedef {import("../player.js").Clip} Clip
+ * @typedef {{walker: string, rating: number, predicted: number}} Prediction
+ * @typedef {{title: string, unit: string, low: number, high: number, effect: number, words: string}} Difference
+ *
+ * @typedef {object} Details
+ * @property {string} attribute
+ * @property {boolean} simulated
+ * @property {string} condition
+ * @property {number} steps
+ * @property {number} n_ratings
+ * @property {number} n_walkers
+ * @property {number} n_unrated
+ * @property {number} loo_r
+ * @property {number} p_value
+ * @property {number} step_length
+ * @property {number} build_share
+ * @property {{kind: "linear" | "asymmetry" | "distance" | "unclear", consistent: boolean, headline: string, detail: string}} verdict
+ * @property {Prediction[]} predictions
+ * @property {Difference[]} differences
+ * @property {{joint: string, build_mm: number, movement_mm: number}[]} joints
+ * @property {Record<"low" | "high", {walker: string, clip: Clip}[]>} examples
+ *
+ * @typedef {import("../axis-viewer.js").Axis & Details} Report
+ */
+
+/** @param {string} selector @param {(Node | string)[]} content */
+export const fill = (selector, ...content) => find(selector, HTMLElement).replaceChildren(...content);
+
+/** @param {string[]} items */
+export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+
+/** @param {number} value @param {number} [decimals] The most to show. */
+export const plain = (value, decimals = 1) =>
+  value.toLocaleString("en", { maximumFractionDigits: decimals }).replace("-", "−");
