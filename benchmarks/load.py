@@ -115,6 +115,5 @@ async def saturate(
     start = time.perf_counter()
     async with asyncio.timeout(seconds + 120):
         await asyncio.gather(*map(repeat, connections))
-    return Measured(
-        len(durations) / (time.perf_counter() - start), 1000 * float(np.percentile(durations, 99))
-    )
+    per_second = len(durations) / (time.perf_counter() - start)
+    return Measured(len(durations), per_second, 1000 * float(np.percentile(durations, 99)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Table, insert
+from sqlalchemy import JSON, Connection, Select, Table, bindparam, func, insert, literal_column, select
 
 
 def _for_driver(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
@@ -32,3 +32,13 @@ def insert_rows(connection: Connection, table: Table, rows: Iterable[Sequence[An
                 copy.write_row(row)
     finally:
         cursor.close()
+
+
+def json_rows(dialect: str, table: Table) -> Select[*tuple[Any, ...]]:
+    """The table's columns, selected from the parameter `rows`: a list of dictionaries of JSON values."""
+    rows = bindparam("rows", type_=JSON)
+    if dialect == "sqlite":
+        row = func.json_each(rows).table_valued("value").c.value
+        return select(*(func.json_extract(row, f"$.{each.name}").label(each.name) for each in table.c))
+    records = func.json_populate_recordset(literal_column(f"NULL::{table.name}"), rows)
+    return select(records.table_valued(*table.c.keys()))

@@ -1,12 +1,14 @@
 """Ratings, the only truth: saving, withdrawing and reading them."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, FiniteFloat, StrictInt, StringConstraints
-from sqlalchemy import Connection, Row, bindparam, delete, select, tuple_, update
+from sqlalchemy import Connection, Executable, Row, bindparam, delete, select, true, tuple_, update
 
-from eigenwalker.db.database import upsert
+from eigenwalker.db.bulk import json_rows
+from eigenwalker.db.database import INSERTS
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.rating import ratings, sessions
 from eigenwalker.errors import ConflictError, EigenwalkerError, InvalidInputError, NotFoundError
@@ -53,7 +55,7 @@ _OF_SESSION = select(ratings).where(ratings.c.session_id == bindparam("id")).ord
 _BUMP_REVISIONS = (
     update(sessions)
     .where(sessions.c.id.in_(bindparam("ids", expanding=True)))
-    .values(revision=sessions.c.revision + 1)
+    .values(revision=sessions.c.revision + 1, changed=True)
 )
 
 
@@ -93,7 +95,6 @@ def _checked_row(session: Row[Any], change: Change) -> dict[str, Any] | None:
         "value": answer.value,
         "response_ms": _whole(answer.response_ms),
         "hidden_ms": _whole(answer.hidden_ms),
-        "rated_at": now(),
         "details": answer.details,
     }
 
@@ -114,17 +115,23 @@ def _whole(milliseconds: float | None) -> int | None:
     return None if milliseconds is None else min(round(milliseconds), MAX_MS)
 
 
+@cache
+def _save(dialect: str) -> Executable:
+    """One statement whatever the size of the batch: a statement a row would cost several times as much."""
+    given = json_rows(dialect, ratings).subquery()
+    rated_at = bindparam("now", type_=ratings.c.rated_at.type)
+    values = (rated_at if column.name == "rated_at" else column for column in given.c)
+    # Without a WHERE, SQLite would read the ON of ON CONFLICT as part of a join.
+    statement = INSERTS[dialect](ratings).from_select(ratings.c.keys(), select(*values).where(true()))
+    replaced = ("value", "response_ms", "hidden_ms", "rated_at", "details")
+    return statement.on_conflict_do_update(
+        index_elements=["session_id", "trial"], set_={name: statement.excluded[name] for name in replaced}
+    )
+
+
 def _write(connection: Connection, rows: dict[tuple[int, int], dict[str, Any] | None]) -> None:
     if saved := [row for row in rows.values() if row is not None]:
-        statement = upsert(connection, ratings)
-        replaced = ("value", "response_ms", "hidden_ms", "rated_at", "details")
-        connection.execute(
-            statement.on_conflict_do_update(
-                index_elements=["session_id", "trial"],
-                set_={name: statement.excluded[name] for name in replaced},
-            ),
-            saved,
-        )
+        connection.execute(_save(connection.dialect.name), {"rows": saved, "now": now()})
     if withdrawn := [key for key, row in rows.items() if row is None]:
         connection.execute(delete(ratings).where(tuple_(*ratings.c["session_id", "trial"]).in_(withdrawn)))
     connection.execute(_BUMP_REVISIONS, {"ids": list({session_id for session_id, _ in rows})})

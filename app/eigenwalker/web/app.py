@@ -19,9 +19,11 @@ from eigenwalker.sets.store import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.web import routes
 from eigenwalker.web.context import Site
+from eigenwalker.web.fast_lane import FastLane
 from eigenwalker.web.guard import Guard
 from eigenwalker.web.rate_limits import RateLimits
 from eigenwalker.web.refusals import Refusal, install_refusals
+from eigenwalker.web.routes import ratings
 
 MAX_BODY_BYTES = 256 * 1024
 SWEEP_EVERY_S = 3600
@@ -55,7 +57,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         title="Eigenwalker",
         version=version("eigenwalker"),
         lifespan=lifespan,
-        root_path=settings.root_path,
         max_body_size=MAX_BODY_BYTES,
         responses={"4XX": {"model": Refusal}, 503: {"model": Refusal}},
         telemetry={"tracing": False, "metrics": False, "logs": False},
@@ -64,7 +65,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
     )
     app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=1)
-    app.add_middleware(Guard)
+    app.add_middleware(FastLane, router=ratings.router)
+    app.add_middleware(Guard, root_path=settings.root_path)
     install_refusals(app)
     for router in members(routes, "router"):
         app.include_router(router)

@@ -12,8 +12,9 @@ _UNLESS_SET = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, root_path: str) -> None:
         self._app = app
+        self._root_path = root_path
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -26,6 +27,11 @@ class Guard:
                 defaults = (header for header in _UNLESS_SET.items() if header[0] not in given)
                 message["headers"] = [*message["headers"], *_ALWAYS, *defaults]
             await send(message)
+
+        # A proxy may pass the site's prefix on or strip it.
+        scope["root_path"] = self._root_path
+        if not f"{scope['path']}/".startswith(f"{self._root_path}/"):
+            scope["path"] = self._root_path + scope["path"]
 
         app = self._app
         # Postgres cannot even look for text that holds a NUL.

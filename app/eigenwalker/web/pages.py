@@ -1,6 +1,7 @@
 """Rendering pages."""
 
 from functools import cache
+from urllib.parse import quote
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -63,6 +64,7 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.globals |= {"url": _url, "asset": _asset, "script": _script, "page_data": _page_data}
+    environment.globals["icon"] = "data:image/svg+xml," + quote(assets.prepared("icon.svg").plain, "/=:")
     return environment
 
 

@@ -9,6 +9,8 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    text,
+    true,
 )
 
 from eigenwalker.db.schema import Json, RowId, UtcTime, metadata
@@ -37,8 +39,10 @@ sessions = Table(
     Column("expires_at", UtcTime, index=True),
     # Grows with every change to the session's ratings, so that what is derived from them can be cached.
     Column("revision", Integer, nullable=False),
+    Column("changed", Boolean, nullable=False, server_default=true()),  # Cleared by `traits.summaries`.
     Column("device", Json),
     Column("trials", LargeBinary, nullable=False),  # See `rating.trials`.
+    Index("ix_sessions_changed", "id", sqlite_where=text("changed = 1"), postgresql_where=text("changed")),
     sqlite_autoincrement=True,
 )
 
