@@ -1,0 +1,53 @@
+"""The pool's filters as options of a command."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
+from typing import Annotated, Any
+
+import typer
+
+_OPTIONS: dict[str, tuple[Any, str, str]] = {
+    "exclude": (list[str], "FLAG", "Leave out too_fast, one_value or unfinished sessions. Repeatable."),
+    "study": (str, "CODE", "One study in place of the common pool; 'public' keeps public visits only."),
+    "set": (str, "NAME", "A walker set's name or id."),
+    "since": (str, "YYYY-MM-DD", "Sessions begun on this day (UTC) or later."),
+    "until": (str, "YYYY-MM-DD", "Sessions begun on this day (UTC) or earlier."),
+    "view": (int, "DEGREES", "Ratings made from this view; 0 is frontal."),
+    "min_age": (int, "YEARS", "Raters of this age or older."),
+    "max_age": (int, "YEARS", "Raters of this age or younger."),
+    "sex": (str, "SEX", "Raters who are female, male or other."),
+    "country": (str, "COUNTRY", "Raters from this country: a two-letter code or an English name."),
+}
+
+
+def with_filters(command: Callable[..., None]) -> Callable[..., None]:
+    """Goes under `@app.command()`, and turns the command's `filters: Any` parameter into the options."""
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        from eigenwalker.traits.filters import Filters
+        from eigenwalker.validation import refusing_invalid
+
+        with refusing_invalid():
+            filters = Filters.model_validate({name: given.pop(name) for name in _OPTIONS})
+        command(filters=filters, **given)
+
+    own = [each for each in signature(command).parameters.values() if each.name != "filters"]
+    options = [
+        Parameter(
+            name,
+            Parameter.KEYWORD_ONLY,
+            default=None,
+            annotation=Annotated[
+                kind | None,
+                typer.Option(
+                    f"--{name.replace('_', '-')}", metavar=metavar, help=text, rich_help_panel="Filters"
+                ),
+            ],
+        )
+        for name, (kind, metavar, text) in _OPTIONS.items()
+    ]
+    vars(run)["__signature__"] = signature(command).replace(parameters=[*own, *options])
+    run.__annotations__ = {each.name: each.annotation for each in [*own, *options]}
+    return run

@@ -1,0 +1,92 @@
+"""A trait's ratings as numbers: a value for each rater and walker, the walkers' means, the crowd's axis."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from sqlalchemy import select
+
+from eigenwalker.arrays import Floats, Ints
+from eigenwalker.db.tables.traits import summaries
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.gait.axis import DEFAULT_METHOD, Axis, Method, fit_axis
+from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.rating.result import rated_space
+from eigenwalker.sets.store import load_set
+from eigenwalker.stats.ratings import Ratings
+from eigenwalker.traits.catalogue import Trait
+from eigenwalker.traits.pool import Pool
+from eigenwalker.traits.summaries import ANSWER
+
+TRAITS_AT_ONCE = 100
+
+
+class TraitRatings(NamedTuple):
+    """`ratings` run in the trait's direction, and its rater i is the session `session_ids[i]`, ascending."""
+
+    trait: Trait
+    walker_set: WalkerSet
+    ratings: Ratings
+    session_ids: Ints
+    n_given: int
+    """The number of ratings before a rater's repeats were averaged."""
+
+
+def read_traits(pool: Pool, traits: Sequence[Trait]) -> Iterator[TraitRatings]:
+    """The ratings of each trait under the pool's filters, in the order given."""
+    for start in range(0, len(traits), TRAITS_AT_ONCE):
+        some = traits[start : start + TRAITS_AT_ONCE]
+        found = pool.connection.execute(
+            select(*summaries.c["trait_key", "session_id", "answers"]).where(
+                summaries.c.trait_key.in_([key for trait in some for key in trait.keys]),
+                pool.summary_condition(),
+            )
+        )
+        by_key: dict[str, tuple[list[int], list[bytes]]] = defaultdict(lambda: ([], []))
+        for trait_key, session_id, answers in found.all():
+            session_ids, packed = by_key[trait_key]
+            session_ids.append(session_id)
+            packed.append(answers)
+        for trait in some:
+            walker_set = load_set(pool.connection, trait.set_id)
+            parts = [_unpack(*by_key[key], trait.steps, reverse) for key, reverse in trait.keys.items()]
+            raters, walkers, values = map(np.concatenate, zip(*parts, strict=True))
+            people = np.unique([session_id for key in trait.keys for session_id in by_key[key][0]])
+            ratings = Ratings.from_long(walkers, raters, values, len(walker_set))
+            yield TraitRatings(trait, walker_set, ratings, people.astype(np.intp), len(values))
+
+
+def _unpack(
+    session_ids: list[int], packed: list[bytes], steps: int, reverse: bool
+) -> tuple[Ints, Ints, Ints]:
+    answers = np.frombuffer(b"".join(packed), ANSWER)
+    lengths = np.fromiter(map(len, packed), np.intp, len(packed)) // ANSWER.itemsize
+    values = steps + 1 - answers["value"] if reverse else answers["value"]
+    return np.repeat(np.array(session_ids, np.intp), lengths), answers["walker"], values
+
+
+def read_trait(pool: Pool, trait: Trait) -> TraitRatings:
+    return next(read_traits(pool, [trait]))
+
+
+def trait_matrix(pool: Pool, traits: Sequence[Trait], *, adjusted: bool = True) -> Floats:
+    """Means of shape (walkers, traits), NaN where nobody rated. `adjusted` allows for raters' leniency."""
+    if len({trait.set_id for trait in traits}) != 1:
+        raise InvalidInputError("A walker × trait table needs traits that share one walker set.", field="set")
+    each = (read.ratings for read in read_traits(pool, traits))
+    return np.column_stack([ratings.fit.walker_effects if adjusted else ratings.means for ratings in each])
+
+
+def axis_through(
+    means: Floats, walker_set: WalkerSet, condition: Condition, method: Method = DEFAULT_METHOD
+) -> Axis:
+    """`means` has one entry a walker, NaN for those not rated. ConflictError says why there is no axis."""
+    rated = np.flatnonzero(np.isfinite(means))
+    return fit_axis(rated_space(walker_set, condition), rated, means[rated], method)
+
+
+def crowd_axis(read: TraitRatings, method: Method = DEFAULT_METHOD) -> Axis:
+    """The axis through the walkers' adjusted means."""
+    return axis_through(read.ratings.fit.walker_effects, read.walker_set, read.trait.condition, method)

@@ -1,0 +1,153 @@
+"""Which sessions count: the common pool or one study, as one researcher may see it, under filters."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime, time, timedelta
+from typing import Self
+
+from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, or_, select, true
+
+from eigenwalker.accounts.sharing import study_is_visible_to
+from eigenwalker.db.database import Database
+from eigenwalker.db.schema import now
+from eigenwalker.db.tables.rating import ratings, scales, sessions
+from eigenwalker.db.tables.sets import walker_sets
+from eigenwalker.db.tables.studies import studies
+from eigenwalker.db.tables.traits import summaries
+from eigenwalker.errors import NotFoundError
+from eigenwalker.sets.catalogue import sees_set
+from eigenwalker.traits.filters import PUBLIC_VISITS, Filters
+from eigenwalker.traits.quality import FLAGS, Quality
+from eigenwalker.traits.summaries import refresh
+
+Clause = ColumnElement[bool]
+NO_FILTERS = Filters()
+
+
+def visible_studies(researcher_id: int | None) -> Clause:
+    return true() if researcher_id is None else study_is_visible_to(researcher_id)
+
+
+def visible_sets(researcher_id: int | None) -> Clause:
+    return true() if researcher_id is None else sees_set(researcher_id)
+
+
+@dataclass(frozen=True)
+class Pool:
+    """A `researcher_id` of None stands for whoever runs the installation, who sees everything."""
+
+    connection: Connection
+    researcher_id: int | None
+    filters: Filters = NO_FILTERS
+    study_id: int | None = None
+    set_id: str | None = None
+
+    def filtered(self, filters: Filters) -> Self:
+        """The same moment and researcher under other filters."""
+        return type(self)(
+            self.connection, self.researcher_id, filters, self._study(filters.study), self._set(filters.set)
+        )
+
+    def _study(self, code: str | None) -> int | None:
+        if code in (None, PUBLIC_VISITS):
+            return None
+        named = select(studies.c.id).where(
+            studies.c.code == code.upper(), visible_studies(self.researcher_id)
+        )
+        study_id: int | None = self.connection.scalar(named)
+        if study_id is None:
+            raise NotFoundError(f"There is no study with the code {code!r}.", field="study")
+        return study_id
+
+    def _set(self, name: str | None) -> str | None:
+        if name is None:
+            return None
+        in_own_study = walker_sets.c.id.in_(
+            select(studies.c.set_id).where(visible_studies(self.researcher_id))
+        )
+        set_id: str | None = self.connection.scalar(
+            select(walker_sets.c.id)
+            .where(or_(walker_sets.c.id == name, walker_sets.c.name == name))
+            .where(or_(visible_sets(self.researcher_id), in_own_study))
+            .order_by(walker_sets.c.created_at.desc())
+        )
+        if set_id is None:
+            raise NotFoundError(f"There is no walker set {name!r}.", field="set")
+        return set_id
+
+    def scope(self, table: Table, *, repeats: bool = False) -> Clause:
+        """The rows of `sessions` or `summaries` that belong here before any filter."""
+        c = table.c
+        clauses = [or_(c.expires_at.is_(None), c.expires_at > now())]
+        if table is sessions:
+            clauses.append(c.consent)
+        if self.study_id is not None:
+            return and_(*clauses, c.study_id == self.study_id, true() if repeats else ~c.repeated)
+        opted_in = select(studies.c.id).where(studies.c.joins_pool)
+        clauses += [~c.repeated, or_(c.study_id.is_(None), c.study_id.in_(opted_in))]
+        if self.researcher_id is not None:
+            own_sets = select(walker_sets.c.id).where(visible_sets(self.researcher_id))
+            own_studies = select(studies.c.id).where(visible_studies(self.researcher_id))
+            clauses.append(or_(c.set_id.in_(own_sets), c.study_id.in_(own_studies)))
+        return and_(*clauses)
+
+    def _rater_filters(self, table: Table) -> Iterator[Clause]:
+        c, filters = table.c, self.filters
+        if filters.study == PUBLIC_VISITS:
+            yield c.study_id.is_(None)
+        if filters.since:
+            yield c.created_at >= datetime.combine(filters.since, time(), UTC)
+        if filters.until:
+            yield c.created_at < datetime.combine(filters.until + timedelta(days=1), time(), UTC)
+        if filters.min_age is not None:
+            yield c.age >= filters.min_age
+        if filters.max_age is not None:
+            yield c.age <= filters.max_age
+        for column, wanted in ((c.set_id, self.set_id), (c.sex, filters.sex), (c.country, filters.country)):
+            if wanted is not None:
+                yield column == wanted
+
+    def _summary_filters(self) -> Iterator[Clause]:
+        yield from (~summaries.c[flag] for flag in self.filters.exclude)
+        if self.filters.view is not None:
+            yield summaries.c.view == self.filters.view
+
+    def summary_condition(self) -> Clause:
+        return and_(self.scope(summaries), *self._rater_filters(summaries), *self._summary_filters())
+
+    def session_condition(self, *, repeats: bool = False) -> Clause:
+        """On `sessions`. With `repeats`, a study also keeps the sessions of identifiers used before."""
+        own_scales = scales.alias()
+        clauses = [exists().where(own_scales.c.session_id == sessions.c.id), *self._rater_filters(sessions)]
+        if wanted := list(self._summary_filters()):
+            passes: Clause = (
+                exists().where(summaries.c.session_id == sessions.c.id, *wanted).correlate(sessions)
+            )
+            # A session without ratings has no summary. It is unfinished, and has no other flag.
+            is_empty = ~exists().where(summaries.c.session_id == sessions.c.id).correlate(sessions)
+            keeps_empty = self.filters.view is None and "unfinished" not in self.filters.exclude
+            clauses.append(or_(passes, is_empty if keeps_empty else false()))
+        return and_(self.scope(sessions, repeats=repeats), *clauses)
+
+    def rating_condition(self) -> Clause:
+        """On `ratings`, for the sessions that meet `session_condition`."""
+        view = self.filters.view
+        return and_(~ratings.c.practice, true() if view is None else ratings.c.view == view)
+
+
+@contextmanager
+def open_pool(database: Database, researcher_id: int | None, filters: Filters = NO_FILTERS) -> Iterator[Pool]:
+    """The ratings at one moment, which includes every rating that was confirmed before this call."""
+    refresh(database)
+    with database.snapshot() as connection:
+        yield Pool(connection, researcher_id).filtered(filters)
+
+
+UNRATED = Quality(too_fast=False, one_value=False, unfinished=True)
+
+
+def qualities(pool: Pool) -> dict[int, Quality]:
+    """The flags by session id, repeats included. A session that is missing is `UNRATED`."""
+    flags = select(*summaries.c["session_id", *FLAGS]).where(pool.scope(summaries, repeats=True))
+    return {session_id: Quality(*found) for session_id, *found in pool.connection.execute(flags)}

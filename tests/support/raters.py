@@ -1,0 +1,40 @@
+"""Sessions with chosen ratings, stored the way the site stores them."""
+
+from sqlalchemy import insert
+
+from eigenwalker.db.schema import now
+from eigenwalker.db.tables.studies import studies
+from eigenwalker.gait.walker_set import built_in
+from eigenwalker.rating.rater import Rater
+from eigenwalker.rating.ratings import Answer, Change, apply_changes
+from eigenwalker.rating.scale import Scale
+from eigenwalker.rating.sessions import NewSession, insert_sessions
+from eigenwalker.rating.trials import Trial
+
+MOOD = ("Mood", "sad", "happy")
+
+
+def add_session(database, values, *scales, trials=None, ms=1500, rater=None, **fields):
+    """By default, walker i gets `values[i]` from the front. Returns the `NewSession`."""
+    new = NewSession(
+        rater=Rater(**{"consent": True} | (rater or {})),
+        scales=[
+            Scale(attribute=name, low_label=low, high_label=high) for name, low, high in scales or [MOOD]
+        ],
+        trials=trials or [Trial(walker, 0) for walker in range(len(values))],
+        **{"set_id": built_in().digest, "steps": 6, "seed": 0} | fields,
+    )
+    changes = [
+        Change(new.public_id, new.token, trial, Answer(value=int(value), response_ms=ms))
+        for trial, value in enumerate(values)
+    ]
+    with database.write() as connection:
+        insert_sessions(connection, [new])
+        assert not any(apply_changes(connection, changes))
+    return new
+
+
+def add_study(database, code, **columns):
+    row = {"set_id": built_in().digest, "design": {}, "joins_pool": False, "created_at": now()} | columns
+    with database.write() as connection:
+        return connection.scalar(insert(studies).values(code=code, **row).returning(studies.c.id))

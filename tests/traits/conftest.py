@@ -1,0 +1,10 @@
+import pytest
+
+from eigenwalker.sets.store import open_installation
+
+
+@pytest.fixture
+def database(settings):
+    """Without the application, whose background work would hide a missing refresh."""
+    with open_installation(settings) as database:
+        yield database

@@ -1,0 +1,120 @@
+import pytest
+from sqlalchemy import select
+
+from eigenwalker.db.tables.rating import ratings, scales
+from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
+from eigenwalker.rating.trials import Trial
+from eigenwalker.traits.catalogue import find_trait, list_traits
+from eigenwalker.traits.curation import Curator, history
+from eigenwalker.traits.edits import Edit, Edits
+from eigenwalker.traits.filters import Filters
+from eigenwalker.traits.means import read_traits
+from eigenwalker.traits.pool import open_pool
+from tests.support.raters import MOOD, add_session, add_study
+
+GLOOM, JOY = ("Gloom", "bright", "gloomy"), ("Joy", "joyless", "joyful")
+
+
+def atlas(database, **filters):
+    """Each trait's raters and the mean of its first walker."""
+    with open_pool(database, None, Filters(**filters)) as pool:
+        found = read_traits(pool, list_traits(pool))
+        return {read.trait.title: (read.trait.n_raters, read.ratings.means[0]) for read in found}
+
+
+def raw(database):
+    with database.read() as connection:
+        return [connection.execute(select(table)).all() for table in (ratings, scales)]
+
+
+@pytest.fixture
+def curator(database):
+    add_session(database, [6], MOOD)
+    add_session(database, [2], GLOOM)
+    add_session(database, [4], JOY)
+    return Curator(database, None)
+
+
+def test_merges_chain_through_reversals_and_each_can_be_undone(database, curator):
+    before, untouched = atlas(database), raw(database)
+    first = curator.merge("Joy", "Gloom", reverse=True)
+    assert atlas(database)["Gloom (bright–gloomy)"] == (2, 2.5)
+    curator.merge("Gloom", "Mood", reverse=True)
+    assert atlas(database) == {"Mood (sad–happy)": (3, 5)}
+    with open_pool(database, None) as pool:
+        assert [change.summary for change in history(pool, find_trait(pool, "mood"))] == [
+            "Merged in Joy (joyless–joyful)",
+            "Merged in Gloom (bright–gloomy), reversed",
+        ]
+    assert raw(database) == untouched
+    curator.undo("Mood", first)
+    assert atlas(database) == {"Mood (sad–happy)": (2, 5.5), "Joy (joyless–joyful)": (1, 4)}
+    curator.undo("Mood")
+    assert atlas(database) == before
+    with pytest.raises(NotFoundError, match="no edit"):
+        curator.undo("Mood")
+
+
+def test_renaming_keeps_the_direction_unless_the_ends_change_places(database, curator):
+    curator.rename("Mood", "Affect", "down", "up")
+    assert atlas(database)["Affect (down–up)"] == (1, 6)
+    curator.rename("Affect", low_label="Up", high_label="Down")
+    add_session(database, [5], MOOD)
+    assert atlas(database)["Affect (Up–Down)"] == (2, 1.5)
+    curator.undo("Affect")
+    curator.undo("Affect")
+    assert atlas(database)["Mood (sad–happy)"] == (2, 5.5)
+    with pytest.raises(InvalidInputError, match="must differ"):
+        curator.rename("Mood", low_label="HAPPY")
+
+
+def test_a_hidden_trait_leaves_the_list_until_that_is_undone(database, curator):
+    assert curator.hide("Joy") == curator.hide("Joy")
+    assert len(atlas(database)) == 2
+    with pytest.raises(ConflictError, match="hidden"):
+        curator.publish("Joy")
+    curator.undo("Joy")
+    assert len(atlas(database)) == 3
+
+
+def test_traits_that_cannot_pool_cannot_be_merged(database, curator):
+    add_session(database, [1], ("Seven", "a", "b"), steps=7)
+    add_session(database, [1], ("Upside down", "a", "b"), condition="inverted")
+    for name, reason in [("Seven", "steps"), ("Upside down", "conditions"), ("Mood", "itself")]:
+        with pytest.raises(ConflictError, match=reason):
+            curator.merge(name, "Mood")
+
+
+def test_a_study_has_its_own_edits_and_its_participants_count_once(database, curator):
+    study = add_study(database, "ABCDEF", joins_pool=True)
+    add_session(database, [1, 3], MOOD, JOY, trials=[Trial(0, 0, 0), Trial(0, 0, 1)], study_id=study)
+    curator.hide("Joy")
+    assert len(atlas(database, study="ABCDEF")) == 2
+    own = Curator(database, None, "ABCDEF")
+    own.merge("Joy", "Mood")
+    assert atlas(database, study="ABCDEF") == {"Mood (sad–happy)": (1, 2)}
+    assert atlas(database)["Mood (sad–happy)"] == (2, 3.5)
+    with pytest.raises(ConflictError, match="common pool"):
+        own.publish("Mood")
+
+
+def test_undoing_a_rename_never_exposes_unreviewed_text(curator):
+    renamed = curator.rename("Mood", "Affect")
+    curator.publish("Affect")
+    with pytest.raises(ConflictError, match="undo the publishing first"):
+        curator.undo("Affect", renamed)
+
+
+def test_an_ambiguous_name_is_refused_with_the_ids(database, curator):
+    add_session(database, [1], ("Mood", "low", "high"))
+    with pytest.raises(ConflictError, match=r"2 traits are named 'mood'.*for low–high"):
+        curator.hide("mood")
+
+
+def test_simultaneous_merges_into_each_other_leave_one_trait():
+    merges = [
+        Edit(number, "", *pair, False, None, None)
+        for number, pair in enumerate([("a", "merge", "b"), ("b", "merge", "a")])
+    ]
+    assert Edits(merges).members("b") == {"b": False, "a": False}
+    assert Edits(merges).root("b") == ("b", False)
