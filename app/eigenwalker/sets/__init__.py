@@ -1,1 +1,1 @@
-"""Stored walker sets."""
+"""Walker sets: building them from recordings, storing them, and who may see them."""

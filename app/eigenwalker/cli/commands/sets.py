@@ -1,0 +1,263 @@
+"""`eigenwalker sets`: walker sets from your own recordings."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from eigenwalker.cli.commands.fit import Mapping, Rate, Units
+from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.errors import ConflictError, InvalidInputError
+
+if TYPE_CHECKING:
+    from eigenwalker.sets.catalogue import SetEntry
+
+app = typer.Typer(name="sets", help="Build and manage walker sets.", no_args_is_help=True)
+
+SetName = Annotated[str, typer.Argument(metavar="SET", help="A set's name or id.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
+
+
+@app.command()
+def build(
+    source: Annotated[Path, typer.Argument(metavar="MANIFEST", help="A manifest, a folder or a zip.")],
+    name: Annotated[str | None, typer.Option(help="The new set's name.")] = None,
+    root: Annotated[Path | None, typer.Option(help="Where a manifest's files are, if not beside it.")] = None,
+    extend: Annotated[bool, typer.Option("--extend", help="Add the built-in walkers.")] = False,
+    remove_offsets: Annotated[
+        bool | None,
+        typer.Option(
+            "--remove-source-offsets/--keep-offsets",
+            help="Bring the labs in the column 'source' to one mean, or move no walker at all. "
+            "By default only --extend moves any.",
+            show_default=False,
+        ),
+    ] = None,
+    owner: Annotated[
+        str | None, typer.Option(help="The one account to see the set. By default all do.")
+    ] = None,
+    report: Annotated[Path | None, typer.Option(help="Where to write the quality report.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Store nothing; write JSON with people's names as ids."),
+    ] = None,
+    units: Units = None,
+    rate: Rate = None,
+    mapping: Mapping = None,
+    jobs: Annotated[int | None, typer.Option(min=1, max=60, help="Processes. By default one a core.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Fit recordings, combine each person's trials, and store the walkers as a private set."""
+    from eigenwalker.cli import set_building
+    from eigenwalker.mocap import Options
+    from eigenwalker.sets.building import Recipe
+
+    order = set_building.Order(
+        source, root, Recipe(extend, remove_offsets), Options(units, rate, mapping), jobs
+    )
+    for target in (report, output):
+        if target and (target.is_dir() or not target.parent.is_dir() or target.resolve() == source.resolve()):
+            raise InvalidInputError(f"{target} cannot be written: name a new file in a folder that exists.")
+    if output:
+        result = set_building.to_file(order, name or output.stem, output, report)
+    elif name is None:
+        raise InvalidInputError("Give the new set a name with --name.", field="name")
+    else:
+        result = set_building.to_database(order, name, owner, report)
+    if as_json:
+        print_json(result.to_json())
+    else:
+        typer.echo(result.describe())
+
+
+def _status(entry: "SetEntry", visitors_id: str) -> str:
+    return "rated by visitors" if entry.id == visitors_id else "published" if entry.published else "private"
+
+
+@app.command("list")
+def list_sets(as_json: JsonFlag = False) -> None:
+    """List the sets."""
+    from eigenwalker.sets.catalogue import all_sets
+    from eigenwalker.sets.store import open_installation, visitor_set
+
+    with open_installation() as database, database.read() as connection:
+        entries, visitors_id = all_sets(connection), visitor_set(connection).digest
+    if as_json:
+        print_json({"sets": entries, "default": visitors_id})
+        return
+    typer.echo(f"{'Id':16}  Walkers  {'Status':17}  Name")
+    for entry in entries:
+        typer.echo(f"{entry.id}  {entry.n_walkers:7}  {_status(entry, visitors_id):17}  {entry.name}")
+
+
+@app.command()
+def show(
+    name: SetName,
+    report: Annotated[Path | None, typer.Option(help="Also write the quality report to this file.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Show a set's walkers, and how it was built."""
+    from eigenwalker.cli.set_building import Result, write_report
+    from eigenwalker.sets.catalogue import find_entry
+    from eigenwalker.sets.quality import stored_quality
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database, database.read() as connection:
+        entry = find_entry(connection, name)
+        result = Result(entry.id, stored_quality(connection, entry), report)
+    write_report(result)
+    if as_json:
+        print_json(asdict(entry) | result.to_json())
+        return
+    width = max(len(each.walker.id) for each in result.quality.walkers)
+    typer.echo(f"{'Walker':{width}}  Period  Explained  Person")
+    for each in result.quality.walkers:
+        explained = "" if each.explained_variance is None else f"{each.explained_variance:.1%}"
+        typer.echo(f"{each.walker.id:{width}}  {each.period_s:4.2f} s  {explained:>9}  {each.person}")
+    for outcome in result.quality.unused_files:
+        typer.echo(outcome)
+    typer.echo(result.describe())
+
+
+@app.command()
+def export(
+    name: SetName,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The extension picks the format.")],
+) -> None:
+    """Write each walker's id, person, attributes and 226 coefficients."""
+    from eigenwalker.exports.formats import save
+    from eigenwalker.exports.set_table import walkers_table
+    from eigenwalker.sets.catalogue import find_set, people
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database, database.read() as connection:
+        walker_set = find_set(connection, name)
+        table = walkers_table(walker_set, people(connection, walker_set.digest))
+    save(table, output)
+
+
+@app.command()
+def axis(
+    name: SetName,
+    attribute: Annotated[str, typer.Argument(help="A column of the manifest, source or speed_m_s.")],
+    information: Annotated[
+        Literal["full", "size-normalised", "kinematic", "structural"] | None,
+        typer.Option(help="What the axis may use. By default each in turn, or full with --json or --output."),
+    ] = None,
+    level: Annotated[str | None, typer.Option(help="The category to set against all others.")] = None,
+    method: Annotated[Literal["bayes", "paper"], typer.Option(help="The estimator.")] = "bayes",
+    components: Annotated[int, typer.Option(min=1, help="Eigenwalkers for the paper method.")] = 10,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Write the axis for `eigenwalker render --axis`.")
+    ] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Fit an axis to an attribute, and test it on each walker left out in turn."""
+    import orjson
+
+    from eigenwalker.exports.formats import replacing
+    from eigenwalker.sets.axes import INFORMATION, Contrast, set_axis
+    from eigenwalker.sets.catalogue import find_set
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database, database.read() as connection:
+        walker_set = find_set(connection, name)
+    kinds = [information or "full"] if information or as_json or output else INFORMATION
+    axes = [set_axis(walker_set, Contrast(attribute, level), kind, method, components) for kind in kinds]
+    first = axes[0]
+    if output:
+        with replacing(output) as file:
+            file.write(orjson.dumps(first.to_json(walker_set), option=orjson.OPT_SERIALIZE_NUMPY))
+    if as_json:
+        print_json(first.to_json(walker_set))
+        return
+    typer.echo(
+        f"{first.attribute}: {first.low_label} to {first.high_label}, {first.fitted.sample_size} walkers"
+    )
+    typer.echo(f"{'Information':15}  Leave-one-out r       p  {'Accuracy' if first.fitted.levels else ''}")
+    for each in axes:
+        row = each.summary()
+        accuracy = "{accuracy:.0%} ({errors} wrong; chance is {chance:.0%})" if each.fitted.levels else ""
+        typer.echo(f"{{information:15}}  {{loo_r:15.2f}}  {{p_value:6.4f}}  {accuracy}".format_map(row))
+
+
+def _confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise ConflictError("Nothing was changed: add --yes to go ahead.")
+    typer.confirm(question, abort=True)
+
+
+@app.command()
+def publish(name: SetName) -> None:
+    """Let anyone see a set's walkers and attributes. Names and files stay private."""
+    from eigenwalker.sets import changes
+    from eigenwalker.sets.attributes import names_in
+    from eigenwalker.sets.catalogue import find_entry, find_set
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database:
+        with database.read() as connection:
+            entry, walkers = find_entry(connection, name), find_set(connection, name).walkers
+        changes.publish(database, entry)
+    attributes = ", ".join(names_in(walker.attributes for walker in walkers)) or "none"
+    typer.echo(f"{entry.name} is published, with these attributes: {attributes}.")
+
+
+@app.command()
+def unpublish(name: SetName) -> None:
+    """Make a set private again."""
+    from eigenwalker.sets import changes
+    from eigenwalker.sets.catalogue import find_entry
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database:
+        with database.read() as connection:
+            entry = find_entry(connection, name)
+        changes.unpublish(database, entry)
+    typer.echo(f"{entry.name} is private. Copies that others made while it was published stay with them.")
+
+
+@app.command()
+def make_default(name: SetName) -> None:
+    """Make a published set, or built-in, the one that visitors rate."""
+    from eigenwalker.sets import changes
+    from eigenwalker.sets.catalogue import find_entry
+    from eigenwalker.sets.store import open_installation
+
+    with open_installation() as database:
+        with database.read() as connection:
+            entry = find_entry(connection, name)
+        changes.make_default(database, entry)
+    typer.echo(f"Visitors now rate {entry.name}.")
+
+
+@app.command()
+def delete(name: SetName, yes: Yes = False) -> None:
+    """Delete a set with the studies that use it and all ratings of it, after listing them."""
+    from eigenwalker.sets import changes
+    from eigenwalker.sets.catalogue import find_entry
+    from eigenwalker.sets.store import open_installation
+    from eigenwalker.settings import Settings
+
+    with open_installation() as database:
+        with database.read() as connection:
+            entry = find_entry(connection, name)
+            changes.require_deletable(entry)
+            losses = changes.consequences(connection, entry)
+        typer.echo(f"Ratings that go with {entry.name}: {losses.n_ratings:,}")
+        for use in losses.studies:
+            whose = f" of {use.owner}" if use.owner else ""
+            typer.echo(
+                f"  The study {use.title!r}{whose}: {use.n_sessions:,} sessions, {use.n_ratings:,} ratings"
+            )
+        if losses.n_visits:
+            typer.echo(f"  Visitors: {losses.n_visits:,} sessions, {losses.n_visit_ratings:,} ratings")
+        if losses.rated_by_visitors:
+            typer.echo("Visitors will rate the built-in set again.")
+        _confirm("Delete all this for good?", yes)
+        changes.delete_set(database, Settings(), entry)
+    typer.echo("Deleted.")

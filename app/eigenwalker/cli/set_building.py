@@ -1,0 +1,157 @@
+"""The progress and the result of `eigenwalker sets build`."""
+
+import tempfile
+from collections import Counter
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from eigenwalker import mocap
+from eigenwalker.accounts.researchers import find_researcher
+from eigenwalker.exports.formats import replacing
+from eigenwalker.exports.set_report import report_html
+from eigenwalker.sets import archive, changes
+from eigenwalker.sets.building import Built, Recipe, anonymous, build
+from eigenwalker.sets.files import Folder
+from eigenwalker.sets.log import FileOutcome
+from eigenwalker.sets.planning import plan, plan_folder
+from eigenwalker.sets.quality import Quality
+from eigenwalker.sets.store import open_installation
+from eigenwalker.settings import Settings
+
+LINES_OF_PROGRESS = 10
+
+
+@dataclass(frozen=True)
+class Order:
+    source: Path
+    root: Path | None
+    recipe: Recipe
+    options: mocap.Options
+    processes: int | None
+
+
+@dataclass(frozen=True)
+class Result:
+    set_id: str
+    quality: Quality
+    report: Path | None
+
+    def to_json(self) -> dict[str, object]:
+        quality = self.quality
+        walkers = [
+            {
+                "id": each.walker.id,
+                "person": each.person,
+                "period_s": each.period_s,
+                "speed_m_s": each.walker.speed_m_s,
+                "explained_variance": each.explained_variance,
+                "attributes": {**each.walker.attributes},
+                "outlier": each.oddities,
+                "notes": each.fit.notes if each.fit else [],
+            }
+            for each in quality.walkers
+        ]
+        return {
+            "id": self.set_id,
+            "name": quality.name,
+            "n_walkers": len(walkers),
+            "walkers": walkers,
+            "files": quality.log.files,
+            "notes": quality.log.notes,
+            "variance_shares": quality.variance_shares,
+            "report": self.report and str(self.report),
+        }
+
+    def describe(self) -> str:
+        quality, n_walkers = self.quality, len(self.quality.walkers)
+        lines = [
+            *quality.log.notes,
+            f"{quality.name} ({self.set_id}): {n_walkers} walker{'s' * (n_walkers > 1)}.",
+        ]
+        if counts := Counter(outcome.status for outcome in quality.log.files):
+            lines.append(
+                f"Files: {', '.join(f'{count} {status}' for status, count in counts.most_common())}."
+            )
+        if shares := quality.explained_variances:
+            lines.append(f"Explained variance: {shares[0]:.1%} to {shares[-1]:.1%}.")
+        if quality.outliers:
+            lines.append(f"Outliers: {', '.join(each.person for each in quality.outliers)}.")
+        if n_walkers < changes.MIN_WALKERS_FOR_VISITORS:
+            lines.append(
+                f"Under {changes.MIN_WALKERS_FOR_VISITORS} walkers, raters get no axis and visitors "
+                "cannot rate the set; --extend adds the built-in walkers."
+            )
+        if self.report:
+            lines.append(f"Quality report: {self.report}")
+        return "\n".join(lines)
+
+
+def _build(order: Order) -> Built:
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with ExitStack() as stack:
+        if order.source.suffix.lower() == ".zip" and order.source.is_file():
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+            archive.unpack(stack.enter_context(order.source.open("rb")).fileno(), folder)
+            planned = plan_folder(Folder(folder, confined=True), order.options)
+        else:
+            planned = plan(order.source, order.options, order.root)
+        total = len(planned.trials)
+        progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        task = stack.enter_context(progress).add_task("Fitting", total=total)
+
+        def on_file(problem: FileOutcome | None) -> None:
+            progress.advance(task)
+            if problem:
+                console.out(str(problem), highlight=False)
+            done = int(progress.tasks[0].completed)
+            # A log file can show no bar.
+            if not console.is_terminal and done % max(LINES_OF_PROGRESS, total // LINES_OF_PROGRESS) == 0:
+                console.out(f"Read {done} of {total} files.", highlight=False)
+
+        built = build(planned, order.recipe, on_file, order.processes)
+    for outcome in built.log.files:
+        if outcome.status == "left out":
+            typer.echo(outcome, err=True)
+    return built
+
+
+def write_report(result: Result) -> None:
+    if result.report:
+        with replacing(result.report) as file:
+            file.write(report_html(result.quality))
+
+
+def _reported(name: str, built: Built, report: Path | None) -> Result:
+    result = Result(
+        built.walker_set.digest, Quality.of(name, built.walker_set, built.people, built.log), report
+    )
+    write_report(result)
+    return result
+
+
+def to_file(order: Order, name: str, output: Path, report: Path | None) -> Result:
+    built = _build(order)
+    with replacing(output) as file:
+        file.write(built.walker_set.to_json())
+    return _reported(name, built, report)
+
+
+def to_database(order: Order, name: str, owner: str | None, report: Path | None) -> Result:
+    settings = Settings()
+    with open_installation(settings) as database:
+        with database.read() as connection:
+            owner_id = None if owner is None else find_researcher(connection, owner).id
+            name = changes.new_name(connection, name, owner_id)
+        built = anonymous(_build(order))
+        with database.write() as connection:
+            changes.add_set(connection, name, owner_id, built.walker_set, built.people, built.log.to_json())
+    if report is None:
+        report = changes.report_file(settings, built.walker_set.digest)
+        report.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return _reported(name, built, report)

@@ -1,0 +1,93 @@
+"""What a table says about people: numbers where a column holds numbers, and otherwise text."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from eigenwalker.errors import InvalidInputError, TooLargeError
+from eigenwalker.spreadsheet import Table, column_key, is_missing, is_number
+from eigenwalker.text import fold
+
+Value = str | float
+Attributes = Mapping[str, Value]
+
+MAX_ATTRIBUTES = 200
+MAX_TEXT_LENGTH = 200
+SEXES = dict.fromkeys(("m", "male", "man"), "male") | dict.fromkeys(("f", "w", "female", "woman"), "female")
+
+
+def one_spelling(cells: Sequence[str]) -> list[str]:
+    """Texts that differ only in case or spacing, each as it was first written."""
+    first: dict[str, str] = {}
+    return [first.setdefault(fold(cell), " ".join(cell.split())[:MAX_TEXT_LENGTH]) for cell in cells]
+
+
+def read_attributes(table: Table, taken: Collection[int | None]) -> tuple[list[Attributes], list[str]]:
+    """Each row's values in the named columns that are not `taken`, and notes for the user."""
+    columns = [column for column, name in enumerate(table.header) if name and column not in taken]
+    if len(columns) > MAX_ATTRIBUTES:
+        raise TooLargeError(f"{table.name} has {len(columns):,} attributes; the limit is {MAX_ATTRIBUTES}.")
+    values: dict[int, Sequence[Value | None]] = {}
+    notes = []
+    for column in columns:
+        table.find(table.header[column])  # Refuses two columns of one name.
+        cells = table.text(column)
+        numbers = [is_number(cell) for cell in cells]
+        words = [row for row, cell in enumerate(cells) if not numbers[row] and not is_missing(cell)]
+        if not words:
+            continue
+        # Among words, "none" is an answer, as in a column of walking aids.
+        values[column] = [None if is_missing(t) and fold(t) != "none" else t for t in one_spelling(cells)]
+        if sum(numbers) > len(words):
+            notes.append(
+                f"{table.header[column]!r} was read as text, because line {table.rows[words[0]].line} holds "
+                f"{cells[words[0]][:40]!r}; write only numbers there to get a graded axis."
+            )
+    numeric = [column for column in columns if column not in values]
+    for column, read in zip(numeric, table.numbers(numeric).T.tolist(), strict=True):
+        values[column] = [None if math.isnan(number) else number for number in read]
+    rows: list[Attributes] = [
+        {
+            table.header[column][:MAX_TEXT_LENGTH]: value
+            for column in columns
+            if (value := values[column][row]) is not None
+        }
+        for row in range(len(table.rows))
+    ]
+    return rows, notes
+
+
+def agreed(used: Sequence[Attributes], others: Sequence[Attributes]) -> tuple[Attributes, list[str]]:
+    """One person's attributes from the rows of their trials, and the names on which those rows disagree.
+
+    Rows whose trials were not used only fill in what the used ones leave empty.
+    """
+    found: dict[str, set[Value]] = {}
+    for rows in (others, used):
+        for name in names_in(rows):
+            found[name] = {row[name] for row in rows if name in row}
+    disputed = [name for name, values in found.items() if len(values) > 1]
+    return {name: values.pop() for name, values in found.items() if name not in disputed}, disputed
+
+
+def names_in(rows: Iterable[Attributes]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def find_attribute(names: Sequence[str], wanted: str) -> str:
+    for name in names:
+        if column_key(name) == column_key(wanted):
+            return name
+    known = ", ".join(map(repr, names)) or "none"
+    raise InvalidInputError(f"This set has no attribute {wanted!r}; it has {known}.", field="attribute")
+
+
+def spelled_like(rows: Sequence[Attributes], model: Sequence[Attributes]) -> list[Attributes]:
+    """Rows with the `model` rows' names for the same attributes, so that "Gender: F" joins "sex: female"."""
+    usual = {column_key(name): name for name in names_in(model)}
+    if all(column_key(name) != "sex" for name in names_in(rows)):
+        usual["gender"] = "sex"
+    renamed = [{usual.get(column_key(name), name): value for name, value in row.items()} for row in rows]
+    # Letters mean other things in other languages, so all of them must be known.
+    if all(fold(str(row["sex"])) in SEXES for row in renamed if "sex" in row):
+        return [row | {"sex": SEXES[fold(str(row["sex"]))]} if "sex" in row else row for row in renamed]
+    return [*renamed]

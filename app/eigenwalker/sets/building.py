@@ -1,0 +1,170 @@
+"""From a list of trials to a walker set: one walker a person."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from eigenwalker import mocap
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.gait import walker as w
+from eigenwalker.gait.vectors import length
+from eigenwalker.gait.walker_set import Walker, WalkerSet, built_in
+from eigenwalker.sets import offsets
+from eigenwalker.sets.attributes import agreed, spelled_like
+from eigenwalker.sets.fitting import fit_trials
+from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit
+from eigenwalker.sets.manifest import Plan, Trial
+
+Fitted = tuple[Trial, mocap.Fit]
+# Without vowels and digits, so that no id reads as a word or a number.
+ID_LETTERS = "bcdfghjkmnpqrstvwxz"
+ID_LENGTH = 8
+LIMBS = (
+    (w.LEFT_SHOULDER, w.LEFT_ELBOW), (w.LEFT_ELBOW, w.LEFT_WRIST),
+    (w.LEFT_HIP, w.LEFT_KNEE), (w.LEFT_KNEE, w.LEFT_ANKLE),
+)  # fmt: skip
+SAME_LIMBS_WITHIN = 0.05
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`extend` adds the built-in walkers. `remove_offsets` True works on the manifest's sources; None takes
+    all new walkers as one source beside the built-in set; False leaves every walker as it was fitted."""
+
+    extend: bool = False
+    remove_offsets: bool | None = None
+
+
+@dataclass(frozen=True)
+class Built:
+    """`people` says who each walker is, by walker id."""
+
+    walker_set: WalkerSet
+    people: dict[str, str]
+    log: BuildLog
+
+
+def build(
+    plan: Plan,
+    recipe: Recipe,
+    on_file: Callable[[FileOutcome | None], None] = lambda problem: None,
+    processes: int | None = None,
+) -> Built:
+    """A set whose ids are the people's names. `on_file` hears of each file, and its problem if any."""
+    log = BuildLog(notes=[*plan.notes])
+    fitted: dict[str, list[Fitted]] = defaultdict(list)
+    unfitted: dict[str, list[Trial]] = defaultdict(list)
+    for trial, result in zip(plan.trials, fit_trials(plan.trials, processes), strict=True):
+        if isinstance(result, FileOutcome):
+            log.files.append(result)
+            unfitted[trial.person].append(trial)
+            on_file(result)
+        else:
+            fitted[trial.person].append((trial, result))
+            on_file(None)
+    if not fitted:
+        first = log.files[0]
+        raise InvalidInputError(f"No recording could be used; the first is {first.file}: {first.cause}")
+    if lost := [person for person in unfitted if person not in fitted]:
+        log.notes.append(f"There is no walker for {_some(lost)}: none of their files could be used.")
+
+    groups = _regrouped(fitted, log) if plan.by_folder else fitted.items()
+    walkers = [_walker(person, trials, unfitted[person], log) for person, trials in groups]
+    walkers = _pooled(walkers, recipe, log)
+    return Built(WalkerSet(tuple(walkers)), {walker.id: walker.id for walker in walkers}, log)
+
+
+def anonymous(built: Built) -> Built:
+    """The set with random ids, in their order, for ids reach participants' browsers.
+
+    This also gives each build an identity of its own, whoever else has uploaded the same recordings.
+    """
+    ids: set[str] = set()
+    while len(ids) < len(built.walker_set):
+        ids.add("".join(secrets.choice(ID_LETTERS) for _ in range(ID_LENGTH)))
+    shuffled = secrets.SystemRandom().sample(built.walker_set.walkers, len(ids))
+    new_ids = {walker.id: new_id for walker, new_id in zip(shuffled, sorted(ids), strict=True)}
+    return Built(
+        WalkerSet(tuple(replace(walker, id=new_ids[walker.id]) for walker in shuffled)),
+        {new_ids[old_id]: person for old_id, person in built.people.items()},
+        replace(built.log, fits={new_ids[old_id]: fit for old_id, fit in built.log.fits.items()}),
+    )
+
+
+def _some(names: Sequence[str], shown: int = 5) -> str:
+    return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")
+
+
+def _one_body(trials: Sequence[Fitted]) -> bool:
+    frames = w.poses(np.stack([fit.coefficients for _, fit in trials]), w.cycle(16))
+    starts, ends = np.array(LIMBS).T
+    both_sides = np.stack([frames, frames[..., w.OTHER_SIDE, :]])
+    limbs = length(both_sides[..., starts, :] - both_sides[..., ends, :]).mean(axis=(0, 2))
+    return bool((np.ptp(limbs, axis=0) <= SAME_LIMBS_WITHIN * limbs.mean(axis=0)).all())
+
+
+def _regrouped(fitted: dict[str, list[Fitted]], log: BuildLog) -> Iterator[tuple[str, list[Fitted]]]:
+    """A folder named "patients" is not one person, and the limbs of its recordings show that."""
+    for person, trials in fitted.items():
+        if _one_body(trials):
+            yield person, trials
+            continue
+        log.notes.append(f"The files of {person} differ in limb lengths, so each is a walker of its own.")
+        for trial, fit in trials:
+            group = {"folder": str(PurePosixPath(trial.file).parent)}
+            yield trial.file, [(replace(trial, attributes={**group, **trial.attributes}), fit)]
+
+
+def _walker(person: str, trials: Sequence[Fitted], unfitted: Sequence[Trial], log: BuildLog) -> Walker:
+    fit, left_out = mocap.combine([fit for _, fit in trials])
+    used, unused = [], [*unfitted]
+    for position, (trial, _) in enumerate(trials):
+        cause = left_out.get(position, "")
+        log.files.append(FileOutcome(trial.file, person, "left out" if cause else "used", cause))
+        (unused if cause else used).append(trial)
+    attributes, disputed = agreed(*([trial.attributes for trial in rows] for rows in (used, unused)))
+    notes = [*fit.notes]
+    if disputed:
+        notes.append(f"The rows of this person disagree on {_some(disputed)}, so that is left unknown.")
+    log.fits[person] = WalkerFit(
+        files=[trial.file for trial in used],
+        explained_variance=fit.explained_variance,
+        n_cycles=float(fit.n_cycles),
+        notes=notes,
+        fitted=fit.coefficients.round(4).tolist(),
+        # Every second frame is smooth to the eye, and halves the report.
+        recorded=None if fit.recorded is None else fit.recorded[::2].round().astype(int).tolist(),
+    )
+    source = next((trial.source for trial in [*used, *unused] if trial.source), "")
+    return fit.as_walker(person, source, attributes)
+
+
+def _pooled(walkers: list[Walker], recipe: Recipe, log: BuildLog) -> list[Walker]:
+    if not recipe.extend:
+        if recipe.remove_offsets:
+            walkers, notes = offsets.between_sources(walkers)
+            log.notes.extend(notes)
+        return walkers
+
+    base = built_in().walkers
+    rows = spelled_like([walker.attributes for walker in walkers], [walker.attributes for walker in base])
+    groups: dict[str, list[Walker]] = defaultdict(list)
+    for walker, attributes in zip(walkers, rows, strict=True):
+        what = (
+            f"The walkers of {walker.source!r}"
+            if recipe.remove_offsets and walker.source
+            else "The new walkers"
+        )
+        groups[what].append(replace(walker, attributes=attributes, source=walker.source or "added"))
+    if recipe.remove_offsets is not False:
+        for what, group in groups.items():
+            groups[what], note = offsets.onto(base, group, what)
+            log.notes.append(note)
+    return [
+        *(walker for group in groups.values() for walker in group),
+        *(replace(walker, id=f"{walker.id} (built-in)") for walker in base),
+    ]

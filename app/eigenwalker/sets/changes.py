@@ -1,0 +1,164 @@
+"""Adding, publishing and deleting sets. Whether the caller may do so is for the caller to check."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from eigenwalker.db.database import Database
+from eigenwalker.db.facts import set_fact
+from eigenwalker.db.tables.accounts import researchers
+from eigenwalker.db.tables.rating import ratings, sessions
+from eigenwalker.db.tables.sets import set_origins, walker_sets
+from eigenwalker.db.tables.site import site_facts
+from eigenwalker.db.tables.studies import studies
+from eigenwalker.errors import ConflictError
+from eigenwalker.gait.space import Space
+from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.sets.catalogue import SetEntry, require_free_name
+from eigenwalker.sets.store import VISITOR_SET, load_published_set, store_set, visitor_set
+from eigenwalker.settings import Settings
+from eigenwalker.text import Label
+from eigenwalker.validation import refusing_invalid
+
+# A visit ends only once this many walkers are rated.
+MIN_WALKERS_FOR_VISITORS = 20
+SESSIONS_DELETED_AT_ONCE = 200
+
+
+class _Named(BaseModel):
+    name: Label
+
+
+def new_name(connection: Connection, name: str, owner_id: int | None) -> str:
+    """The name as it will be stored, if it is valid and free."""
+    with refusing_invalid():
+        name = _Named(name=name).name
+    require_free_name(connection, name, owner_id)
+    return name
+
+
+def add_set(
+    connection: Connection,
+    name: str,
+    owner_id: int | None,
+    walker_set: WalkerSet,
+    people: dict[str, str],
+    log: bytes,
+) -> None:
+    """Stores a private set with what `sets.building` knows of its origin."""
+    store_set(connection, walker_set, new_name(connection, name, owner_id), owner_id)
+    connection.execute(insert(set_origins).values(set_id=walker_set.digest, people=people, log=log))
+
+
+def report_file(settings: Settings, set_id: str) -> Path:
+    """Where the command line puts a set's quality report unless it is told otherwise."""
+    return settings.data_dir / "reports" / f"{set_id}.html"
+
+
+def publish(database: Database, entry: SetEntry) -> None:
+    with database.write() as connection:
+        connection.execute(update(walker_sets).where(walker_sets.c.id == entry.id).values(published=True))
+
+
+def unpublish(database: Database, entry: SetEntry) -> None:
+    """Visitors who rate the set go back to the built-in one."""
+    _refuse_built_in(entry, "made private")
+    with database.write() as connection:
+        owners = {use.owner_id for use in consequences(connection, entry).studies}
+        if entry.owner_id is not None and owners - {entry.owner_id}:
+            raise ConflictError(f"Other researchers' studies use {entry.name!r}, so it must stay published.")
+        connection.execute(update(walker_sets).where(walker_sets.c.id == entry.id).values(published=False))
+        _withdraw_from_visitors(connection, entry)
+
+
+def make_default(database: Database, entry: SetEntry) -> None:
+    """Makes this the set that visitors rate from now on. Visits under way keep theirs."""
+    if entry.n_walkers < MIN_WALKERS_FOR_VISITORS:
+        raise ConflictError(
+            f"Visitors rate at least {MIN_WALKERS_FOR_VISITORS} walkers, and {entry.name!r} has "
+            f"{entry.n_walkers}: build a set that adds them to the built-in walkers."
+        )
+    if not entry.published:
+        raise ConflictError(f"Visitors rate only published sets: publish {entry.name!r} first.")
+    with database.write() as connection:
+        if entry.built_in:  # Not by its id, which a later release may change.
+            connection.execute(delete(site_facts).where(site_facts.c.name == VISITOR_SET))
+            return
+        # Held, so that the set is neither deleted nor made private before this is stored.
+        connection.execute(select(walker_sets.c.id).where(walker_sets.c.id == entry.id).with_for_update())
+        Space.of(load_published_set(connection, entry.id))  # Refuses walkers that are all alike.
+        set_fact(connection, VISITOR_SET, entry.id)
+
+
+@dataclass(frozen=True)
+class StudyUse:
+    title: str
+    owner_id: int | None
+    owner: str | None
+    n_sessions: int
+    n_ratings: int
+
+
+@dataclass(frozen=True)
+class Consequences:
+    """What is deleted with a set. Visits are sessions outside any study."""
+
+    studies: list[StudyUse]
+    n_visits: int
+    n_visit_ratings: int
+    rated_by_visitors: bool
+
+    @property
+    def n_ratings(self) -> int:
+        return self.n_visit_ratings + sum(study.n_ratings for study in self.studies)
+
+
+def consequences(connection: Connection, entry: SetEntry) -> Consequences:
+    counted = connection.execute(
+        select(sessions.c.study_id, func.count(sessions.c.id.distinct()), func.count(ratings.c.trial))
+        .outerjoin_from(sessions, ratings)
+        .where(sessions.c.set_id == entry.id)
+        .group_by(sessions.c.study_id)
+    )
+    counts = {study_id: (n_sessions, n_ratings) for study_id, n_sessions, n_ratings in counted}
+    using = connection.execute(
+        select(studies.c.id, studies.c.title, studies.c.owner_id, researchers.c.name)
+        .outerjoin(researchers, researchers.c.id == studies.c.owner_id)
+        .where(studies.c.set_id == entry.id)
+        .order_by(studies.c.id)
+    )
+    return Consequences(
+        [StudyUse(row.title, row.owner_id, row.name, *counts.get(row.id, (0, 0))) for row in using],
+        *counts.get(None, (0, 0)),
+        rated_by_visitors=visitor_set(connection).digest == entry.id,
+    )
+
+
+def require_deletable(entry: SetEntry) -> None:
+    _refuse_built_in(entry, "deleted")
+
+
+def delete_set(database: Database, settings: Settings, entry: SetEntry) -> None:
+    """Sessions go first, in small transactions, so that other people's ratings are not kept waiting."""
+    require_deletable(entry)
+    some = select(sessions.c.id).where(sessions.c.set_id == entry.id).limit(SESSIONS_DELETED_AT_ONCE)
+    while True:
+        with database.write() as connection:
+            n_deleted = connection.execute(delete(sessions).where(sessions.c.id.in_(some))).rowcount
+            if n_deleted < SESSIONS_DELETED_AT_ONCE:
+                connection.execute(delete(walker_sets).where(walker_sets.c.id == entry.id))
+                _withdraw_from_visitors(connection, entry)
+                break
+    report_file(settings, entry.id).unlink(missing_ok=True)
+
+
+def _withdraw_from_visitors(connection: Connection, entry: SetEntry) -> None:
+    chosen = (site_facts.c.name == VISITOR_SET) & (site_facts.c.value == entry.id)
+    connection.execute(delete(site_facts).where(chosen))
+
+
+def _refuse_built_in(entry: SetEntry, what: str) -> None:
+    if entry.built_in:
+        raise ConflictError(f"The built-in set cannot be {what}.")
