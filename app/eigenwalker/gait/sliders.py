@@ -1,9 +1,10 @@
 """The axes that a set offers without any rating: its first Eigenwalkers, and what is known of its walkers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Literal
 
 from eigenwalker.arrays import Floats
@@ -11,9 +12,12 @@ from eigenwalker.errors import ConflictError
 from eigenwalker.gait.attribute_axis import attribute_axis
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker import body_size
-from eigenwalker.gait.walker_set import Walker, WalkerSet
+from eigenwalker.gait.walker_set import WalkerSet
 
-EIGENWALKERS = 10
+Value = str | float | None
+
+EIGENWALKERS = tuple(f"eigenwalker{number}" for number in range(1, 11))
+SHOWN_ATTRIBUTES = 20
 WEAK_P, WEAK_R = 0.05, 0.3
 HEIGHT, MASS = "height_m", "mass_kg"
 # An attribute's label, then its low and its high end.
@@ -52,44 +56,61 @@ class Slider:
 
 @lru_cache(maxsize=8)
 def sliders(walker_set: WalkerSet) -> Mapping[str, Slider]:
-    """By name. A set whose walkers do not differ has none."""
-    try:
-        space = Space.of(walker_set)
-    except ConflictError:
-        return {}
-    return {slider.name: slider for slider in (*_attributes(walker_set, space), *_eigenwalkers(space))}
+    """Those that the explorer shows, by name. `find_slider` also knows the attributes past the first 20."""
+    attributes = (find_slider(walker_set, name) for name in _known(walker_set))
+    eigenwalkers = (find_slider(walker_set, name) for name in EIGENWALKERS)
+    found = [*islice(filter(None, attributes), SHOWN_ATTRIBUTES), *filter(None, eigenwalkers)]
+    return {slider.name: slider for slider in found}
 
 
-def _eigenwalkers(space: Space) -> Iterator[Slider]:
-    for number, step in enumerate(space.eigenwalkers[:EIGENWALKERS], 1):
-        share = float(space.variance_shares[number - 1])
-        yield Slider(
-            f"eigenwalker{number}", "eigenwalker", f"Eigenwalker {number}", "−", "+", step, len(space), share
-        )
+def find_slider(walker_set: WalkerSet, name: str) -> Slider | None:
+    """None where there is no such axis, as for an attribute that few walkers have or that has many names."""
+    with suppress(ConflictError):
+        if name in EIGENWALKERS:
+            return _eigenwalker(Space.of(walker_set), EIGENWALKERS.index(name))
+        if name in _known(walker_set):
+            return _attribute(Space.of(walker_set), name, _known(walker_set)[name])
+    return None
 
 
-def _known(walker: Walker) -> dict[str, str | float | None]:
-    """A set's own column wins over a derived one of the same name."""
-    own = dict(walker.attributes)
-    derived = {"size": float(body_size(walker.coefficients)), "speed": walker.speed_m_s}
-    height, mass = own.get(HEIGHT), own.get(MASS)
+def _eigenwalker(space: Space, index: int) -> Slider | None:
+    if index >= len(space.eigenwalkers):
+        return None
+    return Slider(
+        EIGENWALKERS[index], "eigenwalker", f"Eigenwalker {index + 1}", "−", "+", space.eigenwalkers[index],
+        len(space), variance_share=float(space.variance_shares[index]),
+    )  # fmt: skip
+
+
+def _attribute(space: Space, name: str, values: list[Value]) -> Slider:
+    label, low, high = WORDS.get(name, (name, "low", "high"))
+    fit = attribute_axis(space, values)
+    if fit.levels:
+        low, high = (level if isinstance(level, str) else f"{level:g}" for level in fit.levels)
+    return Slider(
+        name, "attribute", label, low, high, fit.axis.step, fit.sample_size,
+        loo_r=fit.axis.loo_r, p_value=fit.axis.p_value, loo_accuracy=fit.accuracy,
+    )  # fmt: skip
+
+
+@lru_cache(maxsize=8)
+def _known(walker_set: WalkerSet) -> dict[str, list[Value]]:
+    """Each attribute's value for every walker. A set's own column wins over a derived one of its name."""
+    walkers = walker_set.walkers
+    names = dict.fromkeys(name for walker in walkers for name in walker.attributes)
+    own: dict[str, list[Value]] = {name: [each.attributes.get(name) for each in walkers] for name in names}
+    derived: dict[str, list[Value]] = {
+        "size": body_size(walker_set.coefficients).tolist(),
+        "speed": [walker.speed_m_s for walker in walkers],
+    }
+    if HEIGHT in own and MASS in own:
+        # Size and body mass index then stand for these two.
+        derived["bmi"] = list(map(_body_mass_index, own.pop(HEIGHT), own.pop(MASS)))
+    known = derived | own
+    return {name: known[name] for name in (*WORDS, *known) if name in known}
+
+
+def _body_mass_index(height: Value, mass: Value) -> float | None:
     if isinstance(height, int | float) and isinstance(mass, int | float) and height > 0:
-        derived["bmi"] = mass / height**2
-        # Size and body mass index say the same.
-        del own[HEIGHT], own[MASS]
-    return {**derived, **own}
-
-
-def _attributes(walker_set: WalkerSet, space: Space) -> Iterator[Slider]:
-    known = [_known(walker) for walker in walker_set.walkers]
-    for name in dict.fromkeys([*WORDS, *(name for values in known for name in values)]):
-        label, low, high = WORDS.get(name, (name, "low", "high"))
-        # An attribute that too few walkers have, or that has many named values, makes no axis.
-        with suppress(ConflictError):
-            fit = attribute_axis(space, [values.get(name) for values in known])
-            if fit.levels:
-                low, high = (level if isinstance(level, str) else f"{level:g}" for level in fit.levels)
-            yield Slider(
-                name, "attribute", label, low, high, fit.axis.step, fit.sample_size,
-                loo_r=fit.axis.loo_r, p_value=fit.axis.p_value, loo_accuracy=fit.accuracy,
-            )  # fmt: skip
+        return mass / height**2
+    return None

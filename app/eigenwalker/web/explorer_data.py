@@ -1,6 +1,6 @@
 """What the explorer and its downloads offer anyone: a published set, and the axes through it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from eigenwalker.db.database import Database
@@ -8,23 +8,47 @@ from eigenwalker.exports.animation.order import Sources
 from eigenwalker.gait.sliders import Slider, sliders
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sets.store import load_published_set, visitor_set
+from eigenwalker.traits.crowd import Crowd
+from eigenwalker.traits.public import public_crowds
+
+SHOWN_TRAITS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class Offer:
     walker_set: WalkerSet
-    traits: Mapping[str, Slider]
+    crowds: Sequence[Crowd]
+    """Of the set's published traits, the most rated first."""
 
     @property
     def sliders(self) -> list[Slider]:
-        return [*sliders(self.walker_set).values(), *self.traits.values()]
+        traits = filter(None, map(_slider, self.crowds[:SHOWN_TRAITS]))
+        return [*sliders(self.walker_set).values(), *traits]
 
-    @property
-    def sources(self) -> Sources:
-        return Sources(self.walker_set, steps={name: trait.step for name, trait in self.traits.items()})
+    def sources(self, axes: Collection[str] = ()) -> Sources:
+        """With the steps of the traits among `axes`."""
+        traits = filter(None, (_slider(crowd) for crowd in self.crowds if _name(crowd) in axes))
+        return Sources(self.walker_set, steps={trait.name: trait.step for trait in traits})
+
+
+def _name(crowd: Crowd) -> str:
+    return f"trait-{crowd.trait.id}"
+
+
+def _slider(crowd: Crowd) -> Slider | None:
+    trait, axis = crowd.trait, crowd.axis
+    if axis is None:
+        return None
+    return Slider(
+        _name(crowd), "trait", trait.name, trait.low_label, trait.high_label, axis.step, trait.n_raters,
+        loo_r=axis.loo_r, p_value=axis.p_value,
+    )  # fmt: skip
 
 
 def offer(database: Database, set_id: str | None) -> Offer:
+    """By default, the set that visitors rate."""
     with database.read() as connection:
         walker_set = load_published_set(connection, set_id) if set_id else visitor_set(connection)
-    return Offer(walker_set, {})
+    # The axis of walkers that were rated inverted or scrambled does not fit the ordinary ones.
+    crowds = [each for each in public_crowds(database, walker_set.digest) if each.trait.condition == "full"]
+    return Offer(walker_set, crowds)

@@ -15,7 +15,7 @@ from eigenwalker.exports.animation.render import Film, Format
 from eigenwalker.gait.axis import MAX_ALPHA
 from eigenwalker.gait.conditions import Condition, apply_condition
 from eigenwalker.gait.projection import Camera, check_range
-from eigenwalker.gait.sliders import sliders
+from eigenwalker.gait.sliders import find_slider, sliders
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import WalkerSet
 
@@ -87,11 +87,10 @@ class Sources:
     def step(self, name: str) -> Floats:
         if name in self.steps:
             return self.steps[name]
-        own = sliders(self.walker_set)
-        if name not in own:
-            allowed = ", ".join([*own, *self.steps]) or "none"
-            raise NotFoundError(f"There is no axis {name!r}; this set has {allowed}.", field="axis")
-        return own[name].step
+        if slider := find_slider(self.walker_set, name):
+            return slider.step
+        allowed = ", ".join([*sliders(self.walker_set), *self.steps]) or "none"
+        raise NotFoundError(f"There is no axis {name!r}; this set has {allowed}.", field="axis")
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,8 +151,9 @@ def _check_axis(order: Order) -> None:
 
 
 def _placer(order: Order, sources: Sources) -> Callable[[str, float | None, Condition], Floats]:
-    shift = sum(alpha * sources.step(name) for name, alpha in order.shifts)
-    step = sources.step(order.axis) if order.axis else 0.0
+    steps = {name: sources.step(name) for name in order.axes}
+    shift = sum(alpha * steps[name] for name, alpha in order.shifts)
+    step = steps[order.axis] if order.axis else 0.0
 
     def place(name: str, alpha: float | None, condition: Condition) -> Floats:
         walker = sources.walker(name) + shift + (alpha or 0) * step

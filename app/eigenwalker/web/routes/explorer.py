@@ -66,7 +66,7 @@ def explore(request: Request, database: Db, set: str | None = None) -> Response:
 @router.get("/explore/walker")
 def explorer_walker(alteration: Annotated[Alteration, Query()], database: Db) -> Response:
     """The walker that the sliders start from, and the plan of the largest mask."""
-    stimulus = alteration.stimulus(offer(database, alteration.set).sources.walker(alteration.walker))
+    stimulus = alteration.stimulus(offer(database, alteration.set).sources().walker(alteration.walker))
     clip = _clip(stimulus.altered(stimulus.walker))
     return json_reply({"clip": clip.to_json(), "mask": Mask.random(MAX_DOTS, stimulus.seed)})
 
@@ -75,7 +75,7 @@ def explorer_walker(alteration: Annotated[Alteration, Query()], database: Db) ->
 def explorer_steps(alteration: Annotated[Alteration, Query()], database: Db) -> Response:
     """Each slider's step, inverted and scrambled as the walker is."""
     offered = offer(database, alteration.set)
-    stimulus = alteration.stimulus(offered.sources.walker(AVERAGE))
+    stimulus = alteration.stimulus(offered.sources().walker(AVERAGE))
     return json_reply(
         {each.name: _clip(stimulus.altered(each.step), MAX_ALPHA).to_json(2) for each in offered.sliders}
     )

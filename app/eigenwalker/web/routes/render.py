@@ -20,7 +20,7 @@ class SetOrder(Order):
 
 
 def _plan(database: Database, order: SetOrder) -> list[Item]:
-    return plan(order, offer(database, order.set).sources, MAX_STIMULI)
+    return plan(order, offer(database, order.set).sources(order.axes), MAX_STIMULI)
 
 
 @router.get(

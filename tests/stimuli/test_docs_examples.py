@@ -1,0 +1,106 @@
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+from typer.testing import CliRunner
+
+import eigenwalker as ew
+from eigenwalker.cli.main import create_cli
+from eigenwalker.exports.animation.batch import COLUMNS
+from eigenwalker.exports.animation.order import Order
+from tests.support.shared import ROOT
+
+DOCS = ROOT / "docs"
+STIMULI = (DOCS / "stimuli.md").read_text(encoding="utf-8")
+JSPSYCH = {
+    "jspsych.js": "jspsych/dist/index.browser.js",
+    "jspsych.css": "jspsych/css/jspsych.css",
+    "plugin-html-button-response.js": "@jspsych/plugin-html-button-response/dist/index.browser.js",
+}
+
+
+def blocks(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def examples(path):
+    return "\n".join(blocks(path.read_text(encoding="utf-8"), "python runnable"))
+
+
+def run_python(code, folder):
+    environment = os.environ | {"EIGENWALKER_DATA_DIR": str(folder / "data")}
+    command = [sys.executable, "-W", "error", "-c", code]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    "path", list(filter(examples, sorted(DOCS.glob("*.md")))), ids=lambda path: path.name
+)
+def test_the_python_examples_run(path, tmp_path):
+    (tmp_path / "recordings").mkdir()
+    for walker in ew.built_in().walkers[:8]:
+        film = ew.Film(ew.Stimulus(walker.coefficients), "c3d", ew.Look(fps=100, duration=4))
+        (tmp_path / "recordings" / f"{walker.id}.c3d").write_bytes(film.content())
+    run_python(examples(path), tmp_path)
+
+
+def test_importing_the_package_loads_nothing_heavy(tmp_path):
+    run_python("import sys, eigenwalker; assert 'numpy' not in sys.modules", tmp_path)
+
+
+def test_every_public_name_exists_is_typed_and_is_documented():
+    manual = (DOCS / "python.md").read_text(encoding="utf-8")
+    typed = re.findall(
+        r"import \w+ as (\w+)", (ROOT / "app/eigenwalker/__init__.py").read_text(encoding="utf-8")
+    )
+    assert sorted(typed) == ew.__all__
+    for name in ew.__all__:
+        assert getattr(ew, name)
+        assert re.search(rf"[` ]{name}[`.(]", manual), name
+
+
+def test_every_render_option_and_table_column_is_documented():
+    for name in Order.model_fields:
+        assert f"`--{name.replace('_', '-')}" in STIMULI
+    for column in COLUMNS:
+        assert f"`{column.name}`" in STIMULI
+
+
+@pytest.mark.parametrize("command", blocks(STIMULI, "sh")[0].splitlines(), ids=lambda line: line.split()[3])
+def test_the_render_examples_run(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    arguments = shlex.split(command)[1:]
+    CliRunner().invoke(create_cli(), [*arguments, "--width", "60", "--height", "90"], catch_exceptions=False)
+    assert (tmp_path / arguments[2]).exists()
+
+
+@pytest.mark.skipif(
+    not (ROOT / "node_modules/jspsych").is_dir(), reason="jsPsych is missing: run `npm install`."
+)
+def test_the_jspsych_example_runs_on_another_origin(page, server, other_site, tmp_path):
+    (tmp_path / "jspsych").mkdir()
+    for name, source in JSPSYCH.items():
+        shutil.copy(ROOT / "node_modules" / source, tmp_path / "jspsych" / name)
+    (tmp_path / "index.html").write_text(
+        blocks(STIMULI, "html")[0].replace("http://127.0.0.1:8000", server.url)
+    )
+    page.goto(other_site)
+    for _ in range(4):
+        page.wait_for_function("""() => {
+          const canvas = document.querySelector("#walker");
+          const pixels = canvas?.getContext("2d").getImageData(0, 0, 300, 450).data ?? [];
+          return pixels.filter((value, i) => i % 4 === 0 && value > 200).length > 200;
+        }""")
+        page.get_by_role("button", name="Right").click()
+    expect(page.locator("pre")).to_be_visible()
+    trials = json.loads(page.locator("pre").inner_text())
+    assert {(trial["walker"], trial["view"], trial["response"]) for trial in trials} == {
+        (walker, view, 1) for walker in ew.built_in().ids[:2] for view in (-90, 90)
+    }

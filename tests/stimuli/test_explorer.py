@@ -1,0 +1,164 @@
+import io
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from eigenwalker.gait.sliders import sliders
+from eigenwalker.gait.walker_set import built_in
+from eigenwalker.settings import Settings
+from tests.support.pages import PHONE, assert_usable
+from tests.support.server import Server
+
+WALKER = built_in().ids[7]
+
+
+def visit(page, url):
+    page.goto(url)
+    expect(page.locator("#cadence")).to_contain_text("steps a minute")
+
+
+def picture(page):
+    content = page.evaluate("""async () => {
+      for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
+      const blob = await new Promise((resolve) => document.querySelector("canvas").toBlob(resolve));
+      return [...new Uint8Array(await blob.arrayBuffer())];
+    }""")
+    return np.array(Image.open(io.BytesIO(bytes(content))).convert("L"), int)
+
+
+def test_the_built_in_set_offers_its_attributes_and_no_mood():
+    offered = sliders(built_in())
+    assert list(offered) == ["sex", "age", "bmi", "size", "speed", *(f"eigenwalker{n}" for n in range(1, 11))]
+    assert [offered[name].sample_size for name in ("sex", "age", "bmi", "size", "speed")] == [
+        20,
+        18,
+        18,
+        40,
+        40,
+    ]
+    assert (offered["sex"].low, offered["sex"].high) == ("female", "male")
+    assert not offered["size"].is_weak
+    assert offered["age"].is_weak
+
+
+def test_the_page_is_usable_and_states_each_axis_accuracy(page, server):
+    visit(page, f"{server.url}/explore")
+    expect(page.get_by_label("Sex", exact=True)).to_have_accessible_description(
+        re.compile(r"20 walkers · leave-one-out \d+% correct")
+    )
+    expect(page.get_by_label("Walking speed", exact=True)).to_have_accessible_description(
+        re.compile(r"40 walkers.*r = 0\.\d\d")
+    )
+    assert_usable(page)
+
+
+def test_sliders_combine_without_a_request(page, server):
+    visit(page, f"{server.url}/explore?phase=0.2")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    seen = [picture(page)]
+    for label, value in (("Sex", 3), ("Eigenwalker 2", -2), ("Mask", 40), ("Azimuth", 90), ("Dot size", 60)):
+        page.get_by_label(label, exact=True).fill(str(value))
+        seen.append(picture(page))
+        assert not np.array_equal(seen[-1], seen[-2]), label
+    expect(page).to_have_url(re.compile(r"dot_size=60.*shift=sex:3&shift=eigenwalker2:-2&phase=0\.2"))
+    assert requests == []
+
+
+def test_the_address_and_the_download_both_hold_exactly_what_is_shown(new_page, server):
+    page = new_page()
+    visit(page, f"{server.url}/explore?set={built_in().digest}")
+    page.get_by_label("Start from").select_option(WALKER)
+    for label in ("Upside down", "Scramble positions", "Scramble phases", "Join the dots"):
+        page.get_by_label(label).check()
+    values = {"Seed": 77, "Size": 2, "Walking speed": -1.5, "Mask": 45, "Azimuth": -70, "Elevation": 20}
+    for label, value in values.items():
+        page.locator("#state").get_by_label(label, exact=True).fill(str(value))
+    page.get_by_role("button", name="Step forwards").click()
+    page.get_by_role("button", name="Copy link").click()
+    assert parse_qs(urlsplit(page.url).query)["seed"] == ["77"]
+
+    again = new_page()
+    visit(again, page.get_by_label("Link to this walker").input_value())
+    expect(again.get_by_role("button", name="Play")).to_be_visible()
+    page.wait_for_load_state("networkidle")
+    shown = picture(page)
+    assert np.abs(picture(again) - shown).sum() < 0.02 * shown.sum()
+
+    page.evaluate("Object.assign(document.querySelector('canvas').style, {width: '400px', height: '600px'})")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert download.value.suggested_filename == f"{WALKER}.gif"
+    with Image.open(download.value.path()) as gif:
+        first = np.array(gif.convert("L"), int)
+    assert np.abs(picture(page) - first).sum() < 0.12 * first.sum()
+
+
+def test_a_refused_download_says_why(page, server):
+    visit(page, f"{server.url}/explore")
+    page.get_by_label("Frames a second").fill("30")
+    page.get_by_role("button", name="Download").click()
+    expect(page.get_by_role("alert")).to_contain_text("A GIF cannot keep time at 30 fps")
+
+
+def test_a_mangled_address_still_shows_a_walker(page, server):
+    visit(
+        page, f"{server.url}/explore?walker=<b>x&shift=mood:2&shift=sex:99&view=abc&seed=-4&mask=1e9&phase=no"
+    )
+    expect(page.locator("#problem")).to_have_text("This set has no mood, <b>x.")
+    for label, value in {"Sex": "6", "Azimuth": "30", "Seed": "0", "Mask": "500"}.items():
+        expect(page.get_by_label(label, exact=True)).to_have_value(value)
+
+
+def test_sliders_cannot_stop_the_walker_and_the_download_follows(page, server):
+    slowest = "&".join(f"shift={s.name}:{-6 * np.sign(s.step[-1])}" for s in sliders(built_in()).values())
+    visit(page, f"{server.url}/explore?{slowest}")
+    expect(page.locator("#problem")).to_contain_text("toned down")
+    page.get_by_label("Format").select_option("json")
+    with page.expect_download():
+        page.get_by_role("button", name="Download").click()
+
+
+def test_surprise_and_reset_move_the_sliders_and_reduced_motion_starts_paused(new_page, server):
+    page = new_page(reduced_motion="reduce", viewport=PHONE)
+    visit(page, f"{server.url}/explore")
+    expect(page.get_by_role("button", name="Play")).to_be_visible()
+    average = picture(page)
+    page.get_by_role("button", name="Surprise me").click()
+    expect(page).to_have_url(re.compile("(shift=.*){4}"))
+    assert not np.array_equal(picture(page), average)
+    page.get_by_role("button", name="Reset").click()
+    expect(page).not_to_have_url(re.compile("shift"))
+    assert np.array_equal(picture(page), average)
+
+
+def test_turning_the_walker_moves_the_sliders(page, server):
+    visit(page, f"{server.url}/explore")
+    page.locator("canvas").press("ArrowRight")
+    expect(page.get_by_label("Azimuth")).to_have_value("35")
+    expect(page).to_have_url(re.compile("view=35"))
+
+
+def test_a_lost_connection_is_reported_and_the_next_try_works(page, server):
+    visit(page, f"{server.url}/explore")
+    page.context.set_offline(True)
+    page.get_by_label("Upside down").check()
+    expect(page.locator("#problem")).to_contain_text("cannot be reached")
+    page.context.set_offline(False)
+    expect(page.locator("#problem")).to_be_hidden()
+
+
+def test_it_works_under_a_path_prefix(page, tmp_path):
+    with Server(Settings(data_dir=tmp_path, root_path="/walk")) as server:
+        visit(page, f"{server.url}/explore")
+        with page.expect_download():
+            page.get_by_role("button", name="Download").click()
+
+
+@pytest.mark.parametrize("query", ["seed=-1", "seed=x", "walker=nobody", "scramble=all", "set=none"])
+def test_bad_clip_requests_are_refused(server, query):
+    assert server.client.get(f"/explore/walker?{query}").status_code in (404, 422)
