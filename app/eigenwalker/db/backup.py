@@ -91,10 +91,10 @@ def _is_in_use(connection: Connection) -> bool:
 def _rows(connection: Connection, table: Table) -> Iterator[Row[Any]]:
     # Postgres sorts text by language unless told to sort by bytes, as SQLite does.
     by_bytes = connection.dialect.name == "postgresql"
-    keys = [
-        key.collate("C") if by_bytes and isinstance(key.type, String) else key for key in table.primary_key
-    ]
-    with connection.execute(select(table).order_by(*keys), execution_options={"yield_per": 2000}) as result:
+    keys = table.primary_key.columns or table.c
+    order = (key.collate("C") if by_bytes and isinstance(key.type, String) else key for key in keys)
+    statement = select(table).order_by(*(key if table.primary_key else key.nulls_first() for key in order))
+    with connection.execute(statement, execution_options={"yield_per": 2000}) as result:
         for part in result.partitions():
             yield from part
 
