@@ -39,12 +39,16 @@ def test_a_crash_and_restart_of_postgres(postgres, tmp_path):
 
 
 def test_a_held_lock(settings):
-    with Server(settings) as server, Crowd(server) as crowd, open_installation(settings) as database:
-        with database.write() as connection:
-            if not database.is_sqlite:
-                connection.exec_driver_sql("LOCK TABLE ratings IN EXCLUSIVE MODE")
-            crowd.wait_for(503, 1)
-            assert crowd.visits[0].get().status_code == 200
+    with (
+        Server(settings) as server,
+        Crowd(server) as crowd,
+        open_installation(settings) as database,
+        database.write() as connection,
+    ):
+        if not database.is_sqlite:
+            connection.exec_driver_sql("LOCK TABLE ratings IN EXCLUSIVE MODE")
+        crowd.wait_for(503, 1)
+        assert crowd.visits[0].get().status_code == 200
 
 
 @contextmanager

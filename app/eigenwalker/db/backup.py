@@ -71,15 +71,18 @@ def _opened_copy(path: Path) -> Iterator[Database]:
         # A database file that is in use, or whose server was killed, has its newest ratings in this one.
         if (log := path.with_name(f"{path.name}-wal")).exists():
             shutil.copyfile(log, Path(folder, "backup-wal"))
-        with closing(Database(_sqlite(copy))) as unchecked, unchecked.engine.connect() as connection:
-            try:
-                sound = stored_revision(connection) and connection.scalar(text("PRAGMA quick_check")) == "ok"
-            except exc.DatabaseError:
-                sound = False
-        if not sound:
+        if not _is_sound(copy):
             raise InvalidInputError(f"{path} is not an Eigenwalker backup, or it is damaged.")
         with closing(open_database(_sqlite(copy))) as backup:
             yield backup
+
+
+def _is_sound(path: Path) -> bool:
+    try:
+        with closing(Database(_sqlite(path))) as unchecked, unchecked.engine.connect() as connection:
+            return bool(stored_revision(connection)) and connection.scalar(text("PRAGMA quick_check")) == "ok"
+    except exc.DatabaseError:
+        return False
 
 
 def _is_in_use(connection: Connection) -> bool:
