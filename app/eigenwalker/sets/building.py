@@ -121,7 +121,8 @@ def _regrouped(fitted: dict[str, list[Fitted]], log: BuildLog) -> Iterator[tuple
 
 def _walker(person: str, trials: Sequence[Fitted], unfitted: Sequence[Trial], log: BuildLog) -> Walker:
     fit, left_out = mocap.combine([fit for _, fit in trials])
-    used, unused = [], [*unfitted]
+    used: list[Trial] = []
+    unused = [*unfitted]
     for position, (trial, _) in enumerate(trials):
         cause = left_out.get(position, "")
         log.files.append(FileOutcome(trial.file, person, "left out" if cause else "used", cause))

@@ -114,6 +114,11 @@ class Consequences:
     def n_ratings(self) -> int:
         return self.n_visit_ratings + sum(study.n_ratings for study in self.studies)
 
+    @property
+    def outline(self) -> str:
+        """Changes with a new study or a new session, but not with each rating of one under way."""
+        return "-".join(str(count) for count in (self.n_visits, *(use.n_sessions for use in self.studies)))
+
 
 def consequences(connection: Connection, entry: SetEntry) -> Consequences:
     counted = connection.execute(

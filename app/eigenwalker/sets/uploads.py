@@ -47,7 +47,8 @@ def list_uploads(connection: Connection, owner_id: int) -> list[Upload]:
     uploads = []
     for row in connection.execute(query.order_by(set_uploads.c.created_at.desc())):
         crashed = row.state in UNDER_WAY and not row.alive
-        state, problems = ("failed", [INTERRUPTED]) if crashed else (row.state, row.problems or [])
+        state: State = "failed" if crashed else row.state
+        problems = [INTERRUPTED] if crashed else row.problems or []
         uploads.append(
             Upload(
                 row.id, row.name, state, row.files_done, row.files_total, problems, row.set_id, row.created_at

@@ -1,0 +1,165 @@
+"""Researchers' walker sets: their pages, reports, axes and exports, and publishing and deleting them."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from eigenwalker.db.database import Database
+from eigenwalker.errors import ConflictError
+from eigenwalker.exports.formats import FORMATS
+from eigenwalker.exports.set_report import report_context, report_html
+from eigenwalker.exports.set_table import walkers_table
+from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Method
+from eigenwalker.sets import archive, changes
+from eigenwalker.sets.attributes import names_in
+from eigenwalker.sets.axes import INFORMATION, Contrast, Information, contrasts, set_axis
+from eigenwalker.sets.catalogue import SetEntry, own_entry, people, usable_entry, usable_set, usable_sets
+from eigenwalker.sets.quality import stored_quality
+from eigenwalker.sets.store import load_set, visitor_set
+from eigenwalker.sets.uploads import list_uploads
+from eigenwalker.web.access import ResearcherDep
+from eigenwalker.web.context import Db, SiteDep
+from eigenwalker.web.downloads import table_response
+from eigenwalker.web.pages import page, redirect
+from eigenwalker.web.replies import attachment, json_reply
+
+SETS = "/research/sets"
+router = APIRouter(prefix=SETS, include_in_schema=False)
+
+
+def _own(database: Database, researcher: ResearcherDep, set_id: str) -> SetEntry:
+    with database.read() as connection:
+        return own_entry(connection, researcher.id, set_id)
+
+
+@router.get("")
+def sets_page(request: Request, database: Db, researcher: ResearcherDep) -> Response:
+    with database.read() as connection:
+        return page(
+            request,
+            "sets/list.html",
+            researcher=researcher,
+            entries=usable_sets(connection, researcher.id),
+            visitors_id=visitor_set(connection).digest,
+            uploads=list_uploads(connection, researcher.id),
+            limits=archive,
+        )
+
+
+@router.get("/{set_id}")
+def set_page(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
+    with database.read() as connection:
+        entry = usable_entry(connection, researcher.id, set_id)
+        walker_set, visitors_id = load_set(connection, set_id), visitor_set(connection).digest
+    return page(
+        request,
+        "sets/set.html",
+        researcher=researcher,
+        entry=entry,
+        visitors_id=visitors_id,
+        attributes=names_in(walker.attributes for walker in walker_set.walkers),
+        contrasts=contrasts(walker_set),
+        formats={name: format for name, format in FORMATS.items() if format.is_installed},
+        min_walkers=changes.MIN_WALKERS_FOR_VISITORS,
+    )
+
+
+@router.get("/{set_id}/report")
+def report_page(
+    request: Request, database: Db, researcher: ResearcherDep, set_id: str, download: bool = False
+) -> Response:
+    with database.read() as connection:
+        entry = usable_entry(connection, researcher.id, set_id)
+        quality = stored_quality(
+            connection, entry if entry.built_in else own_entry(connection, researcher.id, set_id)
+        )
+    if download:
+        name = attachment(f"{entry.name} quality report.html")
+        return Response(report_html(quality), headers=name, media_type="text/html")
+    return page(request, "sets/report.html", entry=entry, **report_context(quality))
+
+
+@router.get("/{set_id}/axes")
+def attribute_axes(
+    database: Db,
+    researcher: ResearcherDep,
+    set_id: str,
+    attribute: str,
+    level: str | None = None,
+    method: Method = DEFAULT_METHOD,
+    components: Annotated[int, Query(ge=1, le=226)] = PAPER_COMPONENTS,
+) -> Response:
+    """One axis for each kind of information, or why there is none."""
+    with database.read() as connection:
+        walker_set = usable_set(connection, researcher.id, set_id)
+
+    def present(information: Information) -> dict[str, object]:
+        try:
+            found = set_axis(walker_set, Contrast(attribute, level), information, method, components)
+        except ConflictError as error:
+            if information == "full":
+                raise
+            return {"information": information, "problem": str(error)}
+        mean, step = found.fitted.axis.clips()
+        return found.summary() | {"mean": mean.to_json(), "step": step.to_json(2)}
+
+    return json_reply({"axes": [present(information) for information in INFORMATION]})
+
+
+@router.get("/{set_id}/walkers")
+def export_walkers(database: Db, researcher: ResearcherDep, set_id: str, format: str = "csv") -> Response:
+    with database.read() as connection:
+        entry = usable_entry(connection, researcher.id, set_id)
+        names = people(connection, set_id) if entry.belongs_to(researcher.id) else {}
+        table = walkers_table(load_set(connection, set_id), names)
+    return table_response(table, format)
+
+
+@router.post("/{set_id}/publish")
+def publish(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
+    changes.publish(database, _own(database, researcher, set_id))
+    return redirect(request, f"{SETS}/{set_id}")
+
+
+@router.post("/{set_id}/unpublish")
+def unpublish(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
+    changes.unpublish(database, _own(database, researcher, set_id))
+    return redirect(request, f"{SETS}/{set_id}")
+
+
+@router.post("/{set_id}/make-default")
+def make_default(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
+    with database.read() as connection:
+        entry = usable_entry(connection, researcher.id, set_id)
+    changes.make_default(database, entry)
+    return redirect(request, f"{SETS}/{set_id}")
+
+
+@router.get("/{set_id}/delete")
+def deletion_page(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
+    entry = _own(database, researcher, set_id)
+    with database.read() as connection:
+        losses = changes.consequences(connection, entry)
+    return page(request, "sets/delete.html", researcher=researcher, entry=entry, losses=losses)
+
+
+@router.post("/{set_id}/delete")
+def delete(
+    request: Request, site: SiteDep, researcher: ResearcherDep, set_id: str, told: str = ""
+) -> Response:
+    """`told` comes from the page that listed the losses. If they have grown since, it is shown again."""
+    entry = _own(site.database, researcher, set_id)
+    with site.database.read() as connection:
+        losses = changes.consequences(connection, entry)
+    if told != losses.outline:
+        return page(
+            request,
+            "sets/delete.html",
+            status=409,
+            researcher=researcher,
+            entry=entry,
+            losses=losses,
+            changed=True,
+        )
+    changes.delete_set(site.database, site.settings, entry)
+    return redirect(request, SETS)

@@ -1,0 +1,74 @@
+// A set's page: an attribute's axis and accuracy on each kind of information.
+
+import { AxisViewer } from "../axis-viewer.js";
+import { messageOf, request } from "../lib/api.js";
+import { find, pageData } from "../lib/dom.js";
+
+/**
+ * @typedef {import("../axis-viewer.js").Axis & {
+ *   n_walkers: number, accuracy: number | null, chance: number, loo_r: number, p_value: number, problem?: string
+ * }} Tested
+ */
+
+/** @type {{path: string, contrasts: {attribute: string, level: string | null}[]}} */
+const { path, contrasts } = pageData();
+const form = find("#choice", HTMLFormElement);
+const problem = find("#problem", HTMLElement);
+const accuracy = find("#accuracy", HTMLElement);
+const stage = find("#viewer", HTMLElement);
+const rows = [...find("tbody", HTMLTableSectionElement, accuracy).rows];
+const viewer = new AxisViewer(stage);
+/** @type {Tested[]} */
+let axes = [];
+let latest = 0;
+
+/** @param {number} share */
+const percent = (share) => `${Math.round(100 * share)}%`;
+
+function showChosen() {
+  const axis = axes[rows.findIndex((row) => find("input", HTMLInputElement, row).checked)];
+  problem.textContent = axis.problem ?? "";
+  stage.hidden = Boolean(axis.problem);
+  if (!axis.problem) viewer.show(axis);
+}
+
+function showAccuracy() {
+  const [{ n_walkers, accuracy: correct, chance, low_label, high_label }] = axes;
+  find("#measure", HTMLElement).textContent = correct === null ? "r" : "Correct";
+  find("#verdict", HTMLElement).textContent =
+    correct === null
+      ? `Known for ${n_walkers} walkers. r is the correlation of predicted and true values.`
+      : `${low_label} or ${high_label}, known for ${n_walkers} walkers. Always guessing the larger group gets ${percent(chance)}.`;
+  axes.forEach((axis, index) => {
+    const [, score, p] = rows[index].cells;
+    if (axis.problem) {
+      score.textContent = p.textContent = "–";
+      return;
+    }
+    score.textContent = axis.accuracy === null ? axis.loo_r.toFixed(2) : percent(axis.accuracy);
+    p.textContent = axis.p_value < 0.001 ? "< 0.001" : axis.p_value.toFixed(3);
+  });
+}
+
+async function load() {
+  const { attribute, level } = contrasts[find("#contrast", HTMLSelectElement).selectedIndex];
+  const method = find("[name=method]", HTMLSelectElement).value;
+  const query = new URLSearchParams({ attribute, method });
+  if (level !== null) query.set("level", level);
+  if (method === "paper") query.set("components", find("[name=components]", HTMLInputElement).value);
+  find("#components", HTMLElement).hidden = method !== "paper";
+  const turn = ++latest;
+  const reply = await request(`${path}?${query}`).catch((error) => ({ refusal: messageOf(error) }));
+  if (turn !== latest) return;
+  accuracy.hidden = stage.hidden = Boolean(reply.refusal);
+  problem.textContent = reply.refusal ?? "";
+  if (reply.refusal) return;
+  axes = reply.axes;
+  showAccuracy();
+  showChosen();
+}
+
+form.addEventListener("change", load);
+form.addEventListener("submit", (event) => event.preventDefault());
+accuracy.addEventListener("change", showChosen);
+load();
