@@ -23,7 +23,7 @@ def leg_length(frames: Floats) -> Floats:
 
 
 def harmonics(cycles: Floats, phases: Floats) -> Floats:
-    """The least-squares terms, shape (c, 5, 15, 3), of cycles of shape (c, n, 15, 3) at evenly spaced phases."""
+    """The least-squares terms, shape (c, 5, 15, 3), of evenly sampled cycles, shape (c, n, 15, 3)."""
     # Over one whole cycle the five waves are orthogonal.
     waves = w.basis(phases)
     weights = (waves / (waves**2).sum(axis=-2, keepdims=True)).swapaxes(-1, -2)

@@ -10,7 +10,6 @@ import numpy as np
 
 from eigenwalker.arrays import Bools, Floats, Ints
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.gait import walker as w
 from eigenwalker.gait.fit import ANKLES, HIPS, KNEES, SHOULDERS, harmonics, leg_length, sample_phases
 from eigenwalker.gait.vectors import UP, degrees_between, dot, interpolated, length, unit
 from eigenwalker.mocap.gaps import LONGEST_GAP_S, gap_refusal, longest_whole_s, whole_frames
@@ -28,13 +27,14 @@ GOOD_MISMATCH, MAX_MISMATCH = 0.2, 0.35
 GOOD_TURN_DEGREES, MAX_TURN_DEGREES = 8, 20
 GOOD_SPEED_CHANGE, MAX_SPEED_CHANGE = 0.2, 0.35
 MAX_CRAB_DEGREES = 30
-MAX_SLOPE_DEGREES = 15
+MAX_SLOPE_DEGREES = 22
 PERIOD_TOLERANCE = 0.05
 # How far a cycle's walker may be from the most typical one, as a share of the variance of its movement.
 SHAPE_TOLERANCE = 0.02
 TREADMILL_TRAVEL_PER_STRIDE = 0.4
 TREADMILL_SNAP_DEGREES = 4
-RUNNING_DIP_PER_LEG, RUNNING_FLIGHT_PER_LEG = 0.02, 0.1
+RUNNING_DIP_PER_LEG, RUNNING_FLIGHT_PER_LEG = 0.012, 0.15
+GRAVITY_MM_S2 = 9810
 
 
 class StandingError(InvalidInputError):
@@ -52,7 +52,7 @@ class Cycles:
     period_s: float
     speed_m_s: float
     count: float
-    treadmill: bool
+    notes: list[str]
 
 
 def steady_cycles(frames: Floats, rate_hz: float) -> Cycles:
@@ -76,13 +76,14 @@ def steady_cycles(frames: Floats, rate_hz: float) -> Cycles:
     # The second half of the cycle against the first.
     speed_change = 2 * np.abs(dot(trunk[:, -1] - 2 * trunk[:, N_SAMPLES // 2] + trunk[:, 0], stride))
     speed_change /= dot(stride, stride)
+    speeds = length(stride) / periods
     slope, crab = np.abs(90 - degrees_between(stride, UP)), degrees_between(stride, faces.mean(axis=1))
 
     for passed, cause in (
         (length(stride) > MIN_STEP_PER_LEG * leg, "The person steps on the spot and does not walk."),
         (_steps(samples, leg), "The legs do not take alternating steps, so this is not walking."),
         (slope < MAX_SLOPE_DEGREES, "The person climbs or descends, and only level walking can be fitted."),
-        (~_runs(samples, leg), "The recording shows running, and only walking can be fitted."),
+        (~_runs(samples, speeds, leg), "The recording shows running, and only walking can be fitted."),
         (turn < MAX_TURN_DEGREES, "The person turns throughout: no whole gait cycle is straight."),
         (crab < MAX_CRAB_DEGREES, "The person walks backwards or sideways, not forwards."),
         (speed_change < MAX_SPEED_CHANGE, "The person is starting or stopping: no whole cycle is steady."),
@@ -95,12 +96,17 @@ def steady_cycles(frames: Floats, rate_hz: float) -> Cycles:
             good &= passed
     chosen = _alike(samples, starts, periods, np.flatnonzero(good))
     period = float(periods[chosen].mean())
+    notes = []
+    if on_belt[chosen[0]]:
+        notes.append("The person walks in place, as on a treadmill; heading and speed come from the feet.")
+    if (curve := turn[chosen].mean()) > GOOD_TURN_DEGREES:
+        notes.append(f"No cycle is quite straight; those used turn by {curve:.0f}°.")
     return Cycles(
         samples=samples[chosen],
         period_s=period,
-        speed_m_s=float(length(stride[chosen]).mean() / period / 1000),
+        speed_m_s=float(speeds[chosen].mean() / 1000),
         count=float(1 + np.minimum(np.diff(np.sort(starts[chosen])) / period, 1).sum()),
-        treadmill=bool(on_belt[chosen[0]]),
+        notes=notes,
     )
 
 
@@ -149,9 +155,15 @@ def _stride(samples: Floats) -> Floats:
     """How far the ground moves back in one cycle, from the ankles while they stand: shape (c, 3)."""
     ankles = samples[:, :, ANKLES]
     velocity = (np.roll(ankles, -1, axis=1) - np.roll(ankles, 1, axis=1)) * N_SAMPLES / 2
-    lowest = np.argsort(ankles[..., 2], axis=1)[:, : N_SAMPLES // 4, :, None]
-    standing = np.median(np.take_along_axis(velocity, lowest, axis=1), axis=1)
-    return np.asarray(-standing.mean(axis=1) * [1, 1, 0])
+    velocity[..., 2] = 0
+
+    def mean_where_least(scores: Floats) -> Floats:
+        least = np.argsort(scores, axis=1)[:, : N_SAMPLES // 3, :, None]
+        return np.asarray(np.take_along_axis(velocity, least, axis=1).mean(axis=(1, 2)))
+
+    # The lowest positions tell which way is back. They include the landing, so the speed needs a second look.
+    back = mean_where_least(ankles[..., 2])
+    return -mean_where_least(-dot(velocity, back[:, None, None]))
 
 
 def _along_lab_axis(strides: Floats) -> Floats:
@@ -179,16 +191,17 @@ def _steps(samples: Floats, leg: float) -> Bools:
     )
 
 
-def _runs(samples: Floats, leg: float) -> Bools:
-    """A walker vaults over the standing leg. A runner sinks into it, and has both feet off the ground."""
-    apart = np.abs(samples[:, :, w.LEFT_ANKLE, 0] - samples[:, :, w.RIGHT_ANKLE, 0])
-    height = np.take_along_axis(samples[:, :, HIPS, 2].mean(axis=2), np.argsort(apart, axis=1), axis=1)
-    dip = height[:, -N_SAMPLES // 3 :].mean(axis=1) - height[:, : N_SAMPLES // 3].mean(axis=1)
-    ankles = samples[:, :, ANKLES, 2]
-    flight = (ankles - ankles.min(axis=1, keepdims=True)).min(axis=2).max(axis=1)
-    return np.asarray(
-        (dip > RUNNING_DIP_PER_LEG * leg) | ((dip > 0) & (flight > RUNNING_FLIGHT_PER_LEG * leg))
-    )
+def _runs(samples: Floats, speeds_mm_s: Floats, leg: float) -> Bools:
+    """A walker vaults over the standing leg. A runner sinks into it, or has both feet well off the ground,
+    or is faster than gravity lets anyone vault.
+    """
+    hips, ankles = samples[:, :, HIPS].mean(axis=2), samples[:, :, ANKLES]
+    lift = ankles[..., 2] - ankles[..., 2].min(axis=1, keepdims=True)
+    midstance = (np.abs(ankles[..., 0] - hips[..., :1]) + 2 * lift).argmin(axis=1)
+    dip = hips[..., 2].mean(axis=1) - np.take_along_axis(hips[..., 2], midstance, axis=1).mean(axis=1)
+    flight = lift.min(axis=2).max(axis=1)
+    too_fast = speeds_mm_s**2 > GRAVITY_MM_S2 * leg
+    return np.asarray((dip > RUNNING_DIP_PER_LEG * leg) | (flight > RUNNING_FLIGHT_PER_LEG * leg) | too_fast)
 
 
 def _alike(samples: Floats, starts: Floats, periods: Floats, candidates: Ints) -> Ints:

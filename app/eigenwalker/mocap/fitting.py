@@ -68,8 +68,6 @@ def fit(recording: Recording, options: Options = AS_RECORDED) -> Fit:
         )
     if share < USUAL_EXPLAINED:
         notes.append("The walk is unusually irregular or noisy: look at the walker before you use it.")
-    if cycles.treadmill:
-        notes.append("The person walks in place, as on a treadmill; heading and speed come from the feet.")
     n_samples = phases.shape[1]
     closed = np.concatenate([cycles.samples[0], cycles.samples[0, :1]])
     recorded = interpolated(
@@ -80,7 +78,7 @@ def fit(recording: Recording, options: Options = AS_RECORDED) -> Fit:
         explained_variance=share,
         speed_m_s=cycles.speed_m_s,
         n_cycles=round(cycles.count, 1),
-        notes=tuple(dict.fromkeys(notes)),
+        notes=tuple(dict.fromkeys(notes + cycles.notes)),
         recorded=recorded - [0, 0, floor_height(coefficients)],
     )
 
@@ -118,7 +116,7 @@ def combine(fits: Sequence[Fit]) -> tuple[Fit, dict[int, str]]:
     agree = (period_gaps <= np.log1p(TRIAL_PERIOD_TOLERANCE)) & (size_gaps <= TRIAL_SIZE_TOLERANCE)
     standard = int(np.lexsort([period_gaps.sum(axis=1).round(9), -agree.sum(axis=1)])[0])
     left_out = {
-        index: f"Its body size of {sizes[index]:.0f} mm does not match this person's {sizes[standard]:.0f} mm."
+        index: f"Its body size of {sizes[index]:.0f} mm differs from this person's {sizes[standard]:.0f} mm."
         if size_gaps[standard, index] > TRIAL_SIZE_TOLERANCE
         else f"Its period of {periods[index]:.2f} s is more than {TRIAL_PERIOD_TOLERANCE:.0%} from this "
         f"person's {periods[standard]:.2f} s."

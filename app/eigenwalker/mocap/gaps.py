@@ -53,6 +53,6 @@ def gap_refusal(frames: Floats, rate_hz: float) -> InvalidInputError:
     worst = len(missing) - 1 - int(missing[::-1].argmax())
     return InvalidInputError(
         "Gaps leave less than one gait cycle: all joints are seen together for at most "
-        f"{longest_whole_s(frames, rate_hz):.2f} s, and the {w.JOINTS[worst].replace('_', ' ')} is missing in "
-        f"{missing[worst]:.0%} of the frames."
+        f"{longest_whole_s(frames, rate_hz):.2f} s, and the {w.JOINTS[worst].replace('_', ' ')} is "
+        f"missing in {missing[worst]:.0%} of the frames."
     )

@@ -12,9 +12,9 @@ from eigenwalker.mocap.upright import facing
 
 MIN_SHARE_SEEN = 0.7
 # From the base of the neck to the centre of the head, as shares of the body's size.
-HEAD_UP_PER_SIZE, HEAD_FORWARD_PER_SIZE = 0.13, 0.025
+HEAD_UP_PER_SIZE, HEAD_FORWARD_PER_SIZE = 0.14, 0.03
 # People hold the head steadier than the trunk, so the neck follows only this share of its lean.
-LEAN_FOLLOWED = 0.5
+LEAN_FOLLOWED = 0.3
 NECK_ABOVE_CLAVICLES_PER_TRUNK = 0.1
 
 
@@ -28,10 +28,12 @@ def neck_if_no_head(frames: Floats, landmarks: Landmarks) -> Floats | None:
     if usable(frames[:, w.HEAD]):
         return None
     back, front = (landmarks.find("markers", key) for key in ("neck_back", "neck_front"))
-    if back is not None and front is not None and usable(neck := (back + front) / 2):
-        return neck
     clavicles = frames[:, w.CLAVICLES]
-    return np.asarray(clavicles + NECK_ABOVE_CLAVICLES_PER_TRUNK * (clavicles - frames[:, w.PELVIS]))
+    neck: Floats = clavicles + NECK_ABOVE_CLAVICLES_PER_TRUNK * (clavicles - frames[:, w.PELVIS])
+    if back is not None and front is not None and usable(marked := (back + front) / 2):
+        # Either alone would move the head with a shrug or with a marker that was put on a little high.
+        return (neck + marked) / 2
+    return neck
 
 
 def above_neck(frames: Floats) -> Floats:

@@ -19,6 +19,7 @@ from eigenwalker.mocap.recording import Options, Recording
 SIDES = {"left": ("L", "Left"), "right": ("R", "Right")}
 MIDLINE = {"sacrum", "head_markers", "neck_back", "neck_front", "head", "clavicles", "pelvis"}
 MAX_MAPPING_BYTES = 100_000
+MAX_LABEL_LENGTH = 100
 MIN_BODY_POINTS = 10
 MIN_MISTYPED_LENGTH = 9
 Recipe = Mapping[str, float]  # Point names and their weights.
@@ -80,10 +81,8 @@ def usual_names() -> dict[str, Names]:
 def read_mapping(path: Path | None) -> Names:
     if path is None:
         return {}
-    if path.stat().st_size > MAX_MAPPING_BYTES:
-        raise InvalidInputError(f"The mapping is larger than {MAX_MAPPING_BYTES:,} bytes.", field="mapping")
     try:
-        table = tomllib.loads(read_text(path))
+        table = tomllib.loads(read_text(path, MAX_MAPPING_BYTES))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InvalidInputError(f"The mapping {path.name} is not TOML: {error}.", field="mapping") from error
     for kind in usual_names():
@@ -115,7 +114,7 @@ def _prefix(labels: tuple[str, ...], known: set[str], subject: str | None) -> st
     hits = Counter(
         label[:cut]
         for label in labels
-        for cut in (0, *(match.end() for match in re.finditer(r"[:_ .|]", label[:100])))
+        for cut in (0, *(match.end() for match in re.finditer(r"[:_ .|]", label)))
         if plain(label[cut:]) in known
     )
     people = [prefix for prefix, count in hits.items() if count >= MIN_BODY_POINTS]
@@ -141,7 +140,8 @@ class Landmarks:
         self.own = read_mapping(self.options.mapping)
         self.notes: list[str] = []
         self.seen = np.isfinite(self.recording.points @ np.ones(3))
-        labels, counts = self.recording.names, self.seen.sum(axis=0)
+        labels = tuple(name[-MAX_LABEL_LENGTH:] for name in self.recording.names)
+        counts = self.seen.sum(axis=0)
         prefix = _prefix(labels, _usual_point_names() | _point_names(self.own), self.options.subject)
         self.columns: dict[str, list[int]] = {}
         for column in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():

@@ -5,10 +5,10 @@ import numpy as np
 from eigenwalker.arrays import Floats
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.fit import ANKLES, HIPS, KNEES, SHOULDERS
-from eigenwalker.gait.vectors import UP, dot, unit
+from eigenwalker.gait.vectors import UP, degrees_between, dot, unit
 from eigenwalker.mocap.gaps import whole_frames
 
-MAX_LEAN_DEGREES = 15
+MAX_LEAN_DEGREES = 12
 
 
 def facing(frames: Floats) -> Floats:
@@ -23,11 +23,12 @@ def upright(frames: Floats) -> tuple[Floats, list[str]]:
     notes = []
     whole = whole_frames(frames)
     pose = frames[whole].mean(axis=0)
-    # A stoop tilts the trunk but hardly the line from the ankles to the hips, so that line counts twice.
-    body = unit(pose[SHOULDERS].mean(axis=0) + pose[HIPS].mean(axis=0) - 2 * pose[ANKLES].mean(axis=0))
+    ankles, hips, shoulders = (pose[pair].mean(axis=0) for pair in (ANKLES, HIPS, SHOULDERS))
+    body = unit(shoulders - ankles)
     nearest = int(np.abs(body).argmax())
     up = np.eye(3)[nearest] * np.sign(body[nearest])
-    if body @ up < np.cos(np.radians(MAX_LEAN_DEGREES)):
+    # A trunk may stoop and legs may trail, but if both lean far, it is the camera that does.
+    if degrees_between(np.stack([hips - ankles, shoulders - hips]), up).min() > MAX_LEAN_DEGREES:
         up = body
         notes.append("No axis of the file points up, so the body's own long axis was taken as vertical.")
     second = unit(np.cross(up, np.eye(3)[(nearest + 1) % 3]))

@@ -8,12 +8,13 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.mocap.formats.kinematics import IDENTITY, applied, composed, turned
-from eigenwalker.mocap.formats.text import read_text
+from eigenwalker.mocap.formats.kinematics import IDENTITY, Rotations, applied, composed, turned
+from eigenwalker.mocap.formats.text import read_text, split_lines
 from eigenwalker.mocap.recording import Options, Recording, check_size
 from eigenwalker.mocap.units import MM_PER_UNIT
 
 USUAL_RATE_HZ = 120.0
+MAX_SKELETON_BYTES = 1_000_000
 AXES = {"x": 0, "y": 1, "z": 2}
 Fields = dict[str, list[str]]
 
@@ -21,7 +22,7 @@ Fields = dict[str, list[str]]
 @dataclass(frozen=True)
 class Bone:
     vector: Floats
-    axes: Floats
+    axes: Rotations
     channels: list[str]
 
 
@@ -37,7 +38,7 @@ def read(path: Path, options: Options) -> Recording:
     """As in BVH, a bone's name stands for the point where it starts, and `name_end` for a free end."""
     asf = options.asf or _skeleton_beside(path)
     try:
-        skeleton = _skeleton(read_text(asf).lower())
+        skeleton = _skeleton(read_text(asf, MAX_SKELETON_BYTES).lower())
     except (KeyError, IndexError, ValueError) as error:
         raise InvalidInputError(f"The skeleton {asf.name} is truncated or not ASF.", field="asf") from error
     text = read_text(path).lower()
@@ -74,7 +75,7 @@ def _skeleton(text: str) -> Skeleton:
     units, root = _fields(sections.get("units", "")), _fields(sections["root"])
     radians_per_unit = 1 if units.get("angle", ["deg"])[0].startswith("rad") else np.pi / 180
 
-    def axes(angles: list[str], order: str) -> Floats:
+    def axes(angles: list[str], order: str) -> Rotations:
         radians = np.array(angles, dtype=float)[:, None] * radians_per_unit
         return turned(IDENTITY, [(AXES[axis], radians[AXES[axis]]) for axis in reversed(order)])
 
@@ -95,16 +96,17 @@ def _skeleton(text: str) -> Skeleton:
 
 def _motion(text: str, skeleton: Skeleton) -> dict[str, Floats]:
     """Each bone's channel values, shape (channels, frames)."""
-    check_size(text.count("root"), len(skeleton.bones))
     lines: Fields = {}
     n_frames = 0
-    for line in text.splitlines():
-        if words := line.split(None, 1):
-            if len(words) == 2 and words[0][0] not in "#:":
-                lines.setdefault(words[0], []).append(words[1])
-            n_frames += words[0].isdigit()
+    for line in split_lines(text):
+        name, *numbers = line.split(None, 1)
+        if not numbers:
+            n_frames += name.isdigit()
+        elif name[0] not in "#:":
+            lines.setdefault(name, []).append(numbers[0])
     if not n_frames or "root" not in lines:
         raise InvalidInputError("This is not an AMC file: it has no numbered frames with a root.")
+    check_size(n_frames, len(skeleton.bones))
     values = {}
     for name, rows in lines.items():
         if name not in skeleton.bones:
@@ -126,7 +128,7 @@ def _positions(skeleton: Skeleton, values: dict[str, Floats], radians_per_unit: 
         channels = dict(zip(bone.channels, values.get(name, ()), strict=False))
         for axis, index in AXES.items():
             if f"t{axis}" in channels:
-                start = start + applied(rotation, IDENTITY[index] * channels[f"t{axis}"])
+                start = start + applied(rotation, np.eye(3)[:, [index]] * channels[f"t{axis}"])
         # Angles turn about the bone's own fixed axes, in the order listed.
         turns = [(AXES[c[1]], v * radians_per_unit) for c, v in channels.items() if c in ("rx", "ry", "rz")]
         rotation = composed(turned(composed(rotation, bone.axes), reversed(turns)), bone.axes.swapaxes(0, 1))

@@ -1,6 +1,5 @@
 """Biovision Hierarchy: a tree of joints, then one line of channel values a frame."""
 
-import io
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,8 +8,8 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.mocap.formats.kinematics import IDENTITY, applied, turned
-from eigenwalker.mocap.formats.text import read_text
+from eigenwalker.mocap.formats.kinematics import IDENTITY, Rotations, applied, turned
+from eigenwalker.mocap.formats.text import read_text, split_lines
 from eigenwalker.mocap.recording import Options, Recording, check_complete, check_size
 
 MOTION = re.compile(
@@ -42,7 +41,7 @@ def read(path: Path, options: Options) -> Recording:
         raise InvalidInputError("The file is truncated: it has no MOTION section with Frames and Frame Time.")
     joints = _hierarchy(text[: motion.start()])
     n_channels = sum(len(joint.columns) for joint in joints)
-    values = _frames(text[motion.end() :].strip(), int(motion[1]), n_channels, len(joints))
+    values = _frames(text[motion.end() :], int(motion[1]), n_channels, len(joints))
     frame_time = float(motion[2].replace(",", "."))
     names = tuple(joint.name for joint in joints)
     points, rate = _positions(joints, values), 1 / frame_time if frame_time else None
@@ -91,13 +90,11 @@ def _hierarchy(text: str) -> list[Joint]:
 
 def _frames(text: str, n_announced: int, n_channels: int, n_joints: int) -> Floats:
     """Channel values, shape (channels, frames)."""
-    text = text.replace(",", ".") if "," in text and "." not in text else text
-    n_lines = text.count("\n") + 1
-    check_size(max(n_lines, n_announced), n_joints)
-    last_is_whole = len(text[text.rfind("\n") + 1 :].split()) >= n_channels
-    check_complete(n_lines - (not last_is_whole), max(n_announced, 1))
-    values = np.loadtxt(io.StringIO(text), ndmin=2, comments=None)
-    check_complete(len(values), n_announced)
+    lines = split_lines(text.replace(",", "."))
+    check_size(max(len(lines), n_announced), n_joints)
+    cut_short = len(lines) > 1 and len(lines[-1].split()) < len(lines[0].split())
+    check_complete(len(lines) - cut_short, max(n_announced, 1))
+    values = np.loadtxt(lines, ndmin=2, comments=None)
     if values.shape[1] != n_channels:
         raise InvalidInputError(
             f"The HIERARCHY has {n_channels} channels, but each frame has {values.shape[1]} numbers."
@@ -107,8 +104,8 @@ def _frames(text: str, n_announced: int, n_channels: int, n_joints: int) -> Floa
 
 def _positions(joints: list[Joint], values: Floats) -> Floats:
     positions = np.empty((len(joints), 3, values.shape[1]))
-    parents = {joint.parent for joint in joints}
-    rotations: dict[int | None, Floats] = {None: IDENTITY}
+    last_child = {joint.parent: index for index, joint in enumerate(joints)}
+    rotations: dict[int | None, Rotations] = {None: IDENTITY}
     for index, joint in enumerate(joints):
         shift = joint.offset[:, None]
         # Position channels take the place of the offset.
@@ -117,7 +114,9 @@ def _positions(joints: list[Joint], values: Floats) -> Floats:
             shift[list(moved)] = values[list(moved.values())]
         origin = 0 if joint.parent is None else positions[joint.parent]
         positions[index] = origin + applied(rotations[joint.parent], shift)
-        if index in parents:
+        if index in last_child:
             turns = [(c - 3, np.radians(values[column])) for c, column in joint.columns.items() if c >= 3]
             rotations[index] = turned(rotations[joint.parent], turns)
+        if index == last_child[joint.parent]:
+            del rotations[joint.parent]
     return positions.transpose(2, 0, 1)

@@ -48,7 +48,7 @@ class Processor:
         if self.code != DEC:
             return raw.view(f"{self.order}f4").astype(np.float64)
         words = raw.view("<u4")
-        return (words << 16 | words >> 16).view("<f4").astype(np.float64) / 4
+        return np.asarray((words << 16 | words >> 16).view("<f4"), np.float64) / 4
 
     def number(self, content: bytes) -> float:
         if len(content) == 2:
@@ -135,7 +135,7 @@ def _texts(parameters: dict[str, Parameter], key: str) -> list[str]:
 
 
 def _frame_count(first: int, last: int, parameters: dict[str, Parameter], processor: Processor) -> int:
-    """The header counts only to 65,535. Writers of longer recordings keep the count in one of three places."""
+    """The header counts only to 65,535. Longer recordings keep their count in one of three places."""
     if first <= last < MAX_HEADER_FRAME:
         return last - first + 1
     counts = [last - first + 1]

@@ -1,8 +1,8 @@
 """Tables of positions: TRC, the text exports of Vicon, Qualisys and OptiTrack, and plain CSV, TSV or xlsx.
 
 They differ only in the rows above the numbers, so one reader takes them all. A point's columns are named
-in one row (`LKNE_x`), in two (`LKNE` above `X`, `Y`, `Z`), or by a list (`MARKER_NAMES`); or else the table is
-long, with one row for each frame and point.
+in one row (`LKNE_x`), in two (`LKNE` above `X`, `Y`, `Z`), or by a list (`MARKER_NAMES`); or else the table
+is long, with one row for each frame and point.
 """
 
 import re
@@ -20,7 +20,7 @@ from eigenwalker.mocap.units import named_unit
 from eigenwalker.spreadsheet import Row, column_key, is_number, parse_numbers, read_file, read_rows
 from eigenwalker.spreadsheet.rows import JOINER, is_workbook
 
-MAX_HEAD_ROWS = 300
+MAX_HEAD_ROWS, MAX_HEAD_CHARACTERS = 2000, 300_000
 MAX_HEADER_LENGTH = 200
 UNIT = r"(?:[\s_]*[(\[]?(?P<unit>mm|cm|m|in)[)\]]?)?"
 BARE_AXIS = re.compile(rf"(?:pos(?:ition)?[\s._]?)?(?P<axis>[xyz])\d*{UNIT}", re.IGNORECASE)
@@ -105,13 +105,16 @@ def _sections(rows: list[Row]) -> tuple[Head, list[Row]]:
     """The rows above the positions, and the positions. Vicon puts other sections before and after them."""
     start = next((i for i, row in enumerate(rows) if row.joined[:12].lower() == "trajectories"), 0)
     head: Head = []
+    named, room = False, MAX_HEAD_CHARACTERS
     for row in rows[start : start + MAX_HEAD_ROWS]:
-        if holds_numbers(row) and any(map(_names_points, head)):
-            later = rows[start + len(head) :]
-            body = list(takewhile(lambda row: not _starts_section(row), later))
-            return head, [row for row in body if not row.joined.lower().startswith(("#", "total", "`"))]
+        if named and holds_numbers(row):
+            body = takewhile(lambda row: not _starts_section(row), rows[start + len(head) + 1 :])
+            return head, [row, *(r for r in body if not r.joined[:5].lower().startswith(("#", "total", "`")))]
+        if (room := room - len(row.joined)) < 0:
+            break
         head.append(row.cells)
-    if any(map(_names_points, head)):
+        named = named or _names_points(head[-1])
+    if named:
         raise InvalidInputError("The file is truncated or empty: no rows of numbers follow its header.")
     raise InvalidInputError(
         "The table has no columns of positions: name them like LKNE_x, LKNE_y and LKNE_z, or put each "
@@ -223,7 +226,7 @@ def _widened(
     names = {name: index for index, name in enumerate(dict.fromkeys(labels))}
     _, first_rows, frames = np.unique(next(iter(stamps.values())), return_index=True, return_inverse=True)
     check_size(len(first_rows), len(names))
-    places = frames * len(names) + [names[label] for label in labels]
+    places = np.ravel_multi_index((frames, [names[label] for label in labels]), (len(first_rows), len(names)))
     if len(np.unique(places)) < len(places):
         raise InvalidInputError("The table gives a point twice for one frame: keep one walk in each file.")
     points = np.full((len(first_rows) * len(names), 3), np.nan)

@@ -1,0 +1,147 @@
+import numpy as np
+import openpyxl
+import pytest
+
+from eigenwalker import mocap
+from eigenwalker.errors import InvalidInputError
+from tests.support.recordings import RATE_HZ, as_markers, csv_text, frame_numbers, number_rows, trc_text, walk
+
+POINTS = as_markers(walk(seconds=1.5))
+STACK = np.stack(list(POINTS.values()), axis=1)
+NUMBERS = frame_numbers(POINTS)
+TIMES = NUMBERS / RATE_HZ
+CSV, TRC = csv_text(POINTS), trc_text(POINTS)
+
+
+def vicon():
+    forces = ["Devices", "1000", ",,Plate - Force,,", "Frame,Sub Frame,Fx,Fy,Fz", ",,N,N,N", "1,0,3,4,5", ""]
+    names = ",," + ",,,".join(f"Anna:{name}" for name in POINTS) + ",,,"
+    head = ["Trajectories", "60", names, "Frame,Sub Frame" + ",X,Y,Z" * len(POINTS), ",," + "mm," * 60]
+    after = ["", "Joints", "60", ",,Hip,,", "Frame,Sub Frame,RX,RY,RZ", "1,0,3,4,5", ""]
+    return "\n".join(forces + head + number_rows(POINTS, ",", NUMBERS + 1, NUMBERS * 0) + after)
+
+
+def qualisys(*leading, column_names=False):
+    head = [f"NO_OF_FRAMES\t{len(NUMBERS)}", "NO_OF_CAMERAS\t8", "FREQUENCY\t60", "DESCRIPTION\t--"]
+    head += ["TIME_STAMP\t2024-04-15, 10:39:38.777\t406646.6", "EVENT\tLHS\t12\t0.2", "DATA_INCLUDED\t3D"]
+    head += ["\t".join(["MARKER_NAMES", *POINTS]), "TRAJECTORY_TYPES" + "\tMeasured" * len(POINTS)]
+    if column_names:
+        head.append(
+            "\t".join(["Frame", "Time", *(f"{name} {axis}" for name in POINTS for axis in "XYZ"), ""])
+        )
+    return "\n".join([*head, *number_rows(POINTS, "\t", *leading), ""])
+
+
+def optitrack():
+    def row(first, cells):
+        return ",".join(["", first, *(cell for cell in cells for _ in "xyz")])
+
+    head = ["Format Version,1.23,Export Frame Rate,60.000000,Length Units,Millimeters", ""]
+    head += [row("Type", ["Marker"] * 20), row("Name", POINTS), row("ID", ["1A"] * 20)]
+    head += [row("", ["Position"] * 20), "Frame,Time (Seconds)" + ",X,Y,Z" * 20]
+    return "\n".join([*head, *number_rows(POINTS, ",", NUMBERS, TIMES), ""])
+
+
+def long():
+    rows = [
+        f"{n},{name},{number_rows({name: track[[n]]}, ',')[0]},{n / 60}"
+        for name, track in POINTS.items()
+        for n in NUMBERS
+    ]
+    return "\n".join(["frame,marker,x_mm,y_mm,z_mm,time", *rows, ""])
+
+
+def renamed(pattern, time="time", per_second=1):
+    header = ",".join([time, *(pattern.format(n=name, a=axis) for name in POINTS for axis in "xyz")])
+    return "\n".join([header, *number_rows(POINTS, ",", TIMES * per_second), ""])
+
+
+LAYOUTS = {
+    "plain": (CSV, None),
+    "semicolons and decimal commas": (CSV.replace(",", ";").replace(".", ","), None),
+    "title, empty rows and CRLF": ("Walk 3\n\n" + CSV.replace("\n", "\r\n\r\n"), None),
+    "units in the names": (renamed("{n} {a} (mm)", "Time (ms)", 1000), 1),
+    "axis first": (renamed("{a}_{n}"), None),
+    "no separator": (renamed("{n}{a}").upper(), None),
+    "long": (long(), 1),
+    "TRC": (TRC, 1),
+    "TRC with spaces": (TRC.replace("\t", " "), 1),
+    "TRC with decimal commas": (TRC.replace(".", ","), 1),
+    "Vicon": (vicon(), 1),
+    "Qualisys": (qualisys(), 1),
+    "Qualisys with times": (qualisys(NUMBERS + 1, TIMES), 1),
+    "Qualisys with column names": (qualisys(NUMBERS + 1, TIMES, column_names=True), 1),
+    "OptiTrack": (optitrack(), 1),
+}
+
+
+def read_text(tmp_path, text, **options):
+    (tmp_path / "walk.csv").write_bytes(text.encode())
+    return mocap.read(tmp_path / "walk.csv", mocap.Options(**options))
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_points(tmp_path, layout):
+    text, mm_per_unit = LAYOUTS[layout]
+    recording = read_text(tmp_path, text)
+    assert [name.removeprefix("Anna:") for name in recording.names] == list(POINTS)
+    np.testing.assert_allclose(recording.points, STACK, atol=0.01)
+    assert recording.rate_hz == pytest.approx(RATE_HZ)
+    assert recording.mm_per_unit == mm_per_unit
+
+
+def test_a_workbook_gives_the_same_points(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(CSV.partition("\n")[0].split(","))
+    for time, frame in zip(TIMES, STACK, strict=True):
+        book.active.append([time, *frame.ravel()])
+    book.save(tmp_path / "walk.xlsx")
+    np.testing.assert_allclose(mocap.read(tmp_path / "walk.xlsx").points, STACK)
+
+
+@pytest.mark.parametrize("blank", [np.nan, 0])
+def test_empty_cells_and_zeros_are_gaps(tmp_path, blank):
+    points = {name: track.copy() for name, track in POINTS.items()}
+    points["LASI"][5] = points["RBHD"][-1] = blank
+    missing = np.isnan(read_text(tmp_path, trc_text(points)).points).all(axis=2)
+    assert np.argwhere(missing).tolist() == [[5, 0], [len(STACK) - 1, len(POINTS) - 1]]
+
+
+def test_dropped_rows_keep_the_clock(tmp_path):
+    lines = CSV.splitlines()
+    recording = read_text(tmp_path, "\n".join(lines[:21] + lines[27:]))
+    assert recording.rate_hz == pytest.approx(RATE_HZ)
+    assert np.flatnonzero(np.isnan(recording.points[:, 0, 0])).tolist() == list(range(20, 26))
+    np.testing.assert_allclose(recording.points[26:], STACK[26:], atol=0.01)
+
+
+def test_coarsely_rounded_times_are_an_even_clock(tmp_path):
+    rows = number_rows(POINTS, ",", (NUMBERS / 120).round(2))
+    recording = read_text(tmp_path, "\n".join([CSV.partition("\n")[0], *rows]))
+    assert recording.rate_hz == pytest.approx(120, rel=0.01)
+    np.testing.assert_allclose(recording.points, STACK, atol=0.01)
+
+
+def test_a_table_without_times_needs_a_rate(tmp_path):
+    text = "\n".join(line.partition(",")[2] for line in CSV.splitlines())
+    with pytest.raises(InvalidInputError, match="--rate"):
+        mocap.fit(read_text(tmp_path, text))
+    assert mocap.fit(read_text(tmp_path, text, rate_hz=RATE_HZ)).explained_variance > 0.99
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (TRC[: len(TRC) // 2], "truncated: its header announces 90 frames"),
+        (CSV[:-200], "truncated: it ends in the middle of line 91"),
+        (CSV.partition("\n")[0], "no rows of numbers"),
+        (CSV + CSV.partition("\n")[2], "do not rise at row 91"),
+        ("walker,rating\na,1\n", "no columns of positions"),
+        (CSV.replace("\n0.5,", "\n0.5,oops"), "line 32, column 2"),
+        (long() + "0,LASI,1,2,3,0\n", "a point twice"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_faulty_table_is_explained(tmp_path, text, cause):
+    with pytest.raises(InvalidInputError, match=cause):
+        read_text(tmp_path, text)
