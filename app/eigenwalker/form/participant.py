@@ -8,8 +8,9 @@ import numpy as np
 from eigenwalker.form.figures import Figure
 from eigenwalker.form.fitting import DEFAULT_OBSERVER
 from eigenwalker.form.observer import Observer, prior_evidence
-from eigenwalker.form.plan import CONTEXT_SIGNS, CONTEXTS, Trial
-from eigenwalker.form.samples import draw
+from eigenwalker.form.plan import CONTEXT_SIGNS, CONTEXTS, Plan, Trial
+from eigenwalker.form.results import Run
+from eigenwalker.form.samples import Samples, draw
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,15 @@ class SimulatedParticipant:
         factor = np.exp(-self.slope * np.log2(frequency / self.point_of_equality))
         return float(self.weight * factor / (self.weight * factor + 1 - self.weight))
 
-    def answers(self, seed: int, trials: Sequence[Trial]) -> list[int]:
-        """The direction reported on each of a session's trials."""
-        matches = self.observer.watch(self.figure, draw(self.figure, seed, (t.number for t in trials)))
+    def take_part(self, plan: Plan, seed: int) -> Run:
+        answers: list[int] = []
+        while trials := plan.trials(seed, answers)[len(answers) :]:
+            answers += self.answers(trials, draw(self.figure, seed, (trial.number for trial in trials)))
+        return Run(plan, self.figure.name, seed, tuple(answers))
+
+    def answers(self, trials: Sequence[Trial], samples: Samples) -> list[int]:
+        """The direction reported on each trial."""
+        matches = self.observer.watch(self.figure, samples)
         evidence = {level: matches.evidence(self.weight_at(level)) for level in {t.frequency for t in trials}}
         bias = dict(zip(CONTEXTS, prior_evidence(self.prior) * CONTEXT_SIGNS, strict=True))
         return [

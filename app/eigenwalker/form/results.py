@@ -101,6 +101,10 @@ class Images:
     people: Image | None = None
     correlation: Correlation | None = None
 
+    @property
+    def by_source(self) -> dict[str, Image]:
+        return ({"people": self.people} if self.people else {}) | {"model": self.model}
+
 
 @dataclass(frozen=True, eq=False)
 class Conditions:
@@ -120,6 +124,14 @@ class Group:
     runs: Sequence[Run]
     images: Images | None = None
     conditions: Conditions | None = None
+
+    @property
+    def n_analysed(self) -> int:
+        return sum(run.is_analysed for run in self.runs)
+
+    @property
+    def points_of_equality(self) -> list[float]:
+        return [point for run in self.runs if (point := run.point_of_equality) is not None]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """`eigenwalker observer`: the Bayesian observer of the form lab."""
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
@@ -56,3 +57,31 @@ def simulate(
         f"Followed position on {result.position_share:.1%} of {trials:,} simulated trials "
         f"(standard error {result.standard_error:.1%})"
     )
+
+
+@app.command()
+def analyse(
+    code: Annotated[str, typer.Argument(help="A form study's code.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the tables and figures.")],
+    table_format: Annotated[str, typer.Option("--format", help="The tables' format.")] = "csv",
+    figure_format: Annotated[str, typer.Option(help="svg, png or pdf.")] = "svg",
+    threshold: Annotated[
+        Literal["uncorrected", "corrected"], typer.Option(help="For pictures of classification images.")
+    ] = "uncorrected",
+    as_json: JsonFlag = False,
+) -> None:
+    """Set a study's answers beside the observer's, and save every table and figure."""
+    from eigenwalker.exports.lab import save_all
+    from eigenwalker.lab.study import read_study
+    from eigenwalker.sets.store import open_installation
+    from eigenwalker.studies.store import find_study
+
+    with open_installation() as database:
+        with database.read() as connection:
+            found = find_study(connection, code)
+        study = read_study(database, found)
+    files = [str(path) for path in save_all(study, output, table_format, figure_format, threshold)]
+    if as_json:
+        print_json({"files": files})
+    else:
+        typer.echo("\n".join(files))

@@ -1,0 +1,104 @@
+import numpy as np
+import pytest
+
+from eigenwalker.exports.lab_tables import lab_tables
+from eigenwalker.form.figures import figure
+from eigenwalker.form.samples import draw, patches
+from eigenwalker.lab.study import answers_version, read_study
+from tests.support.lab import FormVisit, form_study, perceive
+from tests.support.visits import Visit
+
+on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+
+
+def rows(database, study, name):
+    table = lab_tables(read_study(database, study))[name]
+    return [dict(zip((column.name for column in table.columns), row, strict=True)) for row in table.rows()]
+
+
+def test_the_export_holds_exactly_what_was_shown_despite_resumes_and_repeats(settings, client, database):
+    study = form_study(settings, "images", stimuli="walker")
+    visit, walker, shown = FormVisit(client, study), figure("walker"), []
+    for follows in (True, True, False):
+        [showing] = visit.upcoming()
+        assert visit.upcoming() == [showing]
+        direction = perceive(walker, showing)[0].direction
+        value = 1 + (direction if follows else 1 - direction)
+        assert [visit.put(showing["number"], value).status_code for _ in range(2)] == [204, 204]
+        assert visit.put(showing["number"], 3 - value).status_code == 409
+        shown.append(showing)
+    assert visit.upcoming()[0]["frequency"] == 0.35
+
+    trials = rows(database, study, "trials")
+    assert [(row["frequency"], row["followed_position"]) for row in trials] == [
+        (0.3, True),
+        (0.35, True),
+        (0.4, False),
+    ]
+    for row, showing in zip(trials, shown, strict=True):
+        direction = walker.directions.index(row["position_direction"])
+        again = patches(walker, draw(walker, row["seed"], [row["trial"]])[0], direction)
+        assert np.abs(again - showing["patches"]).max() < 1e-3
+
+
+@on_sqlite
+def test_an_answer_after_a_gap_is_not_analysed_and_the_gap_is_shown_next(settings, client, database):
+    study = form_study(settings, "crowd")
+    visit = FormVisit(client, study)
+    visit.put(0, 1)
+    visit.put(2, 1)
+    assert [showing["number"] for showing in visit.upcoming()] == [1]
+    assert [row["trial"] for row in rows(database, study, "trials")] == [0]
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("experiment", "contexts"),
+    [
+        ("images", {(None, None)}),
+        ("surround", {("surround", None), ("surround", 0), ("surround", 1)}),
+        ("crowd", {(None, None), ("crowd", 0), ("crowd", 1)}),
+    ],
+)
+def test_each_experiment_has_its_contexts_after_the_staircase(
+    settings, client, fixed_seeds, experiment, contexts
+):
+    showings = FormVisit(client, form_study(settings, experiment)).rate([1] * 36).upcoming()
+    assert [showing["number"] for showing in showings if showing["starts_block"]] == [36]
+    assert {(showing["context"], showing["context_direction"]) for showing in showings} == contexts
+
+
+def test_groups_alternate_and_only_first_consenting_sessions_count(settings, client, database):
+    study = form_study(settings, "surround")
+    visits = [FormVisit(client, study, participant=name) for name in ("a", "b", "a")]
+    FormVisit(client, study, consent=False)
+    assert {visit.get("/lab").json()["scene"]["stimulus"] for visit in visits[:2]} == {"walker", "square"}
+    assert [row["repeated"] for row in rows(database, study, "participants")] == [False, False, True]
+    assert [len(group.runs) for group in read_study(database, study).results.groups] == [1, 1]
+
+    before = answers_version(database, study)
+    visits[0].put(0, 1)
+    assert answers_version(database, study) != before
+
+
+def test_calibration_joins_what_is_known_about_the_device(settings, client, database):
+    study = form_study(settings, "images")
+    visit = FormVisit(client, study, device={"refresh_hz": 120})
+
+    def calibrate(**body):
+        return client.put(f"{visit.path}/lab/calibration", json=body, headers=visit.headers)
+
+    assert calibrate(card_px=330, distance_cm=45).status_code == 204
+    assert calibrate(card_px=330, distance_cm=0.45).json()["field"] == "distance_cm"
+    [row] = rows(database, study, "participants")
+    assert (row["card_px"], row["distance_cm"], row["refresh_hz"]) == (330, 45, 120)
+
+
+@on_sqlite
+def test_the_routes_need_a_form_session_and_its_token(settings, client):
+    visit, other = FormVisit(client, form_study(settings, "images")), Visit(client)
+    calibration = {"card_px": 330, "distance_cm": 45}
+    for method, path in [("GET", "/lab"), ("GET", "/lab/trials"), ("PUT", "/lab/calibration")]:
+        attempts = [(visit, {}), (visit, other.headers), (other, other.headers)]
+        replies = [client.request(method, of.path + path, headers=h, json=calibration) for of, h in attempts]
+        assert [reply.status_code for reply in replies] == [401, 403, 404]
