@@ -86,9 +86,7 @@ def film_of(case: str, format: Format = "gif") -> Film:
 
 
 def compare_gifs() -> None:
-    print(
-        "| A GIF of 50 frames | Eigenwalker | matplotlib | Pillow, 3 × supersampled | Pillow, not antialiased |"
-    )
+    print("| A GIF of 50 frames | Eigenwalker | matplotlib | Pillow, supersampled | Pillow, hard edges |")
     print("| --- | --- | --- | --- | --- |")
     for case in CASES:
         film = film_of(case)

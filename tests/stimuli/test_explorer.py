@@ -1,4 +1,4 @@
-import io
+import json
 import re
 from urllib.parse import parse_qs, urlsplit
 
@@ -7,11 +7,18 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from eigenwalker.gait.clip import Clip
+from eigenwalker.gait.measures import measure
 from eigenwalker.gait.sliders import sliders
+from eigenwalker.gait.walker import PELVIS
 from eigenwalker.gait.walker_set import built_in
+from eigenwalker.sets.store import open_installation
 from eigenwalker.settings import Settings
+from eigenwalker.traits.curation import Curator
+from tests.support.canvas import grey_levels
 from tests.support.pages import PHONE, assert_usable
 from tests.support.server import Server
+from tests.support.visits import Visit
 
 WALKER = built_in().ids[7]
 
@@ -22,12 +29,9 @@ def visit(page, url):
 
 
 def picture(page):
-    content = page.evaluate("""async () => {
-      for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame);
-      const blob = await new Promise((resolve) => document.querySelector("canvas").toBlob(resolve));
-      return [...new Uint8Array(await blob.arrayBuffer())];
-    }""")
-    return np.array(Image.open(io.BytesIO(bytes(content))).convert("L"), int)
+    expect(page.locator("canvas")).to_have_attribute("aria-busy", "false")
+    page.evaluate("async () => { for (let i = 0; i < 2; i++) await new Promise(requestAnimationFrame); }")
+    return grey_levels(page)
 
 
 def test_the_built_in_set_offers_its_attributes_and_no_mood():
@@ -71,7 +75,7 @@ def test_sliders_combine_without_a_request(page, server):
 
 def test_the_address_and_the_download_both_hold_exactly_what_is_shown(new_page, server):
     page = new_page()
-    visit(page, f"{server.url}/explore?set={built_in().digest}")
+    visit(page, f"{server.url}/explore?set={built_in().digest}&phase=0.4")
     page.get_by_label("Start from").select_option(WALKER)
     for label in ("Upside down", "Scramble positions", "Scramble phases", "Join the dots"):
         page.get_by_label(label).check()
@@ -85,7 +89,6 @@ def test_the_address_and_the_download_both_hold_exactly_what_is_shown(new_page, 
     again = new_page()
     visit(again, page.get_by_label("Link to this walker").input_value())
     expect(again.get_by_role("button", name="Play")).to_be_visible()
-    page.wait_for_load_state("networkidle")
     shown = picture(page)
     assert np.abs(picture(again) - shown).sum() < 0.02 * shown.sum()
 
@@ -152,11 +155,29 @@ def test_a_lost_connection_is_reported_and_the_next_try_works(page, server):
     expect(page.locator("#problem")).to_be_hidden()
 
 
-def test_it_works_under_a_path_prefix(page, tmp_path):
+def test_only_published_traits_get_a_slider_and_all_works_under_a_path_prefix(page, tmp_path):
+    bounce = measure(built_in().coefficients)["bounce"]
+    values = dict(zip(built_in().ids, 1 + bounce.argsort().argsort() * 6 // len(bounce), strict=True))
     with Server(Settings(data_dir=tmp_path, root_path="/walk")) as server:
-        visit(page, f"{server.url}/explore")
-        with page.expect_download():
+        for attribute in ["<i>Bounce</i>", "Unpublished"] * 5:
+            rater = Visit(server.client, attribute=attribute, consent=True)
+            rater.rate(values[trial["walker"]] for trial in rater.trials[:20])
+        with open_installation(server.settings) as database:
+            Curator(database, None).publish("<i>Bounce</i>")
+
+        visit(page, f"{server.url}/explore?phase=0")
+        expect(page.get_by_text("Unpublished")).to_have_count(0)
+        slider, average = page.get_by_role("slider", name="<i>Bounce</i>"), picture(page)
+        expect(slider).to_have_accessible_description(re.compile("5 raters · leave-one-out r = "))
+        slider.fill("3")
+        expect(slider).to_have_attribute("aria-valuetext", "+3.0, happy")
+        assert not np.array_equal(picture(page), average)
+
+        page.get_by_label("Format").select_option("json")
+        with page.expect_download() as download:
             page.get_by_role("button", name="Download").click()
+    heights = np.array(json.loads(download.value.path().read_bytes())["frames"])[:, PELVIS, 2]
+    assert np.ptp(heights) > 1.2 * np.ptp(Clip.of(built_in().coefficients.mean(axis=0)).frames[:, PELVIS, 2])
 
 
 @pytest.mark.parametrize("query", ["seed=-1", "seed=x", "walker=nobody", "scramble=all", "set=none"])

@@ -1,17 +1,16 @@
 """The player, imported by a page of another origin. Frames come from a clock that the test winds."""
 
-import io
 import math
 
 import numpy as np
 import pytest
-from PIL import Image
 
 from eigenwalker.exports.animation.look import Look
 from eigenwalker.exports.animation.raster import pictures
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import built_in
+from tests.support.canvas import grey_levels
 
 WALKER = built_in().walkers[0]
 PAGE = '<!doctype html><body style="margin:0;height:5000px"><canvas style="display:block;{size}"></canvas>'
@@ -50,20 +49,13 @@ def open_player(server, other_site, tmp_path, new_page):
     return open_it
 
 
-def picture(page):
-    content = page.evaluate(
-        "async () => [...new Uint8Array(await (await fetch(canvas.toDataURL())).arrayBuffer())]"
-    )
-    return np.array(Image.open(io.BytesIO(bytes(content))).convert("L"), int)
-
-
 def test_60_and_144_hz_show_the_same_walk(open_player):
     page = open_player()
     seen = []
     for hz in (60, 144):
         phase = page.evaluate("(hz) => (player.show(clip), frame(), run(2.5, hz), player.phase)", hz)
         assert phase == pytest.approx(2.5 * WALKER.coefficients[-1] / (2 * math.pi) % 1)
-        seen.append(picture(page))
+        seen.append(grey_levels(page))
     assert np.abs(seen[0] - seen[1]).max() <= 2
 
 
@@ -73,7 +65,7 @@ def test_the_canvas_has_the_screens_pixels_and_draws_what_the_renderer_draws(ope
     page.evaluate("player.set({azimuth: 40, elevation: 15, lines: true}), player.phase = 0.3, frame()")
     look = Look(Camera(40, 15, round(300 * ratio), round(450 * ratio)), lines=True)
     rendered = next(pictures(Stimulus(WALKER.coefficients, phase=0.3).motion(), look))
-    shown = picture(page)
+    shown = grey_levels(page)
     assert shown.shape == rendered.shape
     assert np.abs(shown - rendered).sum() < 0.12 * rendered.sum()
 
@@ -81,12 +73,12 @@ def test_the_canvas_has_the_screens_pixels_and_draws_what_the_renderer_draws(ope
 def test_a_paused_canvas_stays_sharp_after_a_resize_and_a_zoom(open_player):
     page = open_player()
     page.evaluate("player.set({paused: true}), frame(), canvas.style.width = '200px', settle()")
-    assert picture(page).shape == (450, 200)
+    assert grey_levels(page).shape == (450, 200)
     metrics = {"width": 800, "height": 600, "deviceScaleFactor": 2, "mobile": False}
     page.context.new_cdp_session(page).send("Emulation.setDeviceMetricsOverride", metrics)
     page.evaluate("settle().then(frame)")
-    assert picture(page).shape == (900, 400)
-    assert picture(page).max() == 255
+    assert grey_levels(page).shape == (900, 400)
+    assert grey_levels(page).max() == 255
 
 
 @pytest.mark.parametrize(("size", "expected"), [("", [300, 150]), ("width:500px", [500, 250])])
@@ -99,7 +91,7 @@ def test_a_canvas_without_a_css_size_does_not_grow(open_player, size, expected):
 def test_a_blend_keeps_the_phase_and_adds_frames_and_frequency(open_player):
     page = open_player()
     before = page.evaluate("run(0.3, 60), player.set({paused: true}), frame(), player.phase")
-    still = picture(page)
+    still = grey_levels(page)
     page.evaluate("""() => {
       const up = {frequency_hz: 0.1, frames: [clip.frames[0].map(() => [0, 0, 2300 / 450])]};
       player.blend(clip, [up, up], [4, 6]);
@@ -107,18 +99,18 @@ def test_a_blend_keeps_the_phase_and_adds_frames_and_frequency(open_player):
     }""")
     assert page.evaluate("player.phase") == before
     assert page.evaluate("player.frequency - clip.frequency_hz") == pytest.approx(1)
-    assert np.abs(picture(page) - np.roll(still, -10, axis=0)).sum() < 0.01 * still.sum()
+    assert np.abs(grey_levels(page) - np.roll(still, -10, axis=0)).sum() < 0.01 * still.sum()
 
 
 def test_show_draws_on_the_next_frame_and_reports_its_time(open_player):
     page = open_player()
     page.evaluate("player.clear(), frame()")
-    assert not picture(page).any()
+    assert not grey_levels(page).any()
     onset, now, phase = page.evaluate(
         "async () => { const shown = player.show(clip); frame(); return [await shown, now, player.phase]; }"
     )
     assert (onset, phase) == (now, 0)
-    assert picture(page).max() == 255
+    assert grey_levels(page).max() == 255
 
 
 def test_pausing_and_stepping_lose_no_phase(open_player):
@@ -168,13 +160,13 @@ def test_turning_is_opt_in_and_works_by_drag_key_and_touch(open_player):
 
 def test_emphasis_and_an_underlay_add_light_around_the_dots(open_player):
     page = open_player()
-    plain = picture(page)
+    plain = grey_levels(page)
     page.evaluate("player.show(clip, {underlay: clip}), frame()")
-    layered = picture(page)
+    layered = grey_levels(page)
     assert np.bincount(layered[(plain == 0) & (layered > 0)]).argmax() == pytest.approx(0.4 * 255, abs=1)
     page.evaluate("player.show(clip), player.set({emphasis: [1]}), frame()")
     head = np.flatnonzero(plain.any(axis=1))[0]
-    assert np.flatnonzero((picture(page) != plain).any(axis=1)).mean() == pytest.approx(head + 4, abs=2)
+    assert np.flatnonzero((grey_levels(page) != plain).any(axis=1)).mean() == pytest.approx(head + 4, abs=2)
 
 
 def test_a_wrong_option_or_clip_is_named(open_player):

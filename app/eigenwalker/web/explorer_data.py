@@ -5,13 +5,11 @@ from dataclasses import dataclass
 
 from eigenwalker.db.database import Database
 from eigenwalker.exports.animation.order import Sources
-from eigenwalker.gait.sliders import Slider, sliders
+from eigenwalker.gait.sliders import Slider
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sets.store import load_published_set, visitor_set
 from eigenwalker.traits.crowd import Crowd
 from eigenwalker.traits.public import public_crowds
-
-SHOWN_TRAITS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,15 +18,13 @@ class Offer:
     crowds: Sequence[Crowd]
     """Of the set's published traits, the most rated first."""
 
-    @property
-    def sliders(self) -> list[Slider]:
-        traits = filter(None, map(_slider, self.crowds[:SHOWN_TRAITS]))
-        return [*sliders(self.walker_set).values(), *traits]
+    def traits(self, names: Collection[str], most_rated: int = 0) -> list[Slider]:
+        """The traits among `names`, and so many of the most rated."""
+        wanted = (each for rank, each in enumerate(self.crowds) if rank < most_rated or _name(each) in names)
+        return list(filter(None, map(_slider, wanted)))
 
     def sources(self, axes: Collection[str] = ()) -> Sources:
-        """With the steps of the traits among `axes`."""
-        traits = filter(None, (_slider(crowd) for crowd in self.crowds if _name(crowd) in axes))
-        return Sources(self.walker_set, steps={trait.name: trait.step for trait in traits})
+        return Sources(self.walker_set, steps={trait.name: trait.step for trait in self.traits(axes)})
 
 
 def _name(crowd: Crowd) -> str:

@@ -29,9 +29,11 @@ const buttons = (selector) => [...document.querySelectorAll("button")].filter((e
 const opened = new URLSearchParams(location.search);
 const missing = restore(form, opened);
 const player = new Player(canvas, { turnable: true, tiltable: true });
-const mixer = new Mixer(player);
+const traits = sliders.flatMap(({ dataset }) => (dataset.kind === "trait" ? (dataset.axis ?? []) : []));
+const mixer = new Mixer(player, traits);
 let problem = missing.length ? `This set has no ${missing.join(", ")}.` : "";
 let share = 1;
+let loading = 0;
 let addressTimer = 0;
 let glideFrame = 0;
 
@@ -90,11 +92,13 @@ function changed(dragged = false) {
 }
 
 async function load() {
+  canvas.setAttribute("aria-busy", String(++loading > 0));
   try {
     await mixer.load(describe(form));
   } catch (error) {
     problem = messageOf(error);
   }
+  canvas.setAttribute("aria-busy", String(--loading > 0));
   draw();
 }
 

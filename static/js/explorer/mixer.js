@@ -17,6 +17,7 @@ const pick = (state, names) => new URLSearchParams([...state].filter(([name]) =>
 
 export class Mixer {
   #player;
+  #traits;
   /** @type {Map<string, Promise<any>>} */
   #replies = new Map();
   /** @type {{clip: Clip, mask: import("./mask.js").Plan, steps: Record<string, Clip>} | null} */
@@ -26,9 +27,13 @@ export class Mixer {
   #maskDots = 0;
   #latestLoad = 0;
 
-  /** @param {import("../player.js").Player} player */
-  constructor(player) {
+  /**
+   * @param {import("../player.js").Player} player
+   * @param {string[]} traits The names of the page's trait sliders.
+   */
+  constructor(player, traits) {
     this.#player = player;
+    this.#traits = traits;
   }
 
   /** @param {string} path */
@@ -48,9 +53,11 @@ export class Mixer {
   async load(state) {
     const load = ++this.#latestLoad;
     const alteration = ["set", "invert", "scramble"];
+    const ofSteps = pick(state, state.has("scramble") ? [...alteration, "seed"] : alteration);
+    for (const trait of this.#traits) ofSteps.append("trait", trait);
     const [walker, steps] = await Promise.all([
       this.#fetch(`/explore/walker?${pick(state, [...alteration, "seed", "walker"])}`),
-      this.#fetch(`/explore/steps?${pick(state, state.has("scramble") ? [...alteration, "seed"] : alteration)}`),
+      this.#fetch(`/explore/steps?${ofSteps}`),
     ]);
     if (load !== this.#latestLoad) return;
     this.#loaded = { ...walker, steps };

@@ -12,6 +12,7 @@ from eigenwalker.exports.animation.render import has_mp4
 from eigenwalker.gait.axis import MAX_ALPHA
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.mask import LEADS, MAX_DOTS, Mask
+from eigenwalker.gait.sliders import sliders
 from eigenwalker.gait.stimulus import MAX_SEED, Stimulus
 from eigenwalker.sets.catalogue import published_sets
 from eigenwalker.web.context import Db
@@ -22,6 +23,8 @@ from eigenwalker.web.replies import json_reply
 
 router = APIRouter(include_in_schema=False, dependencies=[rate_limit("explorer requests", "6000/minute")])
 
+SHOWN_TRAITS = 30
+
 
 class Alteration(BaseModel):
     set: str | None = None
@@ -29,6 +32,7 @@ class Alteration(BaseModel):
     invert: bool = False
     scramble: list[Literal["positions", "phases"]] = []
     seed: int = 0
+    trait: list[str] = []
 
     def stimulus(self, walker: Floats) -> Stimulus:
         return Stimulus(
@@ -46,15 +50,18 @@ def _clip(coefficients: Floats, stretch: float = 1) -> Clip:
 
 
 @router.get("/explore")
-def explore(request: Request, database: Db, set: str | None = None) -> Response:
+def explore(
+    request: Request, database: Db, set: str | None = None, shift: Annotated[list[str] | None, Query()] = None
+) -> Response:
     offered = offer(database, set)
+    traits = offered.traits({each.rpartition(":")[0] for each in shift or ()}, SHOWN_TRAITS)
     with database.read() as connection:
         sets = published_sets(connection)
     return page(
         request,
         "explorer.html",
         walker_set=offered.walker_set,
-        sliders=offered.sliders,
+        sliders=[*sliders(offered.walker_set).values(), *traits],
         sets=sets,
         has_mp4=has_mp4(),
         max_alpha=MAX_ALPHA,
@@ -76,6 +83,5 @@ def explorer_steps(alteration: Annotated[Alteration, Query()], database: Db) -> 
     """Each slider's step, inverted and scrambled as the walker is."""
     offered = offer(database, alteration.set)
     stimulus = alteration.stimulus(offered.sources().walker(AVERAGE))
-    return json_reply(
-        {each.name: _clip(stimulus.altered(each.step), MAX_ALPHA).to_json(2) for each in offered.sliders}
-    )
+    shown = [*sliders(offered.walker_set).values(), *offered.traits(alteration.trait)]
+    return json_reply({each.name: _clip(stimulus.altered(each.step), MAX_ALPHA).to_json(2) for each in shown})
