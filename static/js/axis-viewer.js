@@ -10,14 +10,25 @@ import { Player } from "./player.js";
  * @typedef {"both" | "build" | "movement"} Part
  */
 
-// Tall enough for the giant at the end of an axis of body size.
-const FIELD_MM = 2400;
+// The share of a canvas's height between the floor and the tallest walker's head.
+const FILLED = 0.82;
+// Over the mean walker, for the other axes that a page may place beside this one.
+const HEADROOM = 1.1;
 const SWEEP_ALPHA = 4;
 const SWEEP_MS = 9000;
 
 /** @param {number} value @param {number} [decimals] */
-export const signed = (value, decimals = 1) =>
-  value.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: decimals, maximumFractionDigits: decimals }).replace("-", "−");
+export function signed(value, decimals = 1) {
+  const size = Math.abs(value).toFixed(decimals);
+  if (Number(size) === 0) return size;
+  return (value < 0 ? "−" : "+") + size;
+}
+
+/** The height of a walker's head, or its change in a step. @param {Clip} clip */
+export const topOf = ({ frames }) => Math.abs(frames[0][0][2]);
+
+/** A player's `fieldMm` with room for the tallest of these heights. @param {number[]} tops */
+export const fieldFor = (tops) => Math.max(...tops) / FILLED;
 
 /**
  * What a step does to the mean pose alone: its frames averaged.
@@ -34,10 +45,11 @@ function buildOf({ frames }) {
 /** Sends "change" when the axis or the exaggerated part has changed. */
 export class AxisViewer extends EventTarget {
   /** @type {Axis | null} */ #axis = null;
-  /** @type {Clip[]} */ #steps = [];
   /** @type {Part} */ #part = "both";
   /** @type {Set<Player>} */ #players = new Set();
   /** @type {HTMLElement[]} */ #partButtons = [];
+  /** @type {Clip | null} */ #build = null;
+  #fieldMm = 0;
   #sweepFrame = 0;
   #root;
   #slider;
@@ -51,7 +63,7 @@ export class AxisViewer extends EventTarget {
     this.#slider = find("input", HTMLInputElement, root);
     this.#readout = find(".alpha", HTMLElement, root);
     this.#sweepButton = find("[data-do=sweep]", HTMLButtonElement, root);
-    this.player = new Player(find("canvas", HTMLCanvasElement, root), { azimuth: 30, fieldMm: FIELD_MM });
+    this.player = new Player(find("canvas", HTMLCanvasElement, root), { azimuth: 30 });
     this.#join(this.player, find("canvas", HTMLCanvasElement, root));
 
     this.#slider.addEventListener("input", () => {
@@ -82,17 +94,25 @@ export class AxisViewer extends EventTarget {
   /** Shows another axis at the same position and phase. @param {Axis} axis */
   show(axis) {
     this.#axis = axis;
-    this.#steps = [axis.step, buildOf(axis.step)];
+    this.#build = buildOf(axis.step);
+    const tallest = topOf(axis.mean) + Number(this.#slider.max) * topOf(axis.step);
+    // The field never shrinks, so that a live axis does not make the picture pump.
+    this.#fieldMm = Math.max(this.#fieldMm, fieldFor([tallest, HEADROOM * topOf(axis.mean)]));
     find(".slider .low", HTMLElement, this.#root).textContent = axis.low_label;
     find(".slider .high", HTMLElement, this.#root).textContent = axis.high_label;
     this.#slider.ariaLabel = `From ${axis.low_label} to ${axis.high_label}`;
     this.#changed();
   }
 
-  /** Makes a player show the chosen part of this axis. @param {Player} player @param {number} alpha */
-  place(player, alpha) {
+  /**
+   * Makes a player show the chosen part of this axis, or of another `step` from the same mean walker.
+   * @param {Player} player @param {number} alpha @param {Clip} [step]
+   */
+  place(player, alpha, step) {
     const weights = { both: [alpha, 0], build: [0, alpha], movement: [alpha, -alpha] }[this.#part];
-    if (this.#axis) player.blend(this.#axis.mean, this.#steps, weights);
+    if (!this.#axis || !this.#build) return;
+    player.set({ fieldMm: this.#fieldMm });
+    player.blend(this.#axis.mean, step ? [step, buildOf(step)] : [this.#axis.step, this.#build], weights);
   }
 
   /** A player that turns, pauses and draws lines together with this one. @param {HTMLCanvasElement} canvas */

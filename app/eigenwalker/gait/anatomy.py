@@ -11,7 +11,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.space import Space, per_space
 
-KEPT_BONE = 0.55
+KEPT_BONE = 0.5
 KEPT_GAP = 0.2
 KEPT_FREQUENCY = 0.2
 PHASES = 24

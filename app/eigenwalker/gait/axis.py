@@ -119,6 +119,8 @@ def fit_axis(
         raise ConflictError(
             f"An axis needs at least {MIN_WALKERS} rated walkers, and there are {len(rated)}."
         )
+    if not np.isfinite(ratings).all():
+        raise InvalidInputError("Every rating must be a finite number.", field="values")
     if np.ptp(ratings) <= 1e-12 * np.abs(ratings).max():
         raise ConflictError(
             "All the walkers have equal ratings, so nothing tells one end of the axis from the other."

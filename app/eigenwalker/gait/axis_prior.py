@@ -50,11 +50,11 @@ def visible_prior(space: Space) -> Prior:
         (own + other) / 2 for own, other in zip(_cues(walkers), _cues(mirrored), strict=True)
     )
     # Dividing by the root of the deviation lets what moves a dot further count for more, but not for all.
-    # The unmirrored walkers leave room for a trait that does take sides, such as a limp on the left.
+    # The lopsided part leaves room for a trait that does take sides, such as a limp on the left.
     blend = _blend(
         [
             (0.4, standardise(symmetric, 0.5)),
-            (0.1, standardise(walkers, 0.5)),
+            (0.1, standardise(walkers - mirrored, 0.5)),
             (0.15, standardise(extents)),
             (0.15, standardise(amplitudes)),
             (0.15, standardise(link_amplitudes)),

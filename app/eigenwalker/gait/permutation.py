@@ -1,10 +1,12 @@
 """Permutation tests: how often do the same ratings, dealt to the walkers at random, fit as well?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from eigenwalker.arrays import Floats, Ints
+from eigenwalker.arrays import Bools, Floats
 
 # 1,999 shuffles in all. Small batches stay in the processor's cache and let a hopeless test stop early.
 BATCHES = (39, 120, 240, *[400] * 4)
@@ -13,25 +15,29 @@ SHUFFLES = sum(BATCHES)
 TIE = 1e-3
 
 
+@lru_cache(maxsize=8 * len(BATCHES))
+def _shuffles(batch: int, count: int, n_apart: int) -> NDArray[np.unsignedinteger]:
+    """Rows that rearrange `count` places, the first `n_apart` among themselves."""
+    rng = np.random.default_rng(batch)
+    places = np.tile(np.arange(count, dtype=np.min_scalar_type(count)), (BATCHES[batch], 1))
+    return np.hstack([rng.permuted(part, axis=1) for part in np.hsplit(places, [n_apart])])
+
+
 def permutation_p(
-    strength: Callable[[Floats], Floats],
-    values: Floats,
-    blocks: Sequence[Ints] = (),
-    give_up_above: float = 1,
+    strength: Callable[[Floats], Floats], values: Floats, apart: Bools | None = None, give_up_above: float = 1
 ) -> float:
     """The p value of `strength`, which scores rows of values. Equal input gives an equal result.
 
-    Values are shuffled within `blocks` of positions, or all together. Once p is certain to exceed
-    `give_up_above`, the test stops and returns 1.
+    The values marked `apart` are shuffled only among themselves. Once p is certain to exceed `give_up_above`,
+    the test stops and returns 1.
     """
-    rng = np.random.default_rng(0)
+    apart = np.zeros(len(values), dtype=bool) if apart is None else apart
+    order = np.argsort(~apart, kind="stable")
     observed = strength(values[None])[0]
     as_strong = 1
-    for size in BATCHES:
-        shuffled = np.tile(values, (size, 1))
-        for block in blocks or [np.arange(len(values))]:
-            shuffled[:, block] = rng.permuted(shuffled[:, block], axis=1)
+    for batch in range(len(BATCHES)):
+        shuffled = values[order].take(_shuffles(batch, len(values), int(apart.sum()))[:, order.argsort()])
         as_strong += int((strength(shuffled) >= observed - TIE).sum())
-        if as_strong > give_up_above * (SHUFFLES + 1):
+        if as_strong / (SHUFFLES + 1) > give_up_above:
             return 1
     return as_strong / (SHUFFLES + 1)

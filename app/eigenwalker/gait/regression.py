@@ -113,6 +113,7 @@ class BayesianRidge:
         self._precisions = np.einsum("lck,ck->lc", self._cue_residuals, self._rated_cues) + 1 / cue_variance
         probes = self._cue_residuals[TESTED_BINS] / np.sqrt(self._precisions[TESTED_BINS, :, None])
         self._cue_probes = probes.astype(np.float32)
+        self._blend_probes = self._design.vectors.T.astype(np.float32)
         # Each model's prior, less its penalty for being flexible.
         self._log_weights = np.log(np.outer(np.diff(SIGNAL_EDGES), chances)) + 0.5 * (
             np.log(shrinkage).sum(axis=1, keepdims=True) - np.log(cue_variance * self._precisions)
@@ -146,19 +147,19 @@ class BayesianRidge:
             self._design.freedom(self._kept)[:, None] - self._cue_residuals**2 / self._precisions[..., None]
         )
         errors = residuals / freedom
-        left = np.maximum(1 - errors * residuals / unexplained[..., None], TINY) * unexplained[..., None]
+        left = np.maximum(unexplained[..., None] - errors * residuals, TINY * unexplained.min())
         logs = self._log_weights[..., None] - 0.5 * np.log(freedom) - (len(values) - 2) / 2 * np.log(left)
         return np.asarray(values - (_posterior(logs) * errors).sum(axis=(0, 1)))
 
     def strength(self, values: Floats) -> Floats:
         """The log Bayes factor against pure noise of each row of `values`, shape (s, k), up to a constant."""
-        unit = _centred(values).T
-        unit /= np.linalg.norm(unit, axis=0)
-        by_blend = self._kept[TESTED_BINS] @ (self._design.vectors.T @ unit) ** 2
-        # Models × shuffles is large, so it is worked in place and in single precision.
-        logs = self._cue_probes @ unit.astype(np.float32)
+        # These arrays are large, so they are worked in place and in single precision.
+        unit = _centred(values).astype(np.float32).T
+        unit /= np.sqrt(np.einsum("ks,ks->s", unit, unit))
+        by_blend = self._kept[TESTED_BINS].astype(np.float32) @ (self._blend_probes @ unit) ** 2
+        logs = self._cue_probes @ unit
         np.square(logs, out=logs)
-        np.subtract(1 - by_blend[:, None].astype(np.float32), logs, out=logs)
+        np.subtract(1 - by_blend[:, None], logs, out=logs)
         np.log(logs, out=logs)
         logs *= (1 - len(unit)) / 2
         logs += self._log_weights[TESTED_BINS, :, None].astype(np.float32)

@@ -15,7 +15,7 @@ from eigenwalker.arrays import Floats, Ints
 from eigenwalker.gait.axis import mean_ratings
 from eigenwalker.gait.axis_prior import asymmetry_prior, distance_prior, visible_prior
 from eigenwalker.gait.order import OPENING
-from eigenwalker.gait.permutation import permutation_p
+from eigenwalker.gait.permutation import SHUFFLES, permutation_p
 from eigenwalker.gait.regression import BayesianRidge, correlations
 from eigenwalker.gait.space import Space
 
@@ -24,7 +24,7 @@ KINDS: tuple[Kind, ...] = ("linear", "asymmetry", "distance")
 PRIORS = (visible_prior, asymmetry_prior, distance_prior)
 CHANCES = np.array([0.8, 0.1, 0.1])
 # Calibrated on random clickers in benchmarks/accuracy.py.
-FIRST_LEVEL = 0.012
+FIRST_LEVEL = 0.009
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,8 +41,8 @@ class Verdict:
 
 
 def level(n_ratings: int) -> float:
-    """The p value that a look must reach. It falls, so that the errors of ever more looks stay bounded."""
-    return FIRST_LEVEL * OPENING / max(n_ratings, OPENING)
+    """The p value that a look must reach. It falls as looks add up, down to the least that shuffles give."""
+    return max(FIRST_LEVEL * OPENING / max(n_ratings, OPENING), 1 / (SHUFFLES + 1))
 
 
 def judge(space: Space, walker_indices: Ints | Sequence[int], values: Floats | Sequence[float]) -> Verdict:
@@ -57,9 +57,8 @@ def judge(space: Space, walker_indices: Ints | Sequence[int], values: Floats | S
 
     # The opening walkers are more unusual than the rest, so a mood that drifts would pass for a judgement.
     opening = np.isin(rated, walker_indices[:OPENING])
-    blocks = [np.flatnonzero(opening), np.flatnonzero(~opening)]
     needed = level(len(values))
-    if permutation_p(lambda rows: np.logaddexp.reduce(support(rows)), ratings, blocks, needed) > needed:
+    if permutation_p(lambda rows: np.logaddexp.reduce(support(rows)), ratings, opening, needed) > needed:
         return Verdict("unclear")
     best = int(support(ratings[None]).argmax())
     if KINDS[best] == "linear":

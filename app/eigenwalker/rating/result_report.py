@@ -13,10 +13,14 @@ from eigenwalker.rating.result import Result
 STEP_DECIMALS = 2
 
 
+def clips_json(axis: Axis) -> dict[str, Any]:
+    mean, step = axis.clips()
+    return {"mean": mean.to_json(), "step": step.to_json(STEP_DECIMALS)}
+
+
 def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, Any]:
     session, verdict, visible = result.session, result.verdict(), result.visible
     ids = session.walker_set.ids
-    mean, step = axis.clips()
     explanation = explain(axis.space, axis.step)
     ranked = visible[(axis.scores if verdict.scores is None else verdict.scores)[visible].argsort()]
     return {
@@ -53,8 +57,7 @@ def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, An
         "step_length": axis.step_length,
         "mean_coefficients": axis.mean,
         "step_coefficients": axis.step,
-        "mean": mean.to_json(),
-        "step": step.to_json(STEP_DECIMALS),
+        **clips_json(axis),
     }
 
 

@@ -60,3 +60,11 @@ class AxisReply(Scale):
     mean: ClipReply
     step: ClipReply = Field(description="The walker at alpha is `mean + alpha × step`, frequency included.")
     simulated: bool = Field(description="Whether this is a demonstration site.")
+
+
+class CrowdReply(Scale):
+    trait: str
+    n_others: int
+    agreement: float | None = Field(description="The correlation of these ratings with the others' means.")
+    mean: ClipReply
+    step: ClipReply

@@ -1,11 +1,9 @@
 // The walkers beside the main one: both ends, the body map and the recorded examples.
 
+import { fieldFor, topOf } from "../axis-viewer.js";
 import { find } from "../lib/dom.js";
-import { fill, listed, plain } from "./report.js";
+import { END_ALPHA, ENDS, fill, listed, plain } from "./report.js";
 
-const END_ALPHA = { low: -3, high: 3 };
-const ENDS = /** @type {const} */ (["low", "high"]);
-const RECORDED_FIELD_MM = 2050;
 const NAMED_JOINTS = 3;
 
 /** Joints of the two sides as one, the most changed first. @param {string[]} names @param {number[]} changes */
@@ -36,9 +34,6 @@ export class Figures {
         { end, rank, player: playerIn(figure), caption: find("figcaption", HTMLElement, figure) }
       )),
     );
-    for (const player of [this.#bodyMap, ...this.#examples.map((example) => example.player)]) {
-      player.set({ fieldMm: RECORDED_FIELD_MM });
-    }
     viewer.addPartSwitch(find("#ends", HTMLElement));
   }
 
@@ -46,9 +41,11 @@ export class Figures {
   show(report) {
     for (const { end, player } of this.#ends) this.#viewer.place(player, END_ALPHA[end]);
     this.#showBodyMap(report);
+    const fieldMm = fieldFor(ENDS.flatMap((end) => report.examples[end].map(({ clip }) => topOf(clip))));
     for (const { end, rank, player, caption } of this.#examples) {
       const { walker, clip } = report.examples[end][rank];
       const rated = report.predictions.find((prediction) => prediction.walker === walker);
+      player.set({ fieldMm });
       player.show(clip, { phase: "keep" });
       caption.textContent = rated ? `Rated ${plain(rated.rating)} of ${report.steps}` : "Not rated";
     }
@@ -61,7 +58,7 @@ export class Figures {
       Math.hypot(part === "movement" ? 0 : build_mm, part === "build" ? 0 : movement_mm),
     );
     const largest = Math.max(...changes);
-    this.#bodyMap.set({ emphasis: changes.map((change) => (largest ? (change / largest) ** 2 : 0)) });
+    this.#bodyMap.set({ fieldMm: fieldFor([topOf(mean)]), emphasis: changes.map((change) => (largest ? (change / largest) ** 1.5 : 0)) });
     this.#bodyMap.show(mean, { phase: "keep" });
     const names = joints.map(({ joint }) => joint);
     const leading = leadingJoints(names, changes).map(([name, change]) => `the ${name} (${plain(change, 0)} mm)`);

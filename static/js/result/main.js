@@ -6,6 +6,7 @@ import { offerDeletion } from "../lib/deletion.js";
 import { element, find, offerCopy, pageData } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
 import { goWithToken, tokenFor } from "../lib/sessions.js";
+import { showCrowd } from "./crowd.js";
 import { offerDownloads } from "./downloads.js";
 import { Figures } from "./figures.js";
 import { plotPredictions } from "./plot.js";
@@ -127,6 +128,9 @@ async function open() {
   show();
   find("#message", HTMLElement).hidden = true;
   find("#result", HTMLElement).hidden = false;
+  // The result stands without the crowd, so a failure here is no reason to replace it with a message.
+  const crowd = await request(axisPath("crowd", choice), { token }).catch(() => null);
+  if (crowd) showCrowd(viewer, crowd);
 }
 
 open().catch((error) => {

@@ -28,6 +28,9 @@ import { find } from "../lib/dom.js";
  * @typedef {import("../axis-viewer.js").Axis & Details} Report
  */
 
+export const ENDS = /** @type {const} */ (["low", "high"]);
+export const END_ALPHA = { low: -3, high: 3 };
+
 /** @param {string} selector @param {(Node | string)[]} content */
 export const fill = (selector, ...content) => find(selector, HTMLElement).replaceChildren(...content);
 

@@ -61,8 +61,8 @@ export function showWords(report) {
     label.textContent = label.matches("[data-label=low]") ? report.low_label : report.high_label;
   }
   find("#verdict", HTMLElement).classList.toggle("good", verdict.consistent);
-  fill("#verdict strong", verdict.headline);
-  fill("#verdict span", verdict.detail);
+  fill("#verdict", verdict.headline);
+  fill("#verdict-detail", verdict.detail);
   fill("#gist", ...gist(report));
   fill("#caveats", caveats(report));
   fill("#differences", ...report.differences.slice(0, IN_LIST).map(differenceItem));

@@ -16,10 +16,11 @@ from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker import N_COEFFICIENTS
-from eigenwalker.rating.result import Result, read_result
-from eigenwalker.rating.result_report import STEP_DECIMALS, axis_report
+from eigenwalker.rating.result import Result, read_result, scale_of
+from eigenwalker.rating.result_report import STEP_DECIMALS, axis_report, clips_json
 from eigenwalker.rating.sessions import own_session, session_for_result
-from eigenwalker.web.axis_schemas import AxisReply
+from eigenwalker.traits.comparison import compare_with_crowd
+from eigenwalker.web.axis_schemas import AxisReply, CrowdReply
 from eigenwalker.web.context import SiteDep, Token
 from eigenwalker.web.downloads import table_response
 from eigenwalker.web.rate_limits import rate_limit
@@ -33,6 +34,7 @@ AXIS_LIMIT = rate_limit("axes", "6000/minute")
 MAX_EXAMPLES = 10
 GIF_ALPHA = 3
 
+ScaleNumber = Annotated[int, Query(ge=0, description="The position in the session's `scales`.")]
 T = TypeVar("T")
 _turn: RunVar[CapacityLimiter] = RunVar("axis_turn")
 
@@ -46,7 +48,7 @@ class AxisRequest:
     components: Annotated[
         int, Query(ge=1, le=N_COEFFICIENTS, description="Eigenwalkers of the `paper` method.")
     ] = PAPER_COMPONENTS
-    scale: Annotated[int, Query(ge=0, description="The position in the session's `scales`.")] = 0
+    scale: ScaleNumber = 0
 
     async def answer(self, present: Callable[[Result, Axis], T]) -> T:
         """Axes take turns in one thread, so that however many are wanted, ratings never wait behind them."""
@@ -98,6 +100,19 @@ async def axis_gif(
     return await download(
         Film(stimulus, "gif", look), f"{name} (simulated)" if wanted.site.simulated else name
     )
+
+
+@router.get("/crowd", response_model=CrowdReply | None, dependencies=[AXIS_LIMIT])
+def get_crowd(site: SiteDep, token: Token, session_id: str, scale: ScaleNumber = 0) -> Response:
+    """The axis of everyone else who rated this trait, or null unless the trait is in the public gallery."""
+    with site.database.read() as connection:
+        session = session_for_result(connection, session_id, token)
+    labels = scale_of(session, scale).model_dump()
+    crowd = compare_with_crowd(site.database, session, scale)
+    if crowd is None:
+        return json_reply(None)
+    facts = {"trait": crowd.trait.id, "n_others": crowd.n_others, "agreement": crowd.agreement}
+    return json_reply(labels | facts | clips_json(crowd.axis))
 
 
 @router.get("/ratings.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})

@@ -1,0 +1,154 @@
+"""How well axes recover simulated raters' traits, how honest the verdict is, and how long both take.
+
+python -m benchmarks.accuracy [--raters 100] [--clickers 20]
+"""
+
+import argparse
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import cycle, islice
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.cues import Cues, cue_families, odd_traits
+from eigenwalker.arrays import Ints
+from eigenwalker.gait.axis import Method, fit_axis
+from eigenwalker.gait.explanation import explain
+from eigenwalker.gait.measures import measure
+from eigenwalker.gait.order import OPENING, informative_order
+from eigenwalker.gait.regression import BayesianRidge, correlations
+from eigenwalker.gait.simulated import SimulatedRater
+from eigenwalker.gait.space import Space
+from eigenwalker.gait.verdict import KINDS, judge
+from eigenwalker.gait.walker_set import built_in
+
+Rng = np.random.Generator
+COUNTS = (20, 40, 120)
+NOISES = (0.25, 0.5, 0.75)
+METHODS: tuple[Method, ...] = ("paper", "bayes")
+HABITS: dict[str, Callable[[Rng], Ints]] = {
+    "all six alike": lambda rng: rng.integers(1, 7, 120),
+    "skewed": lambda rng: np.minimum(rng.geometric(0.5, 120), 6),
+    "only 3 and 4": lambda rng: rng.integers(3, 5, 120),
+    "3, and one time in ten 6": lambda rng: np.where(rng.random(120) < 0.1, 6, 3),
+    "drifting from 1 to 6": lambda rng: np.clip(rng.normal(np.linspace(1, 6, 120)), 1, 6).round().astype(int),
+}
+
+
+def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n## {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def visit(space: Space, rng: Rng, informative: bool = True) -> Ints:
+    first = informative_order(space, rng, len(space)) if informative else rng.permutation(len(space))
+    return np.concatenate([first, rng.permutation(first), rng.permutation(first)])
+
+
+def recovery(space: Space, families: Sequence[Cues], noise: float, n_raters: int) -> list[str]:
+    """For each method and count: the mean correlation of the axis with the true trait over all walkers."""
+    rng = np.random.default_rng(1)
+    scores = []
+    for cues in islice(cycle(families), n_raters):
+        rater = SimulatedRater.random(cues, rng, noise)
+        for method in METHODS:
+            order = visit(space, rng, informative=method != "paper")
+            values = rater.rate(order, rng)
+            axes = (fit_axis(space, order[:count], values[:count], method) for count in COUNTS)
+            scores += [correlations(axis.scores, rater.trait) for axis in axes]
+    return [f"{score:.2f}" for score in np.reshape(scores, (n_raters, -1)).mean(axis=0)]
+
+
+def verdicts(space: Space, raters: Sequence[SimulatedRater]) -> list[str]:
+    rng = np.random.default_rng(2)
+    found: Counter[tuple[int, str]] = Counter()
+    for rater in raters:
+        order = visit(space, rng)
+        values = rater.rate(order, rng)
+        found.update((count, judge(space, order[:count], values[:count]).kind) for count in COUNTS)
+    return [" / ".join(f"{found[count, kind] / len(raters):.0%}" for kind in KINDS) for count in COUNTS]
+
+
+def n_fooled(space: Space, habit: Callable[[Rng], Ints], n_clickers: int) -> int:
+    """Clickers who are called consistent at any look, with a look after every rating from 20 to 120."""
+    rng = np.random.default_rng(3)
+    sessions = ((visit(space, rng), habit(rng)) for _ in range(n_clickers))
+    looks = range(OPENING, 121)
+    return sum(
+        any(judge(space, order[:n], values[:n]).consistent for n in looks) for order, values in sessions
+    )
+
+
+def milliseconds(space: Space, n_rated: int, method: Method) -> list[str]:
+    """Medians, for a rater so consistent that no test stops early, with nothing cached but the space."""
+    rng = np.random.default_rng(4)
+    rater = SimulatedRater.random(measure(space.coefficients), rng, 0.1)
+    times = []
+    for _ in range(9):
+        BayesianRidge.shared.cache_clear()
+        order = informative_order(space, rng, n_rated)
+        values = rater.rate(order, rng)
+        start = time.process_time()
+        axis = fit_axis(space, order, values, method)
+        _ = axis.clips(), axis.loo_r, axis.p_value
+        fitted = time.process_time()
+        _ = judge(space, order, values), explain(space, axis.step)
+        times.append([fitted - start, time.process_time() - start])
+    return [f"{1000 * median:.1f}" for median in np.median(times, axis=0)]
+
+
+def thousand_like(space: Space) -> Space:
+    """Random mixtures of the Eigenwalkers, with enough jitter to span all 226 dimensions."""
+    rng = np.random.default_rng(5)
+    walkers = space.mean + rng.normal(size=(1000, len(space.variances))) @ space.eigenwalkers
+    return Space.from_coefficients(walkers + rng.normal(size=walkers.shape) * 0.3 * walkers.std(axis=0))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--raters", type=int, default=100, help="for each row of accuracy and of verdicts")
+    parser.add_argument("--clickers", type=int, default=20, help="for each habit")
+    options = parser.parse_args()
+    space, rng = Space.of(built_in()), np.random.default_rng(0)
+    families = cue_families(space)
+    mixed = list(families.values())
+
+    columns = [f"`{method}` {count}" for method in METHODS for count in COUNTS]
+    rows = [[f"{noise:.0%}", *recovery(space, mixed, noise, options.raters)] for noise in NOISES]
+    show("Accuracy by noise, on all cue families", ["Noise", *columns], rows)
+    families["Eigenwalkers 1 to 10"] = {str(number): space.scores[:, number] for number in range(10)}
+    rows = [[name, *recovery(space, [cues], 0.5, options.raters)] for name, cues in families.items()]
+    show("Accuracy by cue family, at 50% noise", ["Cues", *columns], rows)
+
+    rows = []
+    for noise in NOISES[:2]:
+        linear = [SimulatedRater.random(cues, rng, noise) for cues in islice(cycle(mixed), options.raters)]
+        rows.append(["three cues", f"{noise:.0%}", *verdicts(space, linear)])
+        odd = odd_traits(space)
+        for name in odd:
+            raters = [SimulatedRater.judging(odd, {name: 1}, noise)] * options.raters
+            rows.append([name, f"{noise:.0%}", *verdicts(space, raters)])
+    header = ["Rater follows", "Noise", *(f"{count} ratings" for count in COUNTS)]
+    show("Verdicts: " + " / ".join(KINDS), header, rows)
+
+    fooled = {name: n_fooled(space, habit, options.clickers) for name, habit in HABITS.items()}
+    rows = [[name, f"{n} of {options.clickers}", f"{n / options.clickers:.1%}"] for name, n in fooled.items()]
+    show("Random clickers ever called consistent in 101 looks", ["Habit", "Clickers", "Share"], rows)
+
+    large = thousand_like(space)
+    rows = [
+        [f"{len(each):,}", f"{n_rated:,}", f"`{method}`", *milliseconds(each, n_rated, method)]
+        for each, n_rated in ((space, 20), (space, 40), (large, 200), (large, 1000))
+        for method in METHODS
+    ]
+    show(
+        "Processor time, ms", ["Walkers", "Rated", "Method", "Axis, r and p", "With verdict and words"], rows
+    )
+
+
+if __name__ == "__main__":
+    with threadpool_limits(1):
+        main()

@@ -1,0 +1,38 @@
+// This axis beside that of everyone else who rated the same trait.
+
+import { siteUrl } from "../lib/api.js";
+import { find } from "../lib/dom.js";
+import { END_ALPHA, ENDS, fill, plain } from "./report.js";
+
+/** @param {number} r */
+function agreementWords(r) {
+  if (r >= 0.6) return "agree closely with";
+  if (r >= 0.3) return "partly agree with";
+  return r > -0.3 ? "have little in common with" : "run against";
+}
+
+/**
+ * @param {import("../axis-viewer.js").AxisViewer} viewer
+ * @param {{trait: string, n_others: number, agreement: number | null, step: import("../player.js").Clip}} crowd
+ */
+export function showCrowd(viewer, { trait, n_others, agreement, step }) {
+  const others = `${plain(n_others)} other raters`;
+  fill(
+    "#agreement",
+    agreement === null
+      ? `This trait has ${others}.`
+      : `These ratings ${agreementWords(agreement)} the average of ${others} (r = ${plain(agreement, 2)}).`,
+  );
+  find("#crowd-link", HTMLAnchorElement).href = siteUrl(`/gallery/${trait}`);
+  for (const end of ENDS) {
+    const canvases = find(`#crowd [data-end=${end}]`, HTMLElement).querySelectorAll("canvas");
+    const [own, theirs] = [...canvases].map((canvas) => viewer.companion(canvas));
+    const place = () => {
+      viewer.place(own, END_ALPHA[end]);
+      viewer.place(theirs, END_ALPHA[end], step);
+    };
+    viewer.addEventListener("change", place);
+    place();
+  }
+  find("#crowd", HTMLElement).hidden = false;
+}
