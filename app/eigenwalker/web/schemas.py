@@ -4,6 +4,7 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
+from eigenwalker.gait.conditions import Condition
 from eigenwalker.rating.scale import Scale
 
 
@@ -39,13 +40,26 @@ class RatingReply(BaseModel):
     response_ms: int | None
 
 
+class EnrolmentReply(BaseModel):
+    code: str
+    title: str
+    participant: str | None
+
+
 class SessionReply(BaseModel):
     id: str
+    study: EnrolmentReply | None
+    task: str
+    instructions: str
+    condition: Condition
     attribute: str | None = Field(description="With the two labels, the first of `scales`.")
     low_label: str | None
     high_label: str | None
     scales: list[Scale]
     steps: int
+    display_s: float | None
+    answers_after_display: bool
+    min_walkers: int = Field(description="How many rated walkers an axis needs.")
     consent: bool
     expires_at: datetime | None
     clips: str = Field(description="The path of a trial's clip, once `{walker}` is filled in.")

@@ -28,7 +28,8 @@ export function askWhoIsHere(sessions, form) {
 
   const showForm = () => {
     [question.hidden, form.hidden] = [true, false];
-    find("button, input", HTMLElement, form).focus();
+    const first = form.querySelector("button, select, input:not([type=hidden])");
+    if (first instanceof HTMLElement) first.focus();
   };
   question.querySelector("#another")?.addEventListener("click", showForm);
   find("#someone-else", HTMLButtonElement).addEventListener("click", () => {

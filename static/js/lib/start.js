@@ -15,6 +15,22 @@ function inPlainWords(error) {
 }
 
 /**
+ * Tells apart the people who use one browser for one study.
+ * @param {string} code
+ * @param {string | null} participant
+ */
+export const enrolmentKey = (code, participant) => `${code}/${participant?.toLowerCase() ?? ""}`;
+
+/** @param {import("../rate/run.js").Session} session */
+export function rememberSession({ id, token, scales, study }) {
+  const title = study?.title ?? scales[0].attribute;
+  remember({ id, token, title, study: study && enrolmentKey(study.code, study.participant) });
+}
+
+/** @param {import("../rate/run.js").Session} session */
+export const pageOf = ({ id, task }) => (task === "form" ? `/lab/run/${id}` : `/rate/${id}`);
+
+/**
  * On submit, starts a session from the form's fields and goes to its first trial.
  * @param {HTMLFormElement} form It has a `#problem` element and a submit button.
  * @param {Record<string, unknown>} [extra] More fields of the request.
@@ -32,8 +48,8 @@ export function startOnSubmit(form, extra = {}) {
     try {
       const body = { ...scale, ...person, consent: Boolean(consent), device: await device, ...extra };
       const session = await request("/api/v1/sessions", { method: "POST", body });
-      remember({ ...session, title: session.attribute, study: null });
-      goWithToken(`/rate/${session.id}`, session.token);
+      rememberSession(session);
+      goWithToken(pageOf(session), session.token);
     } catch (error) {
       find("#problem", HTMLElement, form).textContent = inPlainWords(error);
       const field = error instanceof ApiError && form.elements.namedItem(error.field ?? "");

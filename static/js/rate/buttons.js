@@ -28,6 +28,7 @@ export class Buttons {
       });
       return button;
     });
+    group.dataset.steps = `${steps}`;
     group.replaceChildren(...this.#buttons);
   }
 

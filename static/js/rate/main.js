@@ -4,7 +4,8 @@ import { isFinal, messageOf, requestPatiently, siteUrl } from "../lib/api.js";
 import { offerDeletion } from "../lib/deletion.js";
 import { find, offerCopy, pageData } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
-import { forget, ownerIsHere, privateLink, remember, rememberedSessions, tokenFor } from "../lib/sessions.js";
+import { forget, goWithToken, ownerIsHere, privateLink, rememberedSessions, tokenFor } from "../lib/sessions.js";
+import { pageOf, rememberSession } from "../lib/start.js";
 import { say } from "./progress.js";
 import { rateWalkers } from "./rating.js";
 import { Run } from "./run.js";
@@ -53,17 +54,24 @@ async function open(id) {
   const unconfirmed = outbox.unconfirmed(id);
   const waitNote = () => say("#message .lead", "Waiting for the server. Your ratings are safe.");
   const session = { ...(await requestPatiently(`/api/v1/sessions/${id}`, { token }, waitNote)), token };
-  remember({ id, token, title: session.attribute, study: null });
+  rememberSession(session);
+  if (session.task === "form") return goWithToken(pageOf(session), token);
   offerLater(session);
   showOnly("rating");
   rateWalkers(new Run(session, unconfirmed));
 }
 
-const id = pageData();
-open(id).catch((error) => {
-  if (isFinal(error)) forget(id);
-  giveUp(messageOf(error));
-});
+const { id, preview } = pageData();
+if (preview) {
+  find("#later", HTMLButtonElement).hidden = find("#saving", HTMLElement).hidden = true;
+  showOnly("rating");
+  rateWalkers(new Run(preview, new Map()));
+} else {
+  open(id).catch((error) => {
+    if (isFinal(error)) forget(id);
+    giveUp(messageOf(error));
+  });
+}
 
 // A page restored by the Back button, or given a private link in its address bar, is out of date.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());

@@ -17,17 +17,18 @@ export function say(selector, text) {
 }
 
 /** @param {import("./run.js").Run} run */
-function describePass({ session: { trials }, position, done }) {
+export function describePass({ session: { trials, study }, blockStarts, position, done }) {
   if (done) return "All rated";
-  const starts = trials.flatMap(({ view }, trial) => (view === trials[trial - 1]?.view ? [] : [trial]));
-  const { view } = trials[position];
-  const pass = starts.filter((start) => start <= position).length;
-  return `Pass ${pass} of ${starts.length} · ${VIEWS[view] ?? `from ${view}°`}`;
+  const { view, practice } = trials[position];
+  const starts = blockStarts.filter((start) => !trials[start].practice);
+  const block = `${study ? "Block" : "Pass"} ${starts.filter((start) => start <= position).length} of ${starts.length}`;
+  return `${practice ? "Practice" : block} · ${VIEWS[view] ?? `from ${view}°`}`;
 }
 
 /** @param {import("./run.js").Run} run */
 function encourage({ session, walkersRated, ratings, done }) {
   const missing = session.min_walkers - walkersRated;
+  if (session.study) return "";
   if (done) return "You have rated every walker from every side.";
   if (ratings === 0) return "Go by your first impression. There are no wrong answers.";
   if (missing > 0) return `${missing} more, and you can see your axis.`;
@@ -36,14 +37,14 @@ function encourage({ session, walkersRated, ratings, done }) {
 
 /** @param {import("./run.js").Run} run */
 export function showProgress(run) {
-  const { min_walkers, trials } = run.session;
-  const unlocked = run.walkersRated >= min_walkers;
-  const [value, max] = unlocked ? [run.ratings, trials.length] : [run.walkersRated, min_walkers];
+  const { min_walkers, trials, study } = run.session;
+  const unlocked = study ? run.done : run.walkersRated >= min_walkers;
+  const [value, max] = unlocked || study ? [run.ratings, trials.length] : [run.walkersRated, min_walkers];
   Object.assign(find("#progress", HTMLProgressElement), { max, value });
   say("#count", `${value} of ${max} rated`);
   say("#pass", describePass(run));
   say("#encouragement", encourage(run));
-  find("#undo", HTMLButtonElement).disabled = run.position === 0;
+  find("#undo", HTMLButtonElement).disabled = !run.canUndo;
   find("#finish", HTMLButtonElement).disabled = !unlocked;
 }
 

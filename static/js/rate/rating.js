@@ -1,6 +1,6 @@
 // The rating task: show a walker, take its rating, show the next.
 
-import { messageOf } from "../lib/api.js";
+import { messageOf, siteUrl } from "../lib/api.js";
 import { find } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
 import { offerPause, prefersReducedMotion } from "../lib/pause.js";
@@ -9,7 +9,15 @@ import { goWithToken } from "../lib/sessions.js";
 import { Player } from "../player.js";
 import { Buttons } from "./buttons.js";
 import { Clips } from "./clips.js";
+import { showInterlude } from "./interlude.js";
 import { say, showProgress, showSaving } from "./progress.js";
+
+/** @param {import("./run.js").Session} session */
+async function finish({ id, token, study, preview_end }) {
+  if (preview_end) return location.assign(siteUrl(preview_end));
+  await outbox.confirmed(id);
+  goWithToken(study ? `/done/${id}` : `/result/${id}`, token);
+}
 
 /** @param {import("./run.js").Run} run */
 export function rateWalkers(run) {
@@ -17,39 +25,75 @@ export function rateWalkers(run) {
   const player = new Player(find("#walker", HTMLCanvasElement), { fieldMm: 2150 });
   const clips = new Clips(session);
   const clock = new ResponseClock();
-  let showing = false;
+  /** @type {"waiting" | "loading" | "asking"} */
+  let state = "waiting";
+  let displayTimer = 0;
 
   const buttons = new Buttons(find("#buttons", HTMLElement), session.steps, (value) => {
-    if (!showing) return;
+    if (state !== "asking") return;
     run.rate({ value, ...clock.read() });
-    showTrial();
+    if (session.study && run.atBlockStart) takeBreak(false);
+    else showTrial();
   });
 
-  function showTrial() {
-    const trial = session.trials[Math.min(run.position, session.trials.length - 1)];
-    const scale = session.scales[trial.scale];
+  /** Everything but the walker. */
+  function showQuestion() {
+    const scale = session.scales[session.trials[run.current].scale];
     say("#attribute", scale.attribute);
+    say("#stage-note", "");
     buttons.label(scale);
-    buttons.disabled = run.done;
+    buttons.disabled = run.done || session.answers_after_display;
     showProgress(run);
+    clearTimeout(displayTimer);
+    state = "waiting";
+  }
 
+  /** @param {boolean} withInstructions */
+  async function takeBreak(withInstructions) {
+    showQuestion();
+    player.clear();
+    clips.loadAhead(run.position);
+    await showInterlude(run, withInstructions);
+    showTrial();
+  }
+
+  /**
+   * By the response clock, so that time in a hidden tab does not use the display time up.
+   * @param {number} displayMs
+   */
+  function endDisplayAt(displayMs) {
+    const left = displayMs - clock.visibleMs;
+    if (left > 0) {
+      displayTimer = setTimeout(() => endDisplayAt(displayMs), left);
+      return;
+    }
+    player.clear();
+    say("#stage-note", "Give your answer.");
+    buttons.disabled = false;
+  }
+
+  function showTrial() {
+    showQuestion();
+    const trial = session.trials[run.current];
     const clip = run.done ? undefined : clips.ready(trial.walker);
-    showing = clip !== undefined;
     if (clip) {
-      say("#stage-note", "");
+      state = "asking";
       player.set({ azimuth: trial.view });
       player.show(clip);
       clock.start();
+      if (session.display_s) endDisplayAt(1000 * session.display_s);
       clips.loadAhead(run.position + 1);
     } else if (run.done) {
       player.clear();
       say("#stage-note", "That was the last walker.");
-      find("#finish", HTMLButtonElement).focus();
+      if (session.study) finish(session);
+      else finishButton.focus();
     } else {
+      state = "loading";
       player.clear();
       say("#stage-note", "Loading the walker…");
       clips.load(trial.walker).then(
-        () => showing || showTrial(),
+        () => state === "loading" && showTrial(),
         (error) => say("#stage-note", messageOf(error)),
       );
     }
@@ -63,10 +107,10 @@ export function rateWalkers(run) {
   buttons.listenToKeys(undo);
   say("#last-key", `${session.steps}`);
 
-  find("#finish", HTMLButtonElement).addEventListener("click", async () => {
-    await outbox.confirmed(session.id);
-    goWithToken(`/result/${session.id}`, session.token);
-  });
+  // A study ends by itself.
+  const finishButton = find("#finish", HTMLButtonElement);
+  finishButton.hidden = session.study !== null;
+  finishButton.addEventListener("click", () => finish(session));
 
   // The task is to watch a walk, so it starts moving even then.
   const pause = find("#pause", HTMLButtonElement);
@@ -75,5 +119,6 @@ export function rateWalkers(run) {
 
   outbox.addEventListener("change", () => showSaving(session.id));
   showSaving(session.id);
-  showTrial();
+  if (session.study && !run.done) takeBreak(true);
+  else showTrial();
 }

@@ -24,3 +24,12 @@ study_shares = Table(
     Column("study_id", RowId, ForeignKey("studies.id", ondelete="CASCADE"), primary_key=True),
     Column("researcher_id", RowId, ForeignKey("researchers.id", ondelete="CASCADE"), primary_key=True),
 )
+
+# What a recruitment platform passed besides the participant's own identifier.
+recruitments = Table(
+    "recruitments",
+    metadata,
+    Column("session_id", RowId, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
+    Column("posting", Text),
+    Column("submission", Text),
+)

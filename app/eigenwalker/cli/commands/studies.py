@@ -1,0 +1,121 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.errors import InvalidInputError
+
+app = typer.Typer(name="studies", help="Make and manage studies.", no_args_is_help=True)
+
+Code = Annotated[str, typer.Argument(help="The study's code.")]
+Owner = Annotated[
+    str | None, typer.Option(help="An account's name. Without one, every researcher here owns the study.")
+]
+
+
+@app.command()
+def create(
+    file: Annotated[Path | None, typer.Argument(help="A study file, as `studies export` writes it.")] = None,
+    template: Annotated[
+        str | None, typer.Option(help="mood, calm, sex, own, form-images, form-surround or form-crowd.")
+    ] = None,
+    title: str | None = None,
+    walker_set: Annotated[str | None, typer.Option("--set", help="A walker set's name or id.")] = None,
+    owner: Owner = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Make an open study from a template or a file."""
+    from eigenwalker.accounts.researchers import find_researcher
+    from eigenwalker.sets.catalogue import find_entry
+    from eigenwalker.sets.store import open_installation
+    from eigenwalker.spreadsheet import read_file
+    from eigenwalker.studies import templates
+    from eigenwalker.studies.definition import MAX_FILE_BYTES, read_definition
+    from eigenwalker.studies.store import create_study
+
+    if file is not None and template is None:
+        definition = read_definition(read_file(file, MAX_FILE_BYTES), file.name)
+    elif template is not None and file is None:
+        definition = templates.template(template)
+    else:
+        raise InvalidInputError("Give either a study file or --template.")
+    with open_installation() as database:
+        with database.read() as connection:
+            owner_id = None if owner is None else find_researcher(connection, owner).id
+            set_name = walker_set or definition.set
+            set_id = set_name and find_entry(connection, set_name).id
+        study = create_study(
+            database, definition.changed(title=title or definition.title, set=set_id), owner_id
+        )
+    links = {"join_path": f"/join/{study.code}", "dashboard_path": f"/research/studies/{study.code}"}
+    if as_json:
+        print_json({"code": study.code, "title": study.title, **links})
+    else:
+        typer.echo(f"{study.title} is open, with the code {study.code}.")
+        typer.echo("Participants go to {join_path}, and you to {dashboard_path}.".format(**links))
+
+
+@app.command("list")
+def list_all(as_json: JsonFlag = False) -> None:
+    """List all studies, the newest first."""
+    from eigenwalker.sets.store import open_installation
+    from eigenwalker.studies.listing import summaries
+
+    with open_installation() as database, database.read() as connection:
+        found = summaries(connection)
+    if as_json:
+        print_json({"studies": found})
+        return
+    lines = (
+        f"{each.code}  {'open' if each.is_open else 'closed':6}  {each.n_joined:5} joined  {each.title}"
+        for each in found
+    )
+    typer.echo("\n".join(lines) or "There is no study yet.")
+
+
+@app.command()
+def export(code: Code) -> None:
+    """Print a study's file, from which `studies create` makes the same study."""
+    from eigenwalker.sets.store import open_installation
+    from eigenwalker.studies.definition import write_definition
+    from eigenwalker.studies.store import find_study
+
+    with open_installation() as database, database.read() as connection:
+        typer.echo(write_definition(find_study(connection, code).definition), nl=False)
+
+
+def _set_open(code: str, is_open: bool) -> None:
+    from eigenwalker.sets.store import open_installation
+    from eigenwalker.studies.store import find_study, switch
+
+    with open_installation() as database:
+        with database.read() as connection:
+            study = find_study(connection, code)
+        switch(database, study, is_open=is_open)
+    typer.echo(f"{study.code} is {'open' if is_open else 'closed'}.")
+
+
+@app.command("open")
+def open_study(code: Code) -> None:
+    """Let people join."""
+    _set_open(code, True)
+
+
+@app.command()
+def close(code: Code) -> None:
+    """Let nobody else join. Those who have joined can finish."""
+    _set_open(code, False)
+
+
+@app.command()
+def erase(code: Code, participant: Annotated[str, typer.Argument(help="A recruitment identifier.")]) -> None:
+    """Delete a participant's sessions and ratings."""
+    from eigenwalker.sets.store import open_installation
+    from eigenwalker.studies.participants import erase_participant
+    from eigenwalker.studies.store import find_study
+
+    with open_installation() as database:
+        with database.read() as connection:
+            study = find_study(connection, code)
+        typer.echo(f"Sessions erased: {erase_participant(database, study, participant)}.")

@@ -1,0 +1,51 @@
+"""Dealing participants to a study's cells evenly."""
+
+import random
+from collections import Counter
+
+from sqlalchemy import Connection, func, select
+
+from eigenwalker.db.tables.rating import sessions
+from eigenwalker.studies.schedule import Cell
+
+
+class Balance:
+    """Counts the sessions that exist, so the next person fills the place of an erased one.
+
+    Hold the study's row from making this until the commit.
+    """
+
+    def __init__(self, connection: Connection, study_id: int, cells: list[Cell]) -> None:
+        self._cells = cells
+        self._counts: Counter[tuple[bool | None, object]] = Counter()
+        stored = connection.execute(
+            select(sessions.c.cell, sessions.c.consent, func.count())
+            .where(sessions.c.study_id == study_id, sessions.c.cell.is_not(None))
+            .group_by(sessions.c.cell, sessions.c.consent)
+        )
+        for number, consent, count in stored:
+            self._counts.update(dict.fromkeys(self._tallies(number, consent), count))
+
+    def _tallies(self, number: int, consent: bool) -> list[tuple[bool | None, object]]:
+        """What to keep even, most important first.
+
+        Only people who consent enter the results, so they are even among themselves before all are.
+        """
+        cell = self._cells[number]
+        return [
+            (consent, number),
+            (consent, cell.condition),
+            (None, number),
+            (None, cell.condition),
+            (consent, cell.views),
+        ]
+
+    def deal(self, consent: bool, seed: int) -> tuple[int, int]:
+        """One of the emptiest cells at random, and how many came before in its condition."""
+        numbers = random.Random(seed).sample(range(len(self._cells)), len(self._cells))
+        chosen = min(
+            numbers, key=lambda each: [self._counts[tally] for tally in self._tallies(each, consent)]
+        )
+        turn = self._counts[consent, self._cells[chosen].condition]
+        self._counts.update(self._tallies(chosen, consent))
+        return chosen, turn

@@ -1,0 +1,116 @@
+"""Joining a study."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, insert, select
+
+from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.studies import recruitments
+from eigenwalker.errors import ConflictError, EigenwalkerError
+from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.rating.rater import Rater
+from eigenwalker.rating.scale import Scale
+from eigenwalker.rating.sessions import NewSession, insert_sessions, new_seed
+from eigenwalker.sets.store import load_set
+from eigenwalker.studies.balance import Balance
+from eigenwalker.studies.participants import identified_as
+from eigenwalker.studies.recruitment import Recruitment
+from eigenwalker.studies.schedule import cells, hand_of_walkers, plan_trials
+from eigenwalker.studies.store import Study, find_study, plain_code
+from eigenwalker.text import Label
+from eigenwalker.validation import refusing_invalid
+
+CLOSED = "This study is closed to new participants."
+
+
+class ScaleChoice(BaseModel):
+    """Needed for a public visit and where a study lets people choose; ignored elsewhere."""
+
+    attribute: Label | None = None
+    low_label: Label | None = None
+    high_label: Label | None = None
+
+    def scale(self) -> Scale:
+        with refusing_invalid():
+            return Scale(**self.model_dump(include=set(Scale.model_fields), exclude_none=True))
+
+
+class Start(Rater, ScaleChoice, Recruitment):
+    study: Label | None = Field(None, description="A study's code. Without one this is a public visit.")
+
+
+def _plan(study: Study, walker_set: WalkerSet, start: Start, seed: int, cell: int, turn: int) -> NewSession:
+    design = study.design
+    variant = cells(design)[cell]
+    unasked = {name: None for name in ("age", "sex", "country") if name not in design.demographics}
+    return NewSession(
+        rater=start.model_copy(update=unasked),
+        set_id=study.set_id,
+        scales=[start.scale()] if design.is_free_choice else design.scales,
+        trials=plan_trials(design, variant, hand_of_walkers(design, walker_set, study.id, turn), seed),
+        steps=design.steps,
+        seed=seed,
+        condition=variant.condition,
+        study_id=study.id,
+        cell=cell,
+        answers_final=design.task == "form",
+    )
+
+
+def plan_unbalanced(study: Study, walker_set: WalkerSet, start: Start, seed: int) -> NewSession:
+    """A session in any cell, which takes no place in the balancing."""
+    return replace(_plan(study, walker_set, start, seed, seed % len(cells(study.design)), seed), cell=None)
+
+
+class _Door:
+    """Admits people to one study. It holds the study's row, so other workers and edits wait their turn."""
+
+    def __init__(self, connection: Connection, code: str, starts: Sequence[Start]) -> None:
+        self._study = find_study(connection, code, lock=True)
+        if not self._study.is_open:
+            raise ConflictError(CLOSED, field="study")
+        self._walker_set = load_set(connection, self._study.set_id)
+        self._balance = Balance(connection, self._study.id, cells(self._study.design))
+        named = [start.participant for start in starts if start.participant]
+        known = select(sessions.c.participant).where(identified_as(self._study.id, *named))
+        self._seen = {each.lower() for each in connection.scalars(known)} if named else set()
+
+    def admit(self, start: Start) -> NewSession:
+        study, seed = self._study, new_seed()
+        if study.design.is_free_choice:
+            start.scale()  # A refused person must not use up a place or an identifier.
+        if start.participant and start.participant.lower() in self._seen:
+            return replace(plan_unbalanced(study, self._walker_set, start, seed), repeated=True)
+        if start.participant:
+            self._seen.add(start.participant.lower())
+        return _plan(study, self._walker_set, start, seed, *self._balance.deal(start.consent, seed))
+
+
+def join_studies(connection: Connection, starts: Sequence[Start]) -> list[NewSession | EigenwalkerError]:
+    """A batch for the durable writer."""
+    codes = [plain_code(start.study or "") for start in starts]
+    doors: dict[str, _Door] = {}
+    outcomes: dict[int, NewSession | EigenwalkerError] = {}
+    # Every worker locks studies in the same order, so none can wait for another in a circle.
+    for place in sorted(range(len(starts)), key=codes.__getitem__):
+        try:
+            if codes[place] not in doors:
+                doors[codes[place]] = _Door(connection, codes[place], starts)
+            outcomes[place] = doors[codes[place]].admit(starts[place])
+        except EigenwalkerError as refusal:
+            outcomes[place] = refusal
+    if admitted := {place: new for place, new in outcomes.items() if isinstance(new, NewSession)}:
+        ids = insert_sessions(connection, list(admitted.values()))
+        _store_recruitments(connection, dict(zip(ids, (starts[place] for place in admitted), strict=True)))
+    return [outcomes[place] for place in range(len(starts))]
+
+
+def _store_recruitments(connection: Connection, starts: dict[int, Start]) -> None:
+    if rows := [
+        {"session_id": session_id, "posting": start.posting, "submission": start.submission}
+        for session_id, start in starts.items()
+        if start.posting or start.submission
+    ]:
+        connection.execute(insert(recruitments), rows)

@@ -1,0 +1,31 @@
+"""Studies at a glance."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, func, select
+
+from eigenwalker.db.tables.rating import sessions
+from eigenwalker.studies.participants import unexpired
+from eigenwalker.studies.store import Study, list_studies
+
+
+@dataclass(frozen=True)
+class Summary:
+    code: str
+    title: str
+    is_open: bool
+    joins_pool: bool
+    created_at: datetime
+    n_joined: int
+
+
+def summary(connection: Connection, study: Study) -> Summary:
+    joined = connection.execute(select(func.count()).where(sessions.c.study_id == study.id, unexpired()))
+    return Summary(
+        study.code, study.title, study.is_open, study.joins_pool, study.created_at, joined.scalar_one()
+    )
+
+
+def summaries(connection: Connection, researcher_id: int | None = None) -> list[Summary]:
+    return [summary(connection, study) for study in list_studies(connection, researcher_id)]

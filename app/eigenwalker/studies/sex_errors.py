@@ -1,0 +1,116 @@
+"""People and a linear classifier at telling sex from a walk (Troje 2008, figures 12.1 and 12.2)."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from eigenwalker.arrays import Floats
+from eigenwalker.errors import ConflictError
+from eigenwalker.gait.attribute_axis import AttributeAxis, attribute_axis
+from eigenwalker.gait.axis import Method
+from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.regression import correlations
+from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.rating.design import Design
+from eigenwalker.rating.result import rated_space
+from eigenwalker.stats.ratings import divide, totals
+from eigenwalker.studies.attendance import Attendee
+from eigenwalker.studies.true_sex import right_answers
+
+INFORMATION: tuple[Condition, ...] = ("full", "size_normalised", "kinematics_only", "structure_only")
+METHODS: tuple[Method, ...] = ("paper", "bayes")
+# The chapter's best classifier had four Eigenwalkers.
+PAPER_COMPONENTS = 4
+
+
+@dataclass(frozen=True)
+class PeopleErrors:
+    """The mean of the people's own error rates, and its standard error. None without enough people."""
+
+    condition: Condition
+    view: int
+    n_people: int
+    percent: float | None
+    standard_error: float | None
+
+
+@dataclass(frozen=True)
+class ClassifierErrors:
+    condition: Condition
+    method: Method
+    n_walkers: int
+    percent: float
+
+
+@dataclass(frozen=True)
+class Misses:
+    """For each judged walker, hardest first: people's errors in percent, and whether the classifier errs.
+
+    `correlation` is between people's errors and how far to the wrong side the classifier puts a walker.
+    """
+
+    percent: list[float]
+    classifier_wrong: list[bool]
+    percent_where_wrong: float | None
+    percent_where_right: float | None
+    correlation: float | None
+
+
+def _mean(values: Floats) -> float | None:
+    return float(values.mean()) if len(values) else None
+
+
+def _group(attendees: list[Attendee], condition: Condition) -> list[Attendee]:
+    return [attendee for attendee in attendees if attendee.counts and attendee.condition == condition]
+
+
+def people_errors(attendees: list[Attendee], design: Design, walker_set: WalkerSet) -> list[PeopleErrors]:
+    right, all_views = right_answers(walker_set), np.array(design.views)
+    bars = []
+    for condition in design.conditions:
+        group = _group(attendees, condition)
+        wrong, judged = np.zeros((2, len(group), len(all_views)))
+        for person, attendee in enumerate(group):
+            walkers, views, values = attendee.answers(0)
+            in_view = views[:, None] == all_views
+            wrong[person], judged[person] = in_view[values != right[walkers]].sum(axis=0), in_view.sum(axis=0)
+        for view, column in zip(design.views, divide(100 * wrong, judged).T, strict=True):
+            rates = column[~np.isnan(column)]
+            error = float(rates.std(ddof=1) / np.sqrt(len(rates))) if len(rates) > 1 else None
+            bars.append(PeopleErrors(condition, view, len(rates), _mean(rates), error))
+    return bars
+
+
+@lru_cache(maxsize=32)
+def _classifier(walker_set: WalkerSet, condition: Condition, method: Method) -> AttributeAxis | None:
+    known = [float(answer) or None for answer in right_answers(walker_set)]
+    try:
+        return attribute_axis(rated_space(walker_set, condition), known, method, PAPER_COMPONENTS)
+    except ConflictError:
+        return None
+
+
+def classifier_errors(walker_set: WalkerSet) -> list[ClassifierErrors]:
+    """Each walker is classified by a regression on all the others."""
+    return [
+        ClassifierErrors(condition, method, classifier.sample_size, 100 * (1 - classifier.accuracy))
+        for condition in INFORMATION
+        for method in METHODS
+        if (classifier := _classifier(walker_set, condition, method)) and classifier.accuracy is not None
+    ]
+
+
+def shared_misses(attendees: list[Attendee], condition: Condition, walker_set: WalkerSet) -> Misses | None:
+    """One group of people against the ridge classifier that has the same information."""
+    group, classifier = _group(attendees, condition), _classifier(walker_set, condition, "bayes")
+    if not group or classifier is None or classifier.misclassified is None:
+        return None
+    walkers, _, values = np.hstack([attendee.answers(0) for attendee in group])
+    errors = totals(walkers, 100.0 * (values != right_answers(walker_set)[walkers]), len(walker_set))
+    rates = divide(errors, np.bincount(walkers, minlength=len(walker_set)))[classifier.axis.rated]
+    judged = np.argsort(-rates, kind="stable")[: np.count_nonzero(~np.isnan(rates))]
+    rates, wrong = rates[judged], classifier.misclassified[judged]
+    wrongness = -(classifier.axis.loo_predictions * classifier.axis.ratings)[judged]
+    correlation = float(correlations(rates, wrongness)) if len(rates) > 2 and np.ptp(rates) else None
+    return Misses(rates.tolist(), wrong.tolist(), _mean(rates[wrong]), _mean(rates[~wrong]), correlation)

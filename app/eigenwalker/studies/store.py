@@ -1,0 +1,170 @@
+"""Studies: finding, making, changing, sharing and deleting them."""
+
+import secrets
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, true, update
+
+from eigenwalker.accounts.researchers import Researcher, find_researcher
+from eigenwalker.accounts.sharing import study_is_visible_to
+from eigenwalker.db.database import Database, upsert
+from eigenwalker.db.schema import now
+from eigenwalker.db.tables.accounts import researchers
+from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.studies import studies, study_shares
+from eigenwalker.errors import ConflictError, ForbiddenError, NotFoundError
+from eigenwalker.gait.walker_set import WalkerSet, built_in
+from eigenwalker.rating.design import Design
+from eigenwalker.sets.catalogue import usable_set
+from eigenwalker.sets.store import load_set
+from eigenwalker.studies.definition import Definition
+from eigenwalker.studies.schedule import require_runnable
+from eigenwalker.text import fold
+
+# Nothing that looks like something else from the back of a room, and no vowels to spell words with.
+CODE_LETTERS = "CDFGHJKMNPRTVWX34679"
+CODE_LENGTH = 6
+NO_SUCH_STUDY = "There is no study with this code."
+# These change nothing that a participant rates, and a mistake in them must be mendable.
+NEVER_FROZEN = {"completion_code", "redirect_url"}
+SESSIONS_A_DELETION = 100
+
+
+@dataclass(frozen=True)
+class Study:
+    id: int
+    code: str
+    title: str
+    owner_id: int | None
+    set_id: str
+    design: Design
+    is_open: bool
+    joins_pool: bool
+    created_at: datetime
+
+    @property
+    def definition(self) -> Definition:
+        # The built-in set goes unnamed, so that the file also works in another release.
+        set_id = None if self.set_id == built_in().digest else self.set_id
+        return Definition(title=self.title, set=set_id, **dict(self.design))
+
+    def is_owned_by(self, researcher_id: int) -> bool:
+        return self.owner_id in (None, researcher_id)
+
+    def require_owner(self, researcher_id: int) -> None:
+        if not self.is_owned_by(researcher_id):
+            raise ForbiddenError("Only the study's owner may do this.")
+
+
+_STUDIES = select(*(studies.c[field.name] for field in fields(Study)))
+
+
+def _study(row: Row[Any]) -> Study:
+    return Study(**row._asdict() | {"design": Design.model_validate(row.design)})
+
+
+def _visible(researcher_id: int | None) -> ColumnElement[bool]:
+    return true() if researcher_id is None else study_is_visible_to(researcher_id)
+
+
+def plain_code(typed: str) -> str:
+    return "".join(char for char in fold(typed).upper() if char.isalnum())
+
+
+def find_study(
+    connection: Connection, code: str, researcher_id: int | None = None, *, lock: bool = False
+) -> Study:
+    """With a `researcher_id`, another's study is as good as missing. The `lock` makes joins wait."""
+    query = _STUDIES.where(studies.c.code == plain_code(code), _visible(researcher_id))
+    row = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
+    if row is None:
+        raise NotFoundError(NO_SUCH_STUDY, field="study")
+    return _study(row)
+
+
+def list_studies(connection: Connection, researcher_id: int | None = None) -> list[Study]:
+    """The newest first."""
+    query = _STUDIES.where(_visible(researcher_id)).order_by(studies.c.id.desc())
+    return list(map(_study, connection.execute(query)))
+
+
+def is_frozen(connection: Connection, study: Study) -> bool:
+    return bool(connection.scalar(select(exists().where(sessions.c.study_id == study.id))))
+
+
+def _columns(definition: Definition, walker_set: WalkerSet) -> dict[str, Any]:
+    require_runnable(definition, walker_set)
+    design = definition.design.model_dump(mode="json")
+    return {"title": definition.title, "set_id": walker_set.digest, "design": design}
+
+
+def create_study(database: Database, definition: Definition, owner_id: int | None) -> Study:
+    """An open study. Without an owner it belongs to all of the installation's researchers."""
+    with database.read() as connection:
+        columns = _columns(definition, usable_set(connection, owner_id, definition.set or built_in().digest))
+    columns |= {"owner_id": owner_id, "is_open": True, "joins_pool": False, "created_at": now()}
+    with database.write() as connection:
+        statement = upsert(connection, studies).on_conflict_do_nothing().returning(studies.c.id)
+        while True:
+            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+            if connection.scalar(statement, columns | {"code": code}):
+                return find_study(connection, code)
+
+
+def copy_study(database: Database, study: Study, owner_id: int | None) -> Study:
+    copy = study.definition.changed(title=f"{study.title[:190]} (copy)")
+    return create_study(database, copy, owner_id)
+
+
+def redefine_study(database: Database, code: str, definition: Definition, researcher_id: int) -> None:
+    set_id = definition.set or built_in().digest
+    with database.write() as connection:
+        study = find_study(connection, code, researcher_id, lock=True)
+        changed = [name for name, value in study.design if getattr(definition, name) != value]
+        frozen = [name for name in changed if name not in NEVER_FROZEN] + ["set"] * (set_id != study.set_id)
+        if frozen and is_frozen(connection, study):
+            raise ConflictError(
+                f"Someone has joined, so {frozen[0]} can no longer change; copy the study instead.",
+                field=frozen[0],
+            )
+        # Someone the study is shared with may keep its private set, but not choose one.
+        keeps_set = set_id == study.set_id
+        walker_set = (
+            load_set(connection, set_id) if keeps_set else usable_set(connection, researcher_id, set_id)
+        )
+        connection.execute(update(studies).where(studies.c.id == study.id), _columns(definition, walker_set))
+
+
+def switch(database: Database, study: Study, **settings: bool) -> None:
+    """Sets `is_open` or `joins_pool`."""
+    if settings:
+        with database.write() as connection:
+            connection.execute(update(studies).where(studies.c.id == study.id), settings)
+
+
+def delete_study(database: Database, study: Study) -> None:
+    """In small transactions, so that other people's ratings are not kept waiting."""
+    switch(database, study, is_open=False)
+    some = select(sessions.c.id).where(sessions.c.study_id == study.id).limit(SESSIONS_A_DELETION)
+    while True:
+        with database.write() as connection:
+            if not connection.execute(delete(sessions).where(sessions.c.id.in_(some))).rowcount:
+                connection.execute(delete(studies).where(studies.c.id == study.id))
+                return
+
+
+def shared_with(connection: Connection, study: Study) -> list[Researcher]:
+    query = select(researchers.c.id, researchers.c.name).join(study_shares)
+    return [Researcher(*row) for row in connection.execute(query.where(study_shares.c.study_id == study.id))]
+
+
+def share_study(database: Database, study: Study, names: list[str]) -> None:
+    """With exactly these researchers."""
+    with database.write() as connection:
+        find_study(connection, study.code, lock=True)
+        chosen = {find_researcher(connection, name).id for name in names} - {study.owner_id}
+        connection.execute(delete(study_shares).where(study_shares.c.study_id == study.id))
+        for researcher_id in chosen:
+            connection.execute(study_shares.insert().values(study_id=study.id, researcher_id=researcher_id))

@@ -1,0 +1,91 @@
+"""Ready-made studies. The first three repeat the experiments in Troje (2008)."""
+
+from typing import NamedTuple
+
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.form.plan import Experiment, Plan
+from eigenwalker.rating.scale import Scale
+from eigenwalker.studies.definition import Definition
+
+CONSENT = (
+    "Taking part is voluntary, and you may stop at any time. We store your answers, how long they took and "
+    "the kind of display you use, for teaching and research. You can delete your session yourself."
+)
+CHAPTER_VIEWS = (0, 30, 90)
+
+
+class Template(NamedTuple):
+    summary: str
+    definition: Definition
+
+
+def _mood(attribute: str, low: str, high: str) -> Template:
+    return Template(
+        "Each walker for 7 s, in three blocks whose order is counterbalanced.",
+        Definition(
+            title=f"{attribute}: {low} or {high}?",
+            instructions=f"You will see people walking, each as 15 dots for up to 7 seconds. Say how "
+            f"{low} or {high} each one looks. Go by your first impression: there are no wrong answers.",
+            consent_text=CONSENT,
+            scales=(Scale(attribute=attribute, low_label=low, high_label=high),),
+            views=CHAPTER_VIEWS,
+            display_s=7,
+        ),
+    )
+
+
+def _form(experiment: Experiment, title: str, summary: str) -> Template:
+    return Template(
+        summary,
+        Definition(
+            title=title, consent_text=CONSENT, task="form", form=Plan(experiment), steps=2, shows_result=False
+        ),
+    )
+
+
+TEMPLATES = {
+    "mood": _mood("Mood", "sad", "happy"),
+    "calm": _mood("Calm", "nervous", "relaxed"),
+    "sex": Template(
+        "Three groups see everything, only the motion or only the build. Compare them with a classifier.",
+        Definition(
+            title="Sex: female or male?",
+            instructions="You will see people walking, each as 15 dots and all scaled to the same size. Say "
+            "whether each one is female or male, and guess if you cannot tell.",
+            consent_text=CONSENT,
+            task="sex",
+            scales=(Scale(attribute="Sex", low_label="female", high_label="male"),),
+            steps=2,
+            views=CHAPTER_VIEWS,
+            conditions=("size_normalised", "kinematics_only", "structure_only"),
+        ),
+    ),
+    "own": Template(
+        "Name one scale or several, or let each participant choose a trait.",
+        Definition(
+            title="Your own trait",
+            instructions="You will see people walking, each as 15 dots. Rate each by your first impression.",
+            consent_text=CONSENT,
+            views=(30,),
+        ),
+    ),
+    "form-images": _form(
+        "images",
+        "Form illusion 1: classification images",
+        "Position and orientation pull a figure in opposite directions. Which parts decide what people see?",
+    ),
+    "form-surround": _form(
+        "surround", "Form illusion 2: moving noise", "Does moving noise tip the balance? This one flickers."
+    ),
+    "form-crowd": _form(
+        "crowd", "Form illusion 3: the crowd", "Does a crowd around the figure tip the balance?"
+    ),
+}
+
+
+def template(name: str) -> Definition:
+    if name not in TEMPLATES:
+        raise InvalidInputError(
+            f"There is no template {name!r}; choose from {', '.join(TEMPLATES)}.", field="template"
+        )
+    return TEMPLATES[name].definition

@@ -1,0 +1,46 @@
+"""A participant's way into a study and out of it. Opening these pages stores nothing."""
+
+from fastapi import APIRouter, Request, Response
+
+from eigenwalker.errors import NotFoundError
+from eigenwalker.rating.rater import countries
+from eigenwalker.studies.recruitment import Recruitment, from_link
+from eigenwalker.studies.store import Study, find_study
+from eigenwalker.text import MAX_LABEL_LENGTH
+from eigenwalker.web.context import Db
+from eigenwalker.web.pages import page
+from eigenwalker.web.rate_limits import rate_limit
+
+router = APIRouter(include_in_schema=False)
+
+
+def consent_page(request: Request, study: Study, recruitment: Recruitment, preview: bool = False) -> Response:
+    return page(
+        request,
+        "studies/join.html",
+        frameable=not preview,
+        study=study,
+        recruitment=recruitment,
+        preview=preview,
+        countries=countries() if "country" in study.design.demographics else {},
+        max_label_length=MAX_LABEL_LENGTH,
+    )
+
+
+@router.get("/join", dependencies=[rate_limit("study codes", "6000/minute")])
+@router.get("/join/{code}", dependencies=[rate_limit("study codes", "6000/minute")])
+def join_page(request: Request, database: Db, code: str = "") -> Response:
+    if not code:
+        return page(request, "studies/code.html", frameable=True, code="", problem="")
+    try:
+        with database.read() as connection:
+            study = find_study(connection, code)
+    except NotFoundError as error:
+        return page(request, "studies/code.html", status=404, frameable=True, code=code, problem=error)
+    return consent_page(request, study, from_link(request.query_params))
+
+
+@router.get("/done/{session_id}")
+async def completion_page(request: Request, session_id: str) -> Response:
+    """The same for everyone: the script asks for the completion with the session's token."""
+    return page(request, "studies/done.html", frameable=True, data={"id": session_id})

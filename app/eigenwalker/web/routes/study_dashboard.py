@@ -1,0 +1,53 @@
+"""A study's live dashboard."""
+
+import io
+
+from fastapi import APIRouter, Request, Response
+
+from eigenwalker.accounts.researchers import all_researchers
+from eigenwalker.studies.live import live_view
+from eigenwalker.studies.store import shared_with
+from eigenwalker.web.access import ResearcherDep
+from eigenwalker.web.context import Db
+from eigenwalker.web.pages import absolute_url, page
+from eigenwalker.web.replies import json_reply
+from eigenwalker.web.study_access import StudyDep
+
+router = APIRouter(tags=["studies"])
+
+THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
+
+
+@router.get("/research/studies/{code}", include_in_schema=False)
+def dashboard_page(request: Request, database: Db, researcher: ResearcherDep, study: StudyDep) -> Response:
+    with database.read() as connection:
+        colleagues = [each for each in all_researchers(connection) if each.id != researcher.id]
+        sharers = shared_with(connection, study)
+    return page(
+        request,
+        "studies/dashboard.html",
+        study=study,
+        is_owner=study.is_owned_by(researcher.id),
+        colleagues=colleagues,
+        sharers=sharers,
+        join_url=absolute_url(request, "/join"),
+        is_local=request.url.hostname in THIS_COMPUTER,
+    )
+
+
+@router.get("/api/v1/research/studies/{code}/qr.svg", response_class=Response)
+def qr_code(request: Request, study: StudyDep) -> Response:
+    """The study's link as a QR code."""
+    import segno
+
+    code = segno.make_qr(absolute_url(request, f"/join/{study.code}"), error="m")
+    code.save(picture := io.BytesIO(), kind="svg", light="#fff", border=3, omitsize=True)
+    return Response(picture.getvalue(), media_type="image/svg+xml")
+
+
+@router.get("/api/v1/research/studies/{code}/live", responses={204: {"description": "Nothing has changed."}})
+def live(database: Db, study: StudyDep, trait: str = "", since: str = "") -> Response:
+    """Progress, and one trait's axis and agreement. `since` is the `version` of an earlier reply."""
+    with database.snapshot() as connection:
+        view = live_view(connection, study, trait, since)
+    return Response(status_code=204) if view is None else json_reply(view)

@@ -1,0 +1,94 @@
+// The class axis, the agreement and each person's likeness to the others.
+
+import { AxisViewer } from "../axis-viewer.js";
+import { find } from "../lib/dom.js";
+import { prefersReducedMotion } from "../lib/pause.js";
+import { conditionName, marksIn, twoPlaces, write } from "./marks.js";
+
+const BINS = 40;
+const AND = new Intl.ListFormat("en");
+
+/** @param {import("./types.js").Agreement | null | undefined} agreement */
+function verdict(agreement) {
+  if (!agreement) return "Agreement needs two people who have rated the same walkers.";
+  const more = agreement.more_raters;
+  if (more === null) return "So far people agree no more than they would by chance.";
+  if (more === 0) return "Another class would rank the walkers much as this one does.";
+  return `About ${more.toLocaleString("en")} more ${more === 1 ? "rater" : "raters"} would bring the class mean to 0.8.`;
+}
+
+/** One dot a person, piled up over the correlation. @param {number[]} likeness Ascending. */
+function showLikeness(likeness) {
+  const swarm = find("#likeness", HTMLElement);
+  const bins = likeness.map((r) => Math.round(((r + 1) / 2) * BINS));
+  const heights = bins.map((bin, place) => place - bins.indexOf(bin));
+  const dot = Math.min(swarm.clientWidth / BINS, 22);
+  const rise = Math.min(dot, (swarm.clientHeight - dot) / Math.max(1, ...heights));
+  swarm.style.setProperty("--dot", `${dot}px`);
+  marksIn(swarm, likeness.length).forEach((mark, place) => {
+    mark.style.left = `${(100 * bins[place]) / BINS}%`;
+    mark.style.bottom = `${heights[place] * rise}px`;
+  });
+  const [low, middle, high] = [0, likeness.length >> 1, -1].map((place) => twoPlaces(likeness.at(place)));
+  swarm.ariaLabel = likeness.length
+    ? `${likeness.length} people, with correlations from ${low} to ${high} and ${middle} in the middle`
+    : "No likeness yet";
+}
+
+export class ClassResult {
+  #select = find("#trait", HTMLSelectElement);
+  /** @type {AxisViewer | null} */
+  #viewer = null;
+  /** @type {number[]} */
+  #likeness = [];
+
+  /** @param {() => void} onChoice */
+  constructor(onChoice) {
+    this.#select.addEventListener("change", onChoice);
+    new ResizeObserver(() => showLikeness(this.#likeness)).observe(find("#likeness", HTMLElement));
+  }
+
+  get chosen() {
+    return this.#select.value;
+  }
+
+  /** @param {import("./types.js").Live} news */
+  show({ traits, result }) {
+    this.#list(traits, result?.key ?? "");
+    write("#icc-one", twoPlaces(result?.agreement?.icc_2_1));
+    write("#icc-all", twoPlaces(result?.agreement?.icc_2_k));
+    write("#verdict", verdict(result?.agreement));
+    showLikeness((this.#likeness = result?.likeness ?? []));
+    find("#axis", HTMLElement).hidden = !result?.axis;
+    find("#no-axis", HTMLElement).hidden = Boolean(result?.axis);
+    if (result?.no_axis) write("#no-axis", result.no_axis);
+    if (result?.axis) this.#showAxis(result.axis);
+  }
+
+  /**
+   * @param {import("./types.js").Trait[]} traits
+   * @param {string} key
+   */
+  #list(traits, key) {
+    const grouped = new Set(traits.map(({ condition }) => condition)).size > 1;
+    const options = traits.map(({ trait_key, attribute, low_label, high_label, condition, n_people }) => {
+      const detail = grouped ? conditionName(condition) : `${low_label} to ${high_label}`;
+      return new Option(`${attribute}, ${detail} (${n_people})`, trait_key);
+    });
+    // Replacing the options would close an open menu.
+    const unchanged = options.map(({ outerHTML }) => outerHTML).join("") === this.#select.innerHTML;
+    if (!unchanged) this.#select.replaceChildren(...options);
+    this.#select.value = key;
+    this.#select.hidden = traits.length < 2;
+  }
+
+  /** @param {import("./types.js").ClassAxis} axis */
+  #showAxis(axis) {
+    const first = this.#viewer === null;
+    this.#viewer ??= new AxisViewer(find("#viewer", HTMLElement));
+    this.#viewer.show(axis);
+    if (first && !prefersReducedMotion()) find("#viewer [data-do=sweep]", HTMLButtonElement).click();
+    const cues = axis.cues.length ? `Towards “${axis.high_label}” a walker ${AND.format(axis.cues)}. ` : "";
+    write("#cues", `${cues}The axis predicts a left-out walker's mean with r = ${twoPlaces(axis.loo_r)}.`);
+  }
+}

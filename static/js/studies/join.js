@@ -1,0 +1,19 @@
+// The consent page of a study.
+
+import { find, pageData } from "../lib/dom.js";
+import "../lib/outbox.js"; // Sends what a closed tab left behind.
+import { askWhoIsHere } from "../lib/returning.js";
+import { rememberedSessions } from "../lib/sessions.js";
+import { enrolmentKey, startOnSubmit } from "../lib/start.js";
+
+const joining = pageData();
+const form = find("#start", HTMLFormElement);
+
+// A link with an identifier continues only that person's session; one without offers any of this study.
+const key = enrolmentKey(joining.study, joining.participant);
+const theirs = rememberedSessions().filter(({ study }) => (joining.participant ? study === key : study?.startsWith(key)));
+askWhoIsHere(theirs, form);
+// Under the same identifier, starting again would only give a session that does not count.
+find("#someone-else", HTMLButtonElement).hidden = Boolean(joining.participant);
+
+if (form.querySelector("[type=submit]")) startOnSubmit(form, joining);

@@ -1,0 +1,164 @@
+import json
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from itertools import permutations
+
+import pytest
+from sqlalchemy import func, select
+
+from eigenwalker.db.tables.rating import sessions
+from eigenwalker.gait.walker_set import built_in
+from eigenwalker.studies.recruitment import Recruitment, fill_in, from_link
+from tests.support.command import run
+from tests.support.server import Server, environment
+from tests.support.studies import STUDIES, make_study
+from tests.support.visits import MOOD, Visit
+
+sqlite_only = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+SHORT = {"views": [0], "walkers_each": 3}
+SEX = {walker.id: walker.attributes.get("sex") for walker in built_in().walkers}
+
+
+def stored(database, *columns):
+    with database.read() as connection:
+        return connection.execute(select(*sessions.c[columns]).order_by(sessions.c.id)).all()
+
+
+def view_order(visit):
+    return tuple(dict.fromkeys(trial["view"] for trial in visit.trials))
+
+
+def test_300_people_joining_at_once_through_three_workers_are_dealt_exactly_evenly(settings):
+    made = run("studies", "create", "--template", "sex", "--json", env=environment(settings))
+    code = json.loads(made.stdout)["code"]
+    with Server(settings, "--workers", "3") as server, ThreadPoolExecutor(100) as pool:
+        visits = list(pool.map(lambda n: Visit(server.client, study=code, consent=n % 5 > 1), range(300)))
+        assert visits[0].rate([1, 2]).stored() == {0: 1, 1: 2}
+    cells = [(visit.started["condition"], view_order(visit), visit.started["consent"]) for visit in visits]
+    assert list(Counter(condition for condition, _, _ in cells).values()) == [100] * 3
+    assert set(Counter(cell[:2] for cell in cells).values()) == {16, 17}
+    assert list(Counter(cell for cell in cells if cell[2]).values()) == [10] * 18
+
+
+@sqlite_only
+def test_the_mood_template_counterbalances_three_blocks_of_all_walkers(client, owner, database):
+    code = make_study(client, owner)
+    visits = [Visit(client, study=code.lower()) for _ in range(6)]
+    assert set(map(view_order, visits)) == set(permutations((0, 30, 90)))
+    first = visits[0].started
+    assert (first["low_label"], first["high_label"], first["display_s"]) == ("sad", "happy", 7)
+    for start in (0, 40, 80):
+        assert sorted(trial["walker"] for trial in first["trials"][start : start + 40]) == sorted(SEX)
+    assert len(set(stored(database, "seed"))) == 6
+
+
+def test_the_next_person_takes_the_place_of_an_erased_one(client, owner):
+    code = make_study(client, owner)
+    visits = [Visit(client, study=code, participant=f"P{n}", consent=True).rate([1]) for n in range(6)]
+    erasures = f"{STUDIES}/{code}/erasures"
+    assert client.post(erasures, json={"participant": "p4"}, headers=owner.headers).json() == {"erased": 1}
+    assert client.post(erasures, json={"participant": "p4"}, headers=owner.headers).status_code == 404
+    assert [visit.get().status_code for visit in visits] == [200, 200, 200, 200, 404, 200]
+    assert view_order(Visit(client, study=code, consent=True)) == view_order(visits[4])
+
+
+def test_a_repeated_identifier_gets_a_new_flagged_session_outside_the_balancing(client, owner, database):
+    code = make_study(client, owner)
+    first = Visit(client, study=code, participant="abc", consent=True).rate([3, 4])
+    again = Visit(client, study=code, participant="ABC", consent=True)
+    assert (again.stored(), first.stored()) == ({}, {0: 3, 1: 4})
+    assert client.get(first.path, headers=again.headers).status_code == 403
+    Visit(client, study=make_study(client, owner), participant="abc")
+    flags = [(repeated, cell is None) for repeated, cell in stored(database, "repeated", "cell")]
+    assert flags == [(False, False), (True, True), (False, False)]
+
+
+@sqlite_only
+def test_only_what_the_study_asks_for_is_stored(client, owner, database):
+    code = make_study(client, owner, demographics=["age"])
+    device = {"refresh_hz": 120, "pixel_ratio": 2, "viewport_width": 360, "viewport_height": 740}
+    Visit(client, study=code, consent=True, age=30, sex="male", country="DE", device=device)
+    assert stored(database, "age", "sex", "country", "device") == [(30, None, None, device)]
+
+
+@sqlite_only
+def test_a_free_choice_needs_a_scale_and_a_fixed_scale_cannot_be_replaced(client, owner):
+    free = make_study(client, owner, "own")
+    refused = client.post("/api/v1/sessions", json={"study": free})
+    assert (refused.status_code, refused.json()["field"]) == (422, "attribute")
+    assert Visit(client, study=free, **MOOD).started["attribute"] == "Mood"
+    assert Visit(client, study=make_study(client, owner, "calm"), **MOOD).started["attribute"] == "Calm"
+
+
+@sqlite_only
+def test_a_closed_study_admits_nobody_but_lets_its_participants_finish(client, owner, database):
+    code = make_study(client, owner)
+    assert "I agree" in client.get(f"/join/{code}?PROLIFIC_PID=a").text
+    with database.read() as connection:
+        assert connection.scalar(select(func.count()).select_from(sessions)) == 0
+    visit = Visit(client, study=code)
+    client.patch(f"{STUDIES}/{code}", json={"is_open": False}, headers=owner.headers)
+    assert client.post("/api/v1/sessions", json={"study": code}).status_code == 409
+    assert client.post("/api/v1/sessions", json={"study": "NOSUCH"}).status_code == 404
+    assert visit.rate([2]).stored() == {0: 2}
+
+
+def test_the_completion_code_and_redirect_come_only_with_the_last_rating(client, owner):
+    redirect = "https://example.org/done?who={participant}&s={{%SESSION_ID%}}"
+    code = make_study(client, owner, **SHORT, completion_code="C0DE42", redirect_url=redirect)
+    visit = Visit(client, study=code, participant="a&b", submission="S1", consent=True).rate([1, 2])
+    for early in (client.get(f"/join/{code}"), client.get(f"/done/{visit.id}"), visit.get()):
+        assert "C0DE42" not in early.text and "example.org" not in early.text
+    assert visit.get("/completion").status_code == 409
+    visit.put(2, 3)
+    assert client.get(f"{visit.path}/completion").status_code == 401
+    assert visit.get("/completion").json() == {
+        "completion_code": "C0DE42",
+        "redirect_url": "https://example.org/done?who=a%26b&s=S1",
+        "has_result": False,
+        "percent_correct": None,
+    }
+    listed = client.get(f"{STUDIES}/{code}/identifiers?format=json", headers=owner.headers).text
+    assert '"participant":"a&b"' in listed and '"finished":true' in listed
+
+
+@sqlite_only
+def test_a_sex_judgement_is_scored_on_the_server_without_its_practice(client, owner):
+    visit = Visit(client, study=make_study(client, owner, "sex", views=[0], practice_trials=2))
+    assert all(set(trial) == {"walker", "view", "scale", "practice"} for trial in visit.trials)
+    clip = client.get(visit.started["clips"].replace("{walker}", visit.trials[0]["walker"])).json()
+    assert set(clip) == {"frequency_hz", "frames"}
+    right = [{"female": 1, "male": 2}[SEX[trial["walker"]]] for trial in visit.trials]
+    visit.rate([3 - value for value in right[:7]] + right[7:])
+    assert visit.get("/completion").json()["percent_correct"] == 100 * (1 - 5 / (len(right) - 2))
+
+
+@sqlite_only
+def test_hidden_results_close_the_axis_routes(client, owner):
+    code = make_study(client, owner, "sex", views=[0], shows_result=False)
+    visit = Visit(client, study=code)
+    visit.rate([1 + trial % 2 for trial in range(len(visit.trials))])
+    assert [visit.get(path).status_code for path in ("/axis", "/axis/frames?alpha=1")] == [403, 403]
+    completion = visit.get("/completion").json()
+    assert (completion["has_result"], completion["percent_correct"]) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ({"PROLIFIC_PID": "p", "STUDY_ID": "s", "SESSION_ID": "x"}, ("p", "s", "x")),
+        ({"workerId": "w", "hitId": "h", "assignmentId": "a"}, ("w", "h", "a")),
+        ({"id": " 1234 "}, ("1234", None, None)),
+        ({"survey_code": "1234", "id": "other"}, ("1234", None, None)),
+        ({"PROLIFIC_PID": "{{%PROLIFIC_PID%}}", "id": "%SURVEY_CODE%", "hitId": ""}, (None, None, None)),
+    ],
+)
+def test_identifiers_are_taken_from_each_platforms_link(query, expected):
+    found = from_link(query)
+    assert (found.participant, found.posting, found.submission) == expected
+
+
+@pytest.mark.parametrize("placeholder", ["XXXX", "%SURVEY_CODE%", "{{%PROLIFIC_PID%}}", "{participant}"])
+def test_each_platforms_placeholder_is_filled_in(placeholder):
+    address = "https://example.org/credit?token=XXXX&survey_code="
+    assert fill_in(address + placeholder, Recruitment(participant="12 3")) == address + "12%203"
