@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from eigenwalker.mocap import Recording as Recording
     from eigenwalker.mocap import fit as fit
     from eigenwalker.mocap import read as read
+    from eigenwalker.traits.atlas import open_atlas as open_atlas
+    from eigenwalker.traits.filters import Filters as Filters
 else:
     _MODULES = {
         "errors": ["EigenwalkerError"],
@@ -44,6 +46,8 @@ else:
         "gait.walker": ["JOINTS"],
         "gait.walker_set": ["Walker", "WalkerSet", "built_in"],
         "mocap": ["Fit", "Options", "Recording", "fit", "read"],
+        "traits.atlas": ["open_atlas"],
+        "traits.filters": ["Filters"],
     }
     _HOMES = {name: module for module, names in _MODULES.items() for name in names}
     __all__ = sorted(_HOMES)
