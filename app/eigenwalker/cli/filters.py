@@ -3,9 +3,14 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from eigenwalker.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from eigenwalker.traits.filters import Filters
 
 _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "exclude": (list[str], "FLAG", "Leave out too_fast, one_value or unfinished sessions. Repeatable."),
@@ -21,16 +26,30 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
 }
 
 
+def parse_filters(pairs: list[str]) -> "Filters":
+    """From texts such as `sex=female`."""
+    from eigenwalker.traits.filters import Filters
+
+    given: dict[str, Any] = {"exclude": []}
+    for pair in pairs:
+        name, _, value = (part.strip() for part in pair.partition("="))
+        name = name.replace("-", "_")
+        if name not in _OPTIONS or not value:
+            raise InvalidInputError(f"{pair!r} is not FILTER=VALUE with one of {', '.join(_OPTIONS)}.")
+        if name != "exclude" and name in given:
+            raise InvalidInputError(f"A group takes one value of {name}, not {given[name]!r} and {value!r}.")
+        given[name] = [*given[name], value] if name == "exclude" else value
+    return Filters().with_changes(**given)
+
+
 def with_filters(command: Callable[..., None]) -> Callable[..., None]:
     """Goes under `@app.command()`, and turns the command's `filters: Any` parameter into the options."""
 
     @wraps(command)
     def run(**given: Any) -> None:
         from eigenwalker.traits.filters import Filters
-        from eigenwalker.validation import refusing_invalid
 
-        with refusing_invalid():
-            filters = Filters.model_validate({name: given.pop(name) for name in _OPTIONS})
+        filters = Filters().with_changes(**{name: given.pop(name) for name in _OPTIONS})
         command(filters=filters, **given)
 
     own = [each for each in signature(command).parameters.values() if each.name != "filters"]

@@ -43,6 +43,21 @@ class Trait:
     def title(self) -> str:
         return f"{self.name} ({self.low_label}–{self.high_label})"
 
+    def to_json(self) -> dict[str, Any]:
+        names = (
+            "id",
+            "name",
+            "low_label",
+            "high_label",
+            "condition",
+            "steps",
+            "n_raters",
+            "n_ratings",
+            "hidden",
+            "published",
+        )
+        return {name: getattr(self, name) for name in names} | {"set": self.set_id}
+
     @property
     def order(self) -> tuple[int, str, str]:
         """Sorts the most rated first."""

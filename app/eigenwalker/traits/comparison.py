@@ -3,18 +3,17 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-import numpy as np
-
 from eigenwalker.arrays import Floats
 from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError, NotFoundError
-from eigenwalker.gait.axis import MIN_WALKERS, Axis, mean_ratings
-from eigenwalker.gait.regression import correlations
+from eigenwalker.gait.axis import Axis
 from eigenwalker.rating.ratings import session_ratings
 from eigenwalker.rating.sessions import Session
+from eigenwalker.stats.ratings import Ratings
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.means import axis_through
 from eigenwalker.traits.public import public_crowd
+from eigenwalker.traits.report import agreement
 
 
 @dataclass(frozen=True)
@@ -41,17 +40,15 @@ def compare_with_crowd(database: Database, session: Session, scale: int = 0) -> 
         if crowd.trait.reverses(trait_key, own.flipped):
             means = crowd.trait.steps + 1 - means
         axis = axis_through(means, crowd.walker_set, crowd.trait.condition)
-        return Comparison(crowd.trait, n_others, means, axis, _agreement(database, session, scale, means))
+        own_means = _own_means(database, session, scale)
+        return Comparison(crowd.trait, n_others, means, axis, agreement(own_means, means))
     return None
 
 
-def _agreement(database: Database, session: Session, scale: int, means: Floats) -> float | None:
+def _own_means(database: Database, session: Session, scale: int) -> Floats:
     with database.read() as connection:
-        rows = session_ratings(connection, session.id)
-    shared = [
-        row for row in rows if row.scale == scale and not row.practice and np.isfinite(means[row.walker])
-    ]
-    walkers, values = mean_ratings([row.walker for row in shared], [row.value for row in shared])
-    if len(walkers) < MIN_WALKERS or min(np.ptp(values), np.ptp(means[walkers])) < 1e-6:
-        return None
-    return float(correlations(values, means[walkers]))
+        rows = [
+            row for row in session_ratings(connection, session.id) if row.scale == scale and not row.practice
+        ]
+    walkers, values = [row.walker for row in rows], [row.value for row in rows]
+    return Ratings.from_long(walkers, [0] * len(rows), values, len(session.walker_set)).means

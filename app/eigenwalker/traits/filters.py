@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from eigenwalker.rating.rater import Sex, _country_code
 from eigenwalker.text import Line
 from eigenwalker.traits.quality import Flag
+from eigenwalker.validation import refusing_invalid
 
 PUBLIC_VISITS = "public"
 
@@ -55,13 +56,21 @@ class Filters(BaseModel):
         """The filters that are on, as JSON values."""
         return self.model_dump(mode="json", exclude_defaults=True)
 
+    def with_changes(self, **changes: Any) -> "Filters":
+        with refusing_invalid():
+            return Filters.model_validate(self.in_use() | changes)
+
+    @property
+    def own_study(self) -> str | None:
+        """The code of the study that takes the place of the common pool, if one does."""
+        return None if self.study == PUBLIC_VISITS else self.study
+
     def describe(self) -> str:
-        """Such as "sex female, min age 30"."""
-        parts = (
-            f"{name} {' and '.join(value) if isinstance(value, list) else value}".replace("_", " ")
-            for name, value in self.in_use().items()
-        )
-        return ", ".join(parts) or "none"
+        """Such as "min age 30, sex female"."""
+        values = self.in_use()
+        if self.exclude:
+            values["exclude"] = " and ".join(self.exclude).replace("_", " ")
+        return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in values.items()) or "none"
 
     def query(self, **more: object) -> str:
         """`?name=value&...` for a link that keeps these filters, or nothing. None in `more` drops a name."""

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -30,8 +31,6 @@ class TraitRatings(NamedTuple):
     walker_set: WalkerSet
     ratings: Ratings
     session_ids: Ints
-    n_given: int
-    """The number of ratings before a rater's repeats were averaged."""
 
 
 def read_traits(pool: Pool, traits: Sequence[Trait]) -> Iterator[TraitRatings]:
@@ -55,7 +54,8 @@ def read_traits(pool: Pool, traits: Sequence[Trait]) -> Iterator[TraitRatings]:
             raters, walkers, values = map(np.concatenate, zip(*parts, strict=True))
             people = np.unique([session_id for key in trait.keys for session_id in by_key[key][0]])
             ratings = Ratings.from_long(walkers, raters, values, len(walker_set))
-            yield TraitRatings(trait, walker_set, ratings, people.astype(np.intp), len(values))
+            counted = replace(trait, n_raters=len(people), n_ratings=len(values))
+            yield TraitRatings(counted, walker_set, ratings, people.astype(np.intp))
 
 
 def _unpack(

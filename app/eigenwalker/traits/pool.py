@@ -46,11 +46,15 @@ class Pool:
     def filtered(self, filters: Filters) -> Self:
         """The same moment and researcher under other filters."""
         return type(self)(
-            self.connection, self.researcher_id, filters, self._study(filters.study), self._set(filters.set)
+            self.connection,
+            self.researcher_id,
+            filters,
+            self._study(filters.own_study),
+            self._set(filters.set),
         )
 
     def _study(self, code: str | None) -> int | None:
-        if code in (None, PUBLIC_VISITS):
+        if code is None:
             return None
         named = select(studies.c.id).where(
             studies.c.code == code.upper(), visible_studies(self.researcher_id)

@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -88,11 +88,8 @@ def _make(connection: Connection, edits: Edits, states: dict[str, _State]) -> It
     keys = [key for root in states for key in edits.members(root)]
     firsts = first_scales(pool, keys)
     traits = [trait for root in states if (trait := describe(root, edits, firsts))]
-    crowds = {}
-    for read in read_traits(pool, traits):
-        if read.ratings.n_raters >= MIN_RATERS:
-            counted = replace(read.trait, n_raters=read.ratings.n_raters, n_ratings=read.n_given)
-            crowds[counted.id] = Crowd.of(read._replace(trait=counted))
+    rated = (read for read in read_traits(pool, traits) if read.trait.n_raters >= MIN_RATERS)
+    crowds = {read.trait.id: Crowd.of(read) for read in rated}
     studies_of = defaultdict(set)
     rated_in = select(*summaries.c["trait_key", "study_id"]).distinct().where(summaries.c.trait_key.in_(keys))
     for key, study_id in connection.execute(rated_in):

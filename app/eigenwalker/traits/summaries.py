@@ -49,20 +49,25 @@ _LOCK = (
 )
 
 
-def refresh(database: Database, *, newest_only: bool = False) -> None:
-    """Summarises the sessions that have changed. `newest_only` stops after one batch, to bound the wait."""
-    changed = _CHANGED
+def refresh(database: Database, *, newest_only: bool = False) -> bool:
+    """Summarises the sessions that have changed, and says whether that was all of them.
+
+    `newest_only` stops after one batch, to bound the wait.
+    """
+    query = _CHANGED
     while True:
         with database.snapshot() as connection:
-            batch = _batch(connection.execute(changed).all())
-            if not batch:
-                return
+            changed = connection.execute(query).all()
+            if not changed:
+                return True
+            batch = _batch(changed)
             rows = list(_summarise(connection, [session for session in batch if session.consent]))
         with database.write() as connection:
             _store(connection, {session.id: session.revision for session in batch}, rows)
-        if newest_only:
-            return
-        changed = _CHANGED.where(sessions.c.id < batch[-1].id)
+        was_all = len(batch) == len(changed) < SESSIONS_AT_ONCE
+        if was_all or newest_only:
+            return was_all
+        query = _CHANGED.where(sessions.c.id < batch[-1].id)
 
 
 def _batch(changed: Sequence[Row[Any]]) -> Sequence[Row[Any]]:

@@ -1,0 +1,56 @@
+"""What the atlas's pages and its API both take from a request."""
+
+from typing import Annotated
+
+from fastapi import Depends, Path, Query
+from pydantic import ConfigDict
+
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.traits.atlas import Atlas
+from eigenwalker.traits.curation import Curator
+from eigenwalker.traits.filters import Filters
+from eigenwalker.web.access import ResearcherDep
+from eigenwalker.web.context import Db
+from eigenwalker.web.filters import FiltersDep
+from eigenwalker.web.trait_schemas import EditRequest
+
+
+async def _atlas(researcher: ResearcherDep, database: Db, filters: FiltersDep) -> Atlas:
+    return Atlas(database, researcher.id, filters)
+
+
+class _GroupA(Filters):
+    model_config = ConfigDict(extra="ignore", alias_generator="a_{}".format)
+
+
+class _GroupB(Filters):
+    model_config = ConfigDict(extra="ignore", alias_generator="b_{}".format)
+
+
+async def _group_a(a: Annotated[_GroupA, Query()]) -> Filters:
+    return a
+
+
+async def _group_b(b: Annotated[_GroupB, Query()]) -> Filters:
+    return b
+
+
+AtlasDep = Annotated[Atlas, Depends(_atlas)]
+GroupA = Annotated[Filters, Depends(_group_a)]
+GroupB = Annotated[Filters, Depends(_group_b)]
+TraitId = Annotated[str, Path(max_length=200, description="A trait's id, or its name if that is unique.")]
+Search = Annotated[str, Query(max_length=200, description="Text to look for in names and labels.")]
+
+
+def make_edit(curator: Curator, trait: str, edit: EditRequest) -> int:
+    match edit.action:
+        case "merge":
+            if edit.into is None:
+                raise InvalidInputError("A merge needs the trait to merge into.", field="into")
+            return curator.merge(trait, edit.into, reverse=edit.reverse)
+        case "rename":
+            return curator.rename(trait, edit.name, edit.low_label, edit.high_label)
+        case "hide":
+            return curator.hide(trait)
+        case "publish":
+            return curator.publish(trait)

@@ -1,0 +1,88 @@
+"""The pages that change things: editing a trait, and erasing a session."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
+from eigenwalker.sets.store import is_published
+from eigenwalker.traits.atlas import Atlas
+from eigenwalker.traits.catalogue import find_trait, list_traits
+from eigenwalker.traits.curation import history, merge_obstacle
+from eigenwalker.traits.erasure import erase_session
+from eigenwalker.traits.filters import Filters
+from eigenwalker.traits.public import MIN_RATERS
+from eigenwalker.web.access import RESEARCHERS_ONLY, ResearcherDep
+from eigenwalker.web.atlas_requests import AtlasDep, TraitId, make_edit
+from eigenwalker.web.context import Db
+from eigenwalker.web.pages import page, redirect
+from eigenwalker.web.trait_schemas import EditRequest
+
+router = APIRouter(prefix="/research", include_in_schema=False)
+
+
+def _edit_page(
+    request: Request, atlas: Atlas, trait_id: str, problem: str = "", status: int = 200
+) -> Response:
+    # An edit holds for all of a trait's ratings, so this page counts them all.
+    with replace(atlas, filters=Filters(study=atlas.filters.own_study)).pool() as pool:
+        trait = find_trait(pool, trait_id)
+        targets = [other for other in list_traits(pool) if not merge_obstacle(trait, other)]
+        return page(
+            request,
+            "atlas/edit.html",
+            status=status,
+            trait=trait,
+            filters=atlas.filters,
+            targets=sorted(targets, key=lambda other: other.title.casefold()),
+            changes=history(pool, trait),
+            set_is_published=is_published(pool.connection, trait.set_id),
+            min_raters=MIN_RATERS,
+            problem=problem,
+        )
+
+
+def _back(request: Request, atlas: Atlas, trait: str) -> Response:
+    return redirect(request, f"/research/atlas/{trait}/edit{atlas.filters.query()}")
+
+
+@router.get("/atlas/{trait}/edit")
+def edit_page(request: Request, atlas: AtlasDep, trait: TraitId) -> Response:
+    return _edit_page(request, atlas, trait)
+
+
+@router.post("/atlas/{trait}/edit")
+def submit_edit(
+    request: Request, atlas: AtlasDep, trait: TraitId, edit: Annotated[EditRequest, Form()]
+) -> Response:
+    try:
+        make_edit(atlas.edit, trait, edit)
+    except (ConflictError, InvalidInputError) as refusal:
+        return _edit_page(request, atlas, trait, str(refusal), refusal.status)
+    return _back(request, atlas, trait)
+
+
+@router.post("/atlas/{trait}/undo")
+def submit_undo(request: Request, atlas: AtlasDep, trait: TraitId, edit: Annotated[int, Form()]) -> Response:
+    try:
+        atlas.edit.undo(trait, edit)
+    except (ConflictError, NotFoundError) as refusal:
+        return _edit_page(request, atlas, trait, str(refusal), refusal.status)
+    return _back(request, atlas, trait)
+
+
+@router.get("/erase", dependencies=[RESEARCHERS_ONLY])
+def erase_page(request: Request, done: bool = False) -> Response:
+    return page(request, "atlas/erase.html", done=done, problem="")
+
+
+@router.post("/erase")
+def submit_erasure(
+    request: Request, researcher: ResearcherDep, database: Db, link: Annotated[str, Form(max_length=2000)]
+) -> Response:
+    try:
+        erase_session(database, researcher.id, link)
+    except NotFoundError as refusal:
+        return page(request, "atlas/erase.html", status=refusal.status, done=False, problem=str(refusal))
+    return redirect(request, "/research/erase?done=true")

@@ -1,0 +1,50 @@
+"""The published traits, for everyone."""
+
+from fastapi import APIRouter, Request, Response
+
+from eigenwalker.gait.explanation import explain
+from eigenwalker.traits.public import MIN_RATERS, public_crowd, public_crowds
+from eigenwalker.web.context import Db, SiteDep
+from eigenwalker.web.pages import page
+from eigenwalker.web.paging import PageNumber, paged
+from eigenwalker.web.rate_limits import rate_limit
+from eigenwalker.web.replies import ANY_ORIGIN, json_reply
+from eigenwalker.web.trait_schemas import PublicTraitReply, TraitsReply, animated
+
+router = APIRouter(tags=["gallery"], dependencies=[rate_limit("gallery pages", "3000/minute")])
+
+TRAITS_A_PAGE = 9
+
+
+@router.get("/gallery", include_in_schema=False)
+def gallery_page(request: Request, database: Db, number: PageNumber = 1) -> Response:
+    crowds = paged(public_crowds(database), number, TRAITS_A_PAGE)
+    axes = {crowd.trait.id: animated(crowd.axis, crowd.trait) for crowd in crowds.items}
+    return page(request, "gallery/list.html", crowds=crowds, axes=axes, min_raters=MIN_RATERS)
+
+
+@router.get("/gallery/{trait_id}", include_in_schema=False)
+def gallery_trait_page(request: Request, database: Db, trait_id: str) -> Response:
+    crowd = public_crowd(database, trait_id)
+    return page(
+        request,
+        "gallery/trait.html",
+        trait=crowd.trait,
+        explanation=crowd.axis and explain(crowd.axis.space, crowd.axis.step),
+        axes={"viewer": animated(crowd.axis, crowd.trait)},
+    )
+
+
+@router.get("/api/v1/traits", response_model=TraitsReply)
+def public_traits(site: SiteDep) -> Response:
+    """The traits that are published and that at least 5 people have rated, most rated first."""
+    traits = [crowd.trait.to_json() for crowd in public_crowds(site.database)]
+    return json_reply({"simulated": site.simulated, "traits": traits}, headers=ANY_ORIGIN)
+
+
+@router.get("/api/v1/traits/{trait_id}", response_model=PublicTraitReply)
+def public_trait(site: SiteDep, trait_id: str) -> Response:
+    """One of those traits, with its raters' axis."""
+    crowd = public_crowd(site.database, trait_id)
+    more = {"simulated": site.simulated, "axis": animated(crowd.axis, crowd.trait)}
+    return json_reply(crowd.trait.to_json() | more, headers=ANY_ORIGIN)

@@ -1,0 +1,123 @@
+"""The shapes of requests and replies about traits."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from eigenwalker.gait.axis import Axis
+from eigenwalker.gait.conditions import Condition
+from eigenwalker.rating.result_report import clips_json
+from eigenwalker.stats.reliability import Reliability
+from eigenwalker.text import Label
+from eigenwalker.traits.catalogue import Trait
+from eigenwalker.traits.edits import Action
+from eigenwalker.web.schemas import ClipReply
+
+
+class TraitReply(BaseModel):
+    id: str
+    name: str
+    low_label: str
+    high_label: str
+    set: str
+    condition: Condition
+    steps: int
+    n_raters: int
+    n_ratings: int
+    hidden: bool
+    published: bool
+
+
+class Labelled(BaseModel):
+    simulated: bool
+
+
+class TraitsReply(Labelled):
+    traits: list[TraitReply]
+
+
+class AnimatedAxis(BaseModel):
+    low_label: str
+    high_label: str
+    mean: ClipReply
+    step: ClipReply = Field(description="One standard deviation of the set towards the high label.")
+
+
+def animated(axis: Axis | None, trait: Trait) -> dict[str, Any] | None:
+    if axis is None:
+        return None
+    return {"low_label": trait.low_label, "high_label": trait.high_label} | clips_json(axis)
+
+
+class PublicTraitReply(TraitReply, Labelled):
+    axis: AnimatedAxis | None
+
+
+class WalkerMean(BaseModel):
+    walker: str
+    n_raters: int
+    mean: float
+    sd: float | None
+    low: float | None = Field(description="With `high`, the 95% interval of `mean`.")
+    high: float | None
+    adjusted: float = Field(description="The mean less its raters' leniency.")
+    axis_score: float | None
+
+
+class Report(TraitReply):
+    filters: dict[str, Any]
+    reliability: Reliability | None
+    no_reliability: str | None
+    loo_r: float | None
+    no_axis: str | None
+    walkers: list[WalkerMean]
+
+
+class ReportReply(Report, PublicTraitReply):
+    pass
+
+
+class WalkerDifference(BaseModel):
+    walker: str
+    mean_a: float
+    n_raters_a: int
+    mean_b: float
+    n_raters_b: int
+    difference: float
+    low: float | None = Field(description="With `high`, Welch's 95% interval; null if the groups overlap.")
+    high: float | None
+
+
+class ComparisonReply(Labelled):
+    a: Report
+    b: Report
+    n_in_both: int
+    means_r: float | None
+    axes_r: float | None
+    walkers: list[WalkerDifference]
+
+
+class EditRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    action: Action
+    into: Label | None = Field(None, description="For merge: the trait that this one joins.")
+    reverse: bool = Field(False, description="For merge: this trait's low end means the other's high end.")
+    name: Label | None = Field(None, description="For rename, as are the labels. What is not given stays.")
+    low_label: Label | None = None
+    high_label: Label | None = None
+
+
+class EditReply(BaseModel):
+    id: int
+
+
+class ChangeReply(EditReply):
+    action: Action
+    summary: str
+    created_at: datetime
+
+
+class HistoryReply(BaseModel):
+    edits: list[ChangeReply]
