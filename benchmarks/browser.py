@@ -23,7 +23,10 @@ WATCH_DRAWING = """
 window.drawn = [];
 const {arc, clearRect} = CanvasRenderingContext2D.prototype;
 let fresh = true;
-CanvasRenderingContext2D.prototype.clearRect = function (...area) { fresh = true; clearRect.apply(this, area); };
+CanvasRenderingContext2D.prototype.clearRect = function (...area) {
+    fresh = true;
+    clearRect.apply(this, area);
+};
 CanvasRenderingContext2D.prototype.arc = function (...circle) {
     if (fresh) drawn.push({time: performance.now(), head: circle.slice(0, 2).join()});
     fresh = false;
