@@ -34,7 +34,7 @@ ROWS = [
     ("calm", np.int64(2), np.float64(1.5), np.False_, NOON),
     ("tense", None, math.nan, None, None),
 ]
-TABLE = Table("ratings", "Some ratings.", COLUMNS, lambda: ROWS, filters={"sex": "female"}, simulated=True)
+TABLE = Table("ratings", "Some ratings.", COLUMNS, lambda: ROWS, filters="sex female", simulated=True)
 READERS = {
     "csv": pd.read_csv,
     "excel-csv": pd.read_csv,
@@ -76,7 +76,7 @@ def test_every_format_loads_in_pandas_with_the_same_values(format, tmp_path):
     numbers = frame[["value", "score", "fast"]].astype(float)
     np.testing.assert_array_equal(numbers, [[-3, -0.25, 1], [2, 1.5, 0], [np.nan] * 3])
     assert pd.to_datetime(frame["at"], utc=True)[0] == datetime(2026, 5, 1, 12, tzinfo=UTC)
-    assert set(frame.filters) == {"sex=female"}
+    assert set(frame.filters) == {"sex female"}
     assert frame.simulated.all()
 
 
@@ -141,7 +141,7 @@ def test_the_zip_follows_psych_ds_and_lists_exactly_the_columns_used():
     used = [column for name in data for column in archive.read(name).decode().split("\n")[0].split(",")]
     assert [variable["name"] for variable in metadata["variableMeasured"]] == used
     assert (metadata["@type"], metadata["name"]) == ("Dataset", "Walks (simulated)")
-    assert "Filters: sex=female." in metadata["description"]
+    assert "Filters: sex female." in metadata["description"]
     assert b"ratings,value,integer,The answer." in archive.read("documentation/codebook.csv")
 
 

@@ -1,27 +1,113 @@
-"""Analyses as text for a terminal."""
+"""Analyses as text for a terminal, as JSON and as figures."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import typer
 from rich.cells import cell_len
 
-from eigenwalker.exports.figures import shorten
+from eigenwalker.cli.output import print_json
+from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_means
+from eigenwalker.exports.figures import Drawing, save_figures, shorten
+from eigenwalker.exports.tables import SIMULATED_NOTICE, Table
 from eigenwalker.stats.factors import FactorAnalysis
-from eigenwalker.stats.reliability import TARGET, Reliability
+from eigenwalker.stats.ratings import Ratings
+from eigenwalker.stats.reliability import TARGET, Reliability, reliability, walker_means
 from eigenwalker.stats.stimulus_table import StimulusTable
 
+if TYPE_CHECKING:
+    from eigenwalker.traits.factors import TraitFactors
 
-def table_source(table: StimulusTable, used: Sequence[str]) -> dict[str, object]:
-    return {
-        "source": table.source,
-        "n_stimuli": len(table.stimuli),
-        "columns": list(used),
-        "ignored": table.ignored,
-    }
+Source = Mapping[str, object]
 
 
-def print_factors(source: Mapping[str, object], analysis: FactorAnalysis) -> None:
-    _print_facts({**source, "left_out": analysis.left_out})
+def table_source(table: StimulusTable, used: Sequence[str]) -> Source:
+    facts = {"source": table.source, "simulated": table.simulated, "n_stimuli": len(table.stimuli)}
+    return {**facts, "columns": list(used), "ignored": table.ignored}
+
+
+@dataclass(frozen=True)
+class Report:
+    """A `source` says what was analysed, and leads the text or the JSON."""
+
+    json: bool
+    figures: Path | None
+    figure_format: str
+
+    def factors(self, source: Source, analysis: FactorAnalysis, details: Mapping[str, object]) -> None:
+        self._save({name: partial(draw, analysis) for name, draw in FACTOR_FIGURES.items()}, source)
+        if self.json:
+            print_json({**source, **details})
+        else:
+            _print_factors({**source, "left_out": details["left_out"]}, analysis)
+
+    def site_factors(self, found: "TraitFactors") -> None:
+        source = {
+            "simulated": found.simulated,
+            "filters": found.filters.in_use(),
+            "set": found.walker_set.digest,
+        }
+        self.factors({**source, "condition": found.condition}, found.analysis, found.to_json())
+
+    def reliability(self, source: Source, ratings: Ratings, stimuli: Sequence[str]) -> None:
+        result = reliability(ratings)
+        self._save({"means": partial(draw_means, stimuli, walker_means(ratings))}, source)
+        if self.json:
+            print_json({**source, **vars(result)})
+        else:
+            _print_reliability(source, result)
+
+    def reliabilities(self, source: Source, table: Table) -> None:
+        traits = [
+            dict(zip((column.name for column in table.columns), row, strict=True)) for row in table.rows()
+        ]
+        if self.json:
+            print_json({**source, "traits": traits})
+            return
+        _print_facts(source)
+        rows = (
+            [
+                *_line(
+                    "{trait} ({low_label}–{high_label})".format_map(trait),
+                    map(trait.get, ("icc_2_1", "icc_2_k", "alpha", "split_half")),
+                ),
+                *(
+                    "–" if trait[count] is None else f"{trait[count]:,}"
+                    for count in ("n_raters", "more_raters")
+                ),
+            ]
+            for trait in traits
+        )
+        _print_grid(
+            [
+                f"{len(traits)} traits",
+                "ICC(2,1)",
+                "ICC(2,k)",
+                "Alpha",
+                "Split-half",
+                "Raters",
+                f"More for {TARGET}",
+            ],
+            rows,
+        )
+
+    def _save(self, drawings: Mapping[str, Drawing], source: Source) -> None:
+        if self.figures:
+            caption = f"Filters: {_text(source['filters'])}." if source.get("filters") else ""
+            save_figures(
+                drawings,
+                self.figures,
+                self.figure_format,
+                simulated=bool(source["simulated"]),
+                caption=caption,
+            )
+
+
+def _print_factors(source: Source, analysis: FactorAnalysis) -> None:
+    _print_facts(source)
     observed, chance = analysis.scree
     typer.echo(f"\nParallel analysis finds {analysis.suggested} above chance.")
     shown = range(min(len(observed), max(analysis.suggested, len(analysis.names)) + 3))
@@ -44,7 +130,7 @@ def print_factors(source: Mapping[str, object], analysis: FactorAnalysis) -> Non
         typer.echo(f"Note: {shorten(note, 300)}")
 
 
-def print_reliability(source: Mapping[str, object], result: Reliability) -> None:
+def _print_reliability(source: Source, result: Reliability) -> None:
     _print_facts(source)
     k = f"{result.raters_per_walker:.1f}".removesuffix(".0")
     rows = [
@@ -63,14 +149,21 @@ def print_reliability(source: Mapping[str, object], result: Reliability) -> None
         typer.echo(f"\nICC(2,k) has reached {TARGET}.")
 
 
-def _print_facts(facts: Mapping[str, object]) -> None:
+def _print_facts(facts: Source) -> None:
     titles = {"n_stimuli": "Stimuli", "columns": "Columns used"}
     for name, fact in facts.items():
-        if isinstance(fact, Mapping):
-            fact = [f"{key} ({value})" for key, value in fact.items()]
-        if fact:
-            text = ", ".join(fact) if isinstance(fact, list) else str(fact)
-            typer.echo(f"{titles.get(name, name.replace('_', ' ').capitalize())}: {shorten(text, 2000)}")
+        if name == "simulated" and fact:
+            typer.echo(SIMULATED_NOTICE)
+        elif fact:
+            typer.echo(
+                f"{titles.get(name, name.replace('_', ' ').capitalize())}: {shorten(_text(fact), 2000)}"
+            )
+
+
+def _text(fact: object) -> str:
+    if isinstance(fact, Mapping):
+        return ", ".join(f"{key} ({_text(value)})" for key, value in fact.items())
+    return ", ".join(fact) if isinstance(fact, list) else str(fact)
 
 
 def _line(name: str, values: Iterable[float | None]) -> list[str]:

@@ -5,12 +5,12 @@ import re
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
 from eigenwalker.errors import TooLargeError
-from eigenwalker.exports.tables import Column, Table, codebook
+from eigenwalker.exports.tables import Column, Table, Time, codebook
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
@@ -60,9 +60,16 @@ def _write_sheets(book: Any, table: Table) -> None:
                 elif kind == "boolean":
                     sheet.write_boolean(line, position, bool(value))
                 elif kind == "time":
-                    sheet.write_datetime(line, position, value.astimezone(UTC).replace(tzinfo=None))
+                    sheet.write_datetime(line, position, _in_utc(value))
                 elif math.isfinite(value):
                     sheet.write_number(line, position, value)
+
+
+def _in_utc(moment: Time | None) -> datetime | None:
+    """Without its zone, which xlsx and SPSS cannot store."""
+    if isinstance(moment, str):
+        return datetime.fromisoformat(moment.removesuffix("Z"))
+    return moment and moment.astimezone(UTC).replace(tzinfo=None)
 
 
 def _write_text(sheet: Any, line: int, position: int, text: str, *style: object) -> None:
@@ -91,8 +98,12 @@ def write_parquet(table: Table, file: IO[bytes]) -> None:
     with pq.ParquetWriter(file, schema) as writer:
         for batch in table.batches(CELLS_IN_ROW_GROUP):
             arrays = [
-                pa.array(values, field.type, from_pandas=True)
-                for values, field in zip(batch, fields, strict=True)
+                pa.array(
+                    list(map(_in_utc, values)) if column.kind == "time" else values,
+                    types[column.kind],
+                    from_pandas=True,
+                )
+                for values, column in zip(batch, table.all_columns, strict=True)
             ]
             writer.write_batch(pa.record_batch(arrays, schema=schema))
 
@@ -113,7 +124,7 @@ def write_spss(table: Table, file: IO[bytes]) -> None:
         if column.kind == "text":
             series[name] = pd.Series([cell or "" for cell in cells], dtype=object)
         elif column.kind == "time":
-            series[name] = pd.Series(pd.to_datetime(cells, utc=True).tz_localize(None))
+            series[name] = pd.Series(map(_in_utc, cells), dtype="datetime64[ms]")
         else:
             series[name] = pd.Series(cells, dtype="float64")
     with tempfile.TemporaryDirectory() as scratch:

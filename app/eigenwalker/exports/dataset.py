@@ -8,10 +8,8 @@ from typing import IO
 
 import orjson
 
-from eigenwalker.exports.tables import Table, codebook, describe_filters
+from eigenwalker.exports.tables import SIMULATED_NOTICE, Table, codebook
 from eigenwalker.exports.text_formats import defuse, timestamp, write_csv
-
-SIMULATED_NOTICE = "SIMULATED DATA: no person gave these ratings."
 
 
 def write_dataset(tables: Sequence[Table], file: IO[bytes], *, name: str, description: str) -> None:
@@ -36,7 +34,7 @@ def _metadata(tables: Sequence[Table], name: str, description: str) -> bytes:
         for column in table.all_columns:
             meanings.setdefault(defuse(column.name), {})[column.meaning] = None
     notes = [description, *(f"{_data_path(table)}: {table.description}" for table in tables)]
-    filters = {describe_filters(table.filters) for table in tables if table.filters is not None}
+    filters = {table.filters for table in tables if table.filters is not None}
     notes += [f"Filters: {text}." for text in sorted(filters)]
     if any(table.simulated for table in tables):
         name, notes = f"{name} (simulated)", [SIMULATED_NOTICE, *notes]

@@ -1,17 +1,20 @@
 """A table to export. Its columns are declared once, and drive every format and the codebook."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from itertools import islice
 from typing import Any, Literal
 
 Kind = Literal["text", "integer", "number", "boolean", "time"]
+# An aware datetime, or its text as in 2026-05-01T12:00:00.000Z.
+Time = datetime | str
 CELLS_IN_BATCH = 50_000
 
 
 @dataclass(frozen=True)
 class Column:
-    """Values are str, int, float, bool or an aware datetime, by `kind`. None and NaN are missing."""
+    """Values are str, int, float, bool or a `Time`, by `kind`. None and NaN are missing."""
 
     name: str
     kind: Kind
@@ -19,6 +22,7 @@ class Column:
 
 
 FILTERS = Column("filters", "text", "The filters that selected this export's sessions, or none.")
+SIMULATED_NOTICE = "SIMULATED DATA: no person gave these ratings."
 SIMULATED = Column("simulated", "boolean", "These data come from simulated raters, not from people.")
 
 
@@ -27,39 +31,47 @@ class Table:
     """`rows` gives one value a column and is called once for each file, so a table never sits in memory.
 
     `filters` and `simulated` become columns of their own, which no format or later copying loses.
+    With `n_shared`, a row ends in one tuple for that many last columns. Rows that share it, as a session's
+    ratings share its facts, are written several times faster.
     """
 
     name: str
     description: str
     columns: Sequence[Column]
     rows: Callable[[], Iterable[Sequence[Any]]]
-    filters: Mapping[str, object] | None = None
+    filters: str | None = None
     simulated: bool = False
+    n_shared: int = 0
 
     @property
     def all_columns(self) -> list[Column]:
-        return [*self.columns, *self._stamps]
+        return [*self.columns, *self.stamps]
+
+    def packed_batches(self, n_cells: int = CELLS_IN_BATCH) -> Iterator[list[Sequence[Any]]]:
+        """Runs of rows as one sequence for each unshared column, and a last one of the shared tuples."""
+        rows = iter(self.rows())
+        width = len(self.columns) - self.n_shared + bool(self.n_shared)
+        while batch := list(islice(rows, max(n_cells // len(self.columns), 1))):
+            columns = [values for _, values in zip(range(width), zip(*batch, strict=True), strict=True)]
+            yield [*columns] if self.n_shared else [*columns, [()] * len(batch)]
 
     def batches(self, n_cells: int = CELLS_IN_BATCH) -> Iterator[list[Sequence[Any]]]:
-        """The rows in runs of about `n_cells`, each run as one sequence for each of `all_columns`."""
-        rows = iter(self.rows())
-        stamps = self._stamps.values()
-        while batch := list(islice(rows, max(n_cells // len(self.columns), 1))):
-            columns = [values for _, values in zip(self.columns, zip(*batch, strict=True), strict=True)]
-            yield [*columns, *([stamp] * len(batch) for stamp in stamps)]
+        """Runs of rows, of about `n_cells`, as one sequence for each of `all_columns`."""
+        for *own, shared in self.packed_batches(n_cells):
+            yield [
+                *own,
+                *zip(*shared, strict=True),
+                *([stamp] * len(shared) for stamp in self.stamps.values()),
+            ]
 
     @property
-    def _stamps(self) -> dict[Column, object]:
+    def stamps(self) -> dict[Column, object]:
         stamps: dict[Column, object] = {}
         if self.filters is not None:
-            stamps[FILTERS] = describe_filters(self.filters)
+            stamps[FILTERS] = self.filters
         if self.simulated:
             stamps[SIMULATED] = True
         return stamps
-
-
-def describe_filters(filters: Mapping[str, object]) -> str:
-    return " & ".join(f"{name}={value}" for name, value in filters.items()) or "none"
 
 
 def codebook(tables: Sequence[Table]) -> Table:

@@ -3,13 +3,14 @@
 import codecs
 import math
 import re
-from collections.abc import Callable, Mapping
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator, Mapping
+from datetime import UTC
+from operator import getitem
 from typing import IO, Any
 
 import orjson
 
-from eigenwalker.exports.tables import Kind, Table
+from eigenwalker.exports.tables import Column, Kind, Table, Time
 
 # A spreadsheet set to another language starts a new cell at a semicolon or a line break, quoted or not.
 FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"\0]{0,200}[=+\-@＝＋－＠])|^(?=[\t\r]|\s{200})""")
@@ -23,7 +24,9 @@ def defuse(text: str) -> str:
     return text if SIGNED_NUMBER.fullmatch(text) else FORMULA_START.sub("'", text)
 
 
-def timestamp(moment: datetime) -> str:
+def timestamp(moment: Time) -> str:
+    if isinstance(moment, str):
+        return moment
     return moment.astimezone(UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
@@ -61,14 +64,26 @@ class _Spellings(dict[object, str]):
         return text
 
 
+def _lines(
+    table: Table, speller: Callable[[Column], tuple[Callable[[Any], str], str]]
+) -> Iterator[Iterator[str]]:
+    """Runs of rows as cells joined by commas. `speller` gives a column's spelling and its missing cell."""
+    limit = REMEMBERED_CELLS // len(table.all_columns)
+    cells = [_Spellings(*speller(column), limit) for column in table.all_columns]
+    n_own = len(table.columns) - table.n_shared
+    stamps = tuple(table.stamps.values())
+    if last := cells[n_own:]:
+        cells[n_own:] = [_Spellings(lambda shared: ",".join(map(getitem, last, shared + stamps)), "", limit)]
+    for batch in table.packed_batches():
+        texts = (map(known.__getitem__, values) for known, values in zip(cells, batch, strict=False))
+        yield map(",".join, zip(*texts, strict=True))
+
+
 def write_csv(table: Table, file: IO[bytes], newline: str = "\n") -> None:
     """UTF-8 without a byte-order mark, quoted as in RFC 4180."""
-    columns = table.all_columns
-    cells = [_Spellings(CSV_CELLS[column.kind], "", REMEMBERED_CELLS // len(columns)) for column in columns]
-    file.write((",".join(_csv_text(column.name) for column in columns) + newline).encode())
-    for batch in table.batches():
-        texts = (map(known.__getitem__, values) for known, values in zip(cells, batch, strict=True))
-        file.write((newline.join(map(",".join, zip(*texts, strict=True))) + newline).encode())
+    file.write((",".join(_csv_text(column.name) for column in table.all_columns) + newline).encode())
+    for lines in _lines(table, lambda column: (CSV_CELLS[column.kind], "")):
+        file.write((newline.join(lines) + newline).encode())
 
 
 def write_excel_csv(table: Table, file: IO[bytes]) -> None:
@@ -80,18 +95,11 @@ def write_excel_csv(table: Table, file: IO[bytes]) -> None:
 def write_json(table: Table, file: IO[bytes]) -> None:
     """An array with one object a row."""
 
-    def members(name: str, convert: Callable[[Any], object]) -> _Spellings:
-        key = orjson.dumps(name).decode()
-        limit = REMEMBERED_CELLS // len(columns)
-        return _Spellings(
-            lambda value: f"{key}:{orjson.dumps(convert(value)).decode()}", f"{key}:null", limit
-        )
+    def members(column: Column) -> tuple[Callable[[Any], str], str]:
+        key, convert = orjson.dumps(column.name).decode(), JSON_CELLS[column.kind]
+        return lambda value: f"{key}:{orjson.dumps(convert(value)).decode()}", f"{key}:null"
 
-    columns = table.all_columns
-    cells = [members(column.name, JSON_CELLS[column.kind]) for column in columns]
     file.write(b"[")
-    for index, batch in enumerate(table.batches()):
-        texts = (map(known.__getitem__, values) for known, values in zip(cells, batch, strict=True))
-        objects = "},\n{".join(map(",".join, zip(*texts, strict=True)))
-        file.write(f"{',' if index else ''}\n{{{objects}}}".encode())
+    for index, lines in enumerate(_lines(table, members)):
+        file.write(((",\n{" if index else "\n{") + "},\n{".join(lines) + "}").encode())
     file.write(b"\n]\n")

@@ -34,6 +34,11 @@ class StimulusTable:
     values: Floats
     ignored: Mapping[str, str]
 
+    @property
+    def simulated(self) -> bool:
+        """Our own exports of simulated raters have a column that says so."""
+        return self.ignored.get("simulated") == TEXT
+
 
 def read_stimulus_table(
     path: str | Path, *, drop: Collection[str] = (), keep: Collection[str] = (), sheet: str | None = None

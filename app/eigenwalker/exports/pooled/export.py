@@ -1,0 +1,142 @@
+"""One export, as the site, the command line and Python all ask for it."""
+
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from sqlalchemy import URL
+
+from eigenwalker.db.database import Database
+from eigenwalker.db.facts import is_simulated
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.exports.dataset import write_dataset
+from eigenwalker.exports.formats import Format, find_format, replacing
+from eigenwalker.exports.pooled.ratings import ratings_table
+from eigenwalker.exports.pooled.sessions import sessions_table
+from eigenwalker.exports.pooled.traits import axes_table, means_table, reliability_table, wide_table
+from eigenwalker.exports.pooled.walkers import walkers_table
+from eigenwalker.exports.tables import Table, codebook
+from eigenwalker.sets.store import open_installation
+from eigenwalker.traits.filters import Filters
+from eigenwalker.traits.pool import NO_FILTERS, Pool, open_pool
+from eigenwalker.validation import refusing_invalid
+
+DATASET, CODEBOOK = "dataset", "codebook"
+DESCRIPTION = "Ratings of point-light walkers, collected with Eigenwalker from people who consented."
+SIMULATED_DESCRIPTION = "Ratings of point-light walkers by Eigenwalker's simulated raters."
+
+
+class Content(NamedTuple):
+    title: str
+    summary: str
+    build: Callable[[Pool, "Export"], Table]
+
+
+TABLES: Mapping[str, Content] = {
+    "ratings": Content(
+        "Single ratings",
+        "Each rating as given and in its trait's direction, with its rater and timing.",
+        lambda pool, export: ratings_table(pool, export.identifiers, export.practice),
+    ),
+    "sessions": Content(
+        "Sessions",
+        "Each rater's demographics, quality flags, condition and display.",
+        lambda pool, export: sessions_table(pool, export.identifiers),
+    ),
+    "traits": Content(
+        "Trait means, long",
+        "A row for each trait and walker: mean, interval and adjusted mean.",
+        lambda pool, _: means_table(pool),
+    ),
+    "traits-wide": Content(
+        "Trait means, wide",
+        "A row for each walker and a column for each trait.",
+        lambda pool, _: wide_table(pool, adjusted=False),
+    ),
+    "adjusted-wide": Content(
+        "Adjusted means, wide",
+        "The same, adjusted for raters' leniency, as the factor analysis uses them.",
+        lambda pool, _: wide_table(pool, adjusted=True),
+    ),
+    "reliability": Content(
+        "Reliability",
+        "Each trait's ICCs, alpha and split-half, and the raters it still needs.",
+        lambda pool, _: reliability_table(pool),
+    ),
+    "axes": Content(
+        "Axes",
+        "Each trait's axis as a mean walker and a step of 226 numbers.",
+        lambda pool, _: axes_table(pool),
+    ),
+    "walkers": Content(
+        "Walkers",
+        "Each walker's 226 numbers, speed and attributes.",
+        lambda pool, export: walkers_table(pool, export.identifiers),
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    """`content` names one of `TABLES`, the `codebook` of them all, or all of them as a Psych-DS `dataset`.
+
+    A `researcher_id` of None stands for whoever runs the installation.
+    """
+
+    content: str
+    format: str
+    filters: Filters = NO_FILTERS
+    researcher_id: int | None = None
+    identifiers: bool = False
+    practice: bool = False
+
+    def __post_init__(self) -> None:
+        if self.content not in (known := [*TABLES, CODEBOOK, DATASET]):
+            raise InvalidInputError(
+                f"The export {self.content!r} is not one of {', '.join(known)}.", field="table"
+            )
+        if self.file_format.extension != "zip" and self.content == DATASET:
+            raise InvalidInputError(f"The dataset is a zip file, not {self.format}.", field="format")
+
+    @property
+    def file_format(self) -> Format:
+        return find_format(self.format)
+
+    def save(self, database: Database, path: Path) -> None:
+        """Everything in the file is from one moment, however many people rate meanwhile."""
+        with open_pool(database, self.researcher_id, self.filters) as pool, replacing(path) as file:
+            simulated = is_simulated(pool.connection)
+            tables = [
+                replace(TABLES[name].build(pool, self), filters=self.filters.describe(), simulated=simulated)
+                for name in ([self.content] if self.content in TABLES else TABLES)
+            ]
+            if self.content == DATASET:
+                description = SIMULATED_DESCRIPTION if simulated else DESCRIPTION
+                write_dataset(tables, file, name="Eigenwalker ratings", description=description)
+            else:
+                self.file_format.write(codebook(tables) if self.content == CODEBOOK else tables[0], file)
+
+    def save_from(self, url: URL, path: Path) -> None:
+        """For another process, which needs a connection of its own."""
+        with closing(Database(url)) as database:
+            self.save(database, path)
+
+
+def export(
+    content: str,
+    path: str | Path,
+    *,
+    format: str | None = None,
+    identifiers: bool = False,
+    practice: bool = False,
+    **filters: object,
+) -> None:
+    """Exports from the installation that the environment names. The extension picks the format."""
+    path = Path(path)
+    with refusing_invalid():
+        chosen = Filters.model_validate(filters)
+    wanted = Export(content, format or path.suffix.removeprefix("."), chosen, None, identifiers, practice)
+    with open_installation() as database:
+        wanted.save(database, path)

@@ -1,0 +1,137 @@
+"""Single ratings as rows, read a few thousand at a time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import ColumnElement, Text, bindparam, cast, func, select
+
+from eigenwalker.db.tables.rating import ratings, scales, sessions
+from eigenwalker.exports.pooled import columns
+from eigenwalker.exports.pooled.sessions import HIDDEN_MS, SESSION, SessionReader
+from eigenwalker.exports.tables import Column, Table
+from eigenwalker.sets.store import load_set
+from eigenwalker.traits.catalogue import traits_by_key
+from eigenwalker.traits.pool import Pool
+
+TRIALS_AT_ONCE = 20_000
+
+OF_RATING = (
+    SESSION,
+    columns.TRAIT,
+    columns.WALKER,
+    Column("value", "integer", "The rating as it was given, from 1 at low_label."),
+    Column("aligned_value", "integer", "The rating in the trait's direction, from 1 at trait_low_label."),
+    columns.TRIAL,
+    columns.VIEW,
+    columns.RESPONSE_MS,
+    HIDDEN_MS,
+    columns.RATED_AT,
+)
+PRACTICE = Column("practice", "boolean", "A practice trial, which no result counts.")
+OF_SCALE = (
+    Column("attribute", "text", "The attribute as the session worded it."),
+    columns.LOW_LABEL,
+    columns.HIGH_LABEL,
+    Column("reversed", "boolean", "The session's scale runs against the trait."),
+    columns.TRAIT_ID,
+    Column("trait_low_label", "text", "The label at the low end of the trait."),
+    Column("trait_high_label", "text", "The label at the high end of the trait."),
+    Column("trait_hidden", "boolean", "A researcher has hidden the trait, so the tables of traits omit it."),
+)
+
+# The trait's name, the set's walker ids, what a reversed value is taken from (or 0), and the shared cells.
+_Scale = tuple[str, tuple[str, ...], int, tuple[Any, ...]]
+
+
+def ratings_table(pool: Pool, identifiers: bool, practice: bool) -> Table:
+    reader = SessionReader(pool, identifiers)
+    query = (
+        select(
+            *ratings.c["session_id", "scale", "walker", "value", "trial", "view", "response_ms", "hidden_ms"],
+            _rated_at(pool),
+            ratings.c.practice,
+        )
+        .where(ratings.c.session_id.in_(bindparam("ids", expanding=True)))
+        .order_by(ratings.c.session_id, ratings.c.trial)
+    )
+    if not practice:
+        query = query.where(pool.rating_condition())
+    elif pool.filters.view is not None:
+        query = query.where(ratings.c.view == pool.filters.view)
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for known in _scales_in_runs(reader):
+            found = pool.connection.execute(query, {"ids": list(known)}).all()
+            for session, scale, walker, value, trial, view, response, hidden, at, is_practice in found:
+                trait, walkers, mirror, shared = known[session][scale]
+                aligned = mirror - value if mirror else value
+                if practice:
+                    yield (
+                        session,
+                        trait,
+                        walkers[walker],
+                        value,
+                        aligned,
+                        trial,
+                        view,
+                        response,
+                        hidden,
+                        at,
+                        is_practice,
+                        shared,
+                    )
+                else:
+                    yield (
+                        session,
+                        trait,
+                        walkers[walker],
+                        value,
+                        aligned,
+                        trial,
+                        view,
+                        response,
+                        hidden,
+                        at,
+                        shared,
+                    )
+
+    shared = (*OF_SCALE, *reader.columns)
+    description = "One row a rating of a consenting session, as given and in its trait's direction."
+    return Table(
+        "ratings", description, (*OF_RATING, *[PRACTICE] * practice, *shared), rows, n_shared=len(shared)
+    )
+
+
+def _rated_at(pool: Pool) -> ColumnElement[str]:
+    """As finished text, which spares making a datetime of each rating only to make text of it."""
+    if pool.connection.dialect.name == "sqlite":
+        return func.replace(func.substr(cast(ratings.c.rated_at, Text), 1, 23), " ", "T", type_=Text) + "Z"
+    return func.to_char(ratings.c.rated_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"', type_=Text)
+
+
+def _scales_in_runs(reader: SessionReader) -> Iterator[dict[int, list[_Scale]]]:
+    """The scales by session id, for as many sessions as can have `TRIALS_AT_ONCE` ratings."""
+    traits = traits_by_key(reader.pool)
+    walkers: dict[str, tuple[str, ...]] = {}
+    run: dict[int, list[_Scale]] = {}
+    n_trials = 0
+    wording = scales.c["attribute", "low_label", "high_label", "trait_key", "flipped"]
+    for facts, asked in reader.read(*sessions.c["n_trials", "set_id", "steps"], *wording):
+        session, trials, set_id, steps, *_ = asked[0]
+        if set_id not in walkers:
+            walkers[set_id] = load_set(reader.pool.connection, set_id).ids
+        run[session] = []
+        for row in asked:
+            _, _, _, _, attribute, low, high, key, flipped, *_ = row
+            if trait := traits.get(key):
+                name, turned = trait.name, trait.reverses(key, flipped)
+                pooled = (turned, trait.id, trait.low_label, trait.high_label, trait.hidden)
+            else:  # Nobody has got past practice on this scale.
+                name, turned, pooled = attribute, False, (False, key, low, high, False)
+            run[session].append(
+                (name, walkers[set_id], (steps + 1) * turned, (attribute, low, high, *pooled, *facts))
+            )
+        if (n_trials := n_trials + trials) >= TRIALS_AT_ONCE:
+            yield run
+            run, n_trials = {}, 0
+    yield run

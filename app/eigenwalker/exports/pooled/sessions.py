@@ -1,0 +1,165 @@
+"""Sessions as rows. A session's public id is its share link, so it is never read here."""
+
+from collections.abc import Iterator
+from itertools import groupby, islice
+from operator import itemgetter
+from typing import Any
+
+from sqlalchemy import ColumnElement, Row, distinct, func, select
+
+from eigenwalker.db.tables.rating import ratings, scales, sessions
+from eigenwalker.db.tables.studies import recruitments, studies
+from eigenwalker.db.tables.traits import summaries
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.exports.pooled.columns import CONDITION, N_RATINGS, SET, STEPS
+from eigenwalker.exports.tables import Column, Table
+from eigenwalker.rating.design import MIN_WALKERS
+from eigenwalker.traits.pool import UNRATED, Pool, qualities, visible_studies
+from eigenwalker.traits.quality import TOO_FAST_MS
+
+SESSIONS_AT_ONCE = 2000
+
+SESSION = Column("session", "integer", "The session's number, the same in every export. It opens nothing.")
+HIDDEN_MS = Column(
+    "hidden_ms", "integer", "Milliseconds for which the page was hidden during this row's trials."
+)
+FACTS = (
+    STEPS,
+    CONDITION,
+    SET,
+    Column(
+        "study", "text", "The study's code, or a number for another researcher's study. Empty for a visit."
+    ),
+    Column("age", "integer", "The rater's age in years, if given."),
+    Column("sex", "text", "The rater's sex, if given."),
+    Column("country", "text", "The rater's country as an ISO 3166 code, if given."),
+    Column("too_fast", "boolean", f"The session's median response took under {TOO_FAST_MS} ms."),
+    Column("one_value", "boolean", "All of the session's answers are the same."),
+    Column("unfinished", "boolean", f"A study has trials left, or a visit has under {MIN_WALKERS} walkers."),
+)
+REPEATED = Column(
+    "repeated", "boolean", "The identifier had been used before, so no result counts this session."
+)
+PARTICIPANT = Column("participant", "text", "The recruitment identifier. It is personal data.")
+RECRUITMENT = (
+    Column("posting", "text", "Prolific's STUDY_ID or MTurk's hitId."),
+    Column("submission", "text", "Prolific's SESSION_ID or MTurk's assignmentId."),
+)
+DEVICE = (
+    Column("refresh_hz", "number", "The display's refresh rate."),
+    Column("pixel_ratio", "number", "Device pixels for each CSS pixel."),
+    Column("viewport_width", "integer", "The window's width in CSS pixels."),
+    Column("viewport_height", "integer", "The window's height in CSS pixels."),
+)
+
+
+class SessionReader:
+    """Reads the pool's sessions a few at a time, with the facts that both ratings and sessions list."""
+
+    def __init__(self, pool: Pool, identifiers: bool) -> None:
+        if identifiers and pool.study_id is None:
+            message = "Recruitment identifiers are exported for one study at a time: name the study."
+            raise InvalidInputError(message, field="identifiers")
+        self.pool = pool
+        self._of_study = [REPEATED] * (pool.study_id is not None) + [PARTICIPANT, *RECRUITMENT] * identifiers
+        self.columns = [*FACTS, *self._of_study]
+
+    def read(
+        self, *more: ColumnElement[Any]
+    ) -> Iterator[tuple[tuple[Any, ...], list[Row[*tuple[Any, ...]]]]]:
+        """Each session's facts, and a row for each of its scales that holds its id and then `more`."""
+        pool = self.pool
+        flags = qualities(pool)
+        # A code lets anyone join a study, so only its own researchers get it.
+        visible = select(studies.c.id, studies.c.code).where(visible_studies(pool.researcher_id))
+        codes = dict(pool.connection.execute(visible).all())
+        own = ("steps", "condition", "set_id", "study_id", "age", "sex", "country")
+        extra = (
+            (recruitments if column in RECRUITMENT else sessions).c[column.name] for column in self._of_study
+        )
+        stored = [*sessions.c[own], *extra]
+        query = (
+            select(sessions.c.id, *more, *(column.label(None) for column in stored))
+            .select_from(
+                sessions.join(scales).outerjoin(recruitments, recruitments.c.session_id == sessions.c.id)
+            )
+            .where(pool.session_condition(repeats=True))
+            .order_by(sessions.c.id, scales.c.scale)
+            .execution_options(yield_per=SESSIONS_AT_ONCE)
+        )
+        with pool.connection.execute(query) as found:
+            for session_id, group in groupby(found, itemgetter(0)):
+                rows = list(group)
+                steps, condition, set_id, study_id, age, sex, country, *rest = rows[0][-len(stored) :]
+                study = study_id and codes.get(study_id, f"study {study_id}")
+                yield (
+                    (
+                        steps,
+                        condition,
+                        set_id,
+                        study,
+                        age,
+                        sex,
+                        country,
+                        *flags.get(session_id, UNRATED),
+                        *rest,
+                    ),
+                    rows,
+                )
+
+
+def sessions_table(pool: Pool, identifiers: bool) -> Table:
+    reader = SessionReader(pool, identifiers)
+    own = (
+        SESSION,
+        Column("scales", "text", "Each attribute that the session asked for, with its labels."),
+        Column("started_at", "time", "When the session began."),
+        Column("last_rated_at", "time", "When its last rating was stored."),
+        N_RATINGS,
+        HIDDEN_MS,
+        Column("cell", "integer", "The session's place in its study's balancing of conditions and orders."),
+        Column("seed", "text", "The seed of the session's trial order, as text because of its length."),
+        *DEVICE,
+    )
+    totals = (
+        select(
+            ratings.c.session_id, func.max(ratings.c.rated_at), func.count(), func.sum(ratings.c.hidden_ms)
+        )
+        .where(pool.rating_condition())
+        .group_by(ratings.c.session_id)
+    )
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        wanted = (
+            *sessions.c["created_at", "cell", "seed", "device"],
+            *scales.c["attribute", "low_label", "high_label"],
+        )
+        found = reader.read(*wanted)
+        while some := list(islice(found, SESSIONS_AT_ONCE)):
+            these = totals.where(ratings.c.session_id.in_([asked[0].id for _, asked in some]))
+            rated = {session_id: rest for session_id, *rest in pool.connection.execute(these)}
+            for facts, asked in some:
+                first = asked[0]
+                wording = " | ".join(f"{row.attribute} ({row.low_label}–{row.high_label})" for row in asked)
+                device = [(first.device or {}).get(column.name) for column in DEVICE]
+                counted = rated.get(first.id, (None, 0, None))
+                yield (
+                    first.id,
+                    wording,
+                    first.created_at,
+                    *counted,
+                    first.cell,
+                    str(first.seed),
+                    *device,
+                    facts,
+                )
+
+    description = "One row a consenting session, with its rater, quality flags and display."
+    return Table("sessions", description, (*own, *reader.columns), rows, n_shared=len(reader.columns))
+
+
+def count_sessions(pool: Pool) -> tuple[int, int]:
+    """The sessions and the ratings that the pool's results count."""
+    counts = select(func.count(distinct(summaries.c.session_id)), func.sum(summaries.c.n_ratings))
+    n_sessions, n_ratings = pool.connection.execute(counts.where(pool.summary_condition())).one()
+    return n_sessions, n_ratings or 0

@@ -1,0 +1,137 @@
+"""What raters say together: trait means in long and wide form, reliability and axes."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from eigenwalker.errors import ConflictError
+from eigenwalker.exports.pooled import columns
+from eigenwalker.exports.tables import FILTERS, SIMULATED, Column, Table
+from eigenwalker.sets.store import load_set
+from eigenwalker.stats.reliability import TARGET, reliability, walker_means
+from eigenwalker.traits.catalogue import Trait, list_traits
+from eigenwalker.traits.factors import distinct_names
+from eigenwalker.traits.means import crowd_axis, read_traits, trait_matrix
+from eigenwalker.traits.pool import Pool
+
+WORDING = (columns.TRAIT, columns.LOW_LABEL, columns.HIGH_LABEL)
+IDENTITY = (columns.TRAIT_ID, columns.STEPS, columns.CONDITION, columns.SET)
+MEANS = (
+    columns.WALKER,
+    Column("mean", "number", "The walker's mean rating. A rater's several ratings of it count as one."),
+    Column("sd", "number", "The standard deviation between raters. Empty with one rater."),
+    columns.N_RATERS,
+    Column("ci_low", "number", "The lower end of the mean's 95% t interval."),
+    Column("ci_high", "number", "The upper end of the mean's 95% t interval."),
+    Column(
+        "adjusted_mean", "number", "The mean, adjusted for the leniency of the raters who saw the walker."
+    ),
+    Column("axis_score", "number", "The walker's place on the trait's axis, in standard deviations."),
+)
+COEFFICIENTS_OF_RELIABILITY = (
+    Column("icc_2_1", "number", "ICC(2,1): the reliability of one rater."),
+    Column("icc_2_k", "number", "ICC(2,k): the reliability of the walkers' means."),
+    Column("alpha", "number", "Cronbach's alpha."),
+    Column("split_half", "number", "The mean split-half correlation, corrected by Spearman-Brown."),
+    Column("raters_per_walker", "number", "The k of ICC(2,k): the harmonic mean over rated walkers."),
+    Column("more_raters", "integer", f"Further raters needed for an ICC(2,k) of {TARGET}."),
+)
+AXIS = (
+    Column("part", "text", "mean is the average walker; adding α times step gives the walker at α."),
+    columns.N_RATERS,
+    Column("loo_r", "number", "The correlation of the means with their leave-one-out predictions."),
+    Column("p_value", "number", "How often means shuffled among the walkers fit as well."),
+)
+
+
+def _wording(trait: Trait) -> tuple[str, ...]:
+    return trait.name, trait.low_label, trait.high_label
+
+
+def _identity(trait: Trait) -> tuple[object, ...]:
+    return trait.id, trait.steps, trait.condition, trait.set_id
+
+
+def means_table(pool: Pool) -> Table:
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for read in read_traits(pool, list_traits(pool)):
+            means = walker_means(read.ratings)
+            scores = np.full(len(read.walker_set), np.nan)
+            with suppress(ConflictError):
+                scores = crowd_axis(read).scores
+            values = np.column_stack(
+                [means.mean, means.sd, means.n_raters, means.low, means.high, means.adjusted, scores]
+            )
+            for walker in np.flatnonzero(means.n_raters):
+                yield (
+                    *_wording(read.trait),
+                    read.walker_set.ids[walker],
+                    *values[walker].tolist(),
+                    _identity(read.trait),
+                )
+
+    description = "One row a trait and rated walker."
+    return Table("traits", description, (*WORDING, *MEANS, *IDENTITY), rows, n_shared=len(IDENTITY))
+
+
+def wide_table(pool: Pool, adjusted: bool) -> Table:
+    traits = list_traits(pool)
+    first = (columns.WALKER, columns.SET)
+    names = distinct_names(traits, taken=[column.name for column in (*first, FILTERS, SIMULATED)])
+    kind = "adjusted mean" if adjusted else "mean"
+    suffix = " adjusted" if adjusted else ""
+
+    def column(name: str, trait: Trait) -> Column:
+        scale = f"from 1 ({trait.low_label}) to {trait.steps} ({trait.high_label})"
+        return Column(
+            name + suffix, "number", f"The {kind} of {trait.name} {scale}, condition {trait.condition}."
+        )
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for set_id in dict.fromkeys(trait.set_id for trait in traits):
+            own = [place for place, trait in enumerate(traits) if trait.set_id == set_id]
+            matrix = trait_matrix(pool, [traits[place] for place in own], adjusted=adjusted)
+            for walker, means in zip(load_set(pool.connection, set_id).ids, matrix, strict=True):
+                cells = np.full(len(traits), np.nan)
+                cells[own] = means
+                yield walker, set_id, *cells.tolist()
+
+    name = "adjusted-wide" if adjusted else "traits-wide"
+    return Table(
+        name, f"One row a walker and one {kind} a trait.", (*first, *map(column, names, traits)), rows
+    )
+
+
+def reliability_table(pool: Pool) -> Table:
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for read in read_traits(pool, list_traits(pool)):
+            found: dict[str, Any] = {}
+            with suppress(ConflictError):
+                found = vars(reliability(read.ratings))
+            coefficients = [found.get(column.name) for column in COEFFICIENTS_OF_RELIABILITY]
+            trait = read.trait
+            yield *_wording(trait), trait.n_raters, trait.n_ratings, *coefficients, *_identity(trait)
+
+    declared = (*WORDING, columns.N_RATERS, columns.N_RATINGS, *COEFFICIENTS_OF_RELIABILITY, *IDENTITY)
+    return Table(
+        "reliability", "One row a trait. A coefficient is empty where the data are too few.", declared, rows
+    )
+
+
+def axes_table(pool: Pool) -> Table:
+    def rows() -> Iterator[tuple[Any, ...]]:
+        for read in read_traits(pool, list_traits(pool)):
+            try:
+                axis = crowd_axis(read)
+            except ConflictError:
+                continue
+            facts = (read.trait.n_raters, axis.loo_r, axis.p_value, *_identity(read.trait))
+            for part, coefficients in (("mean", axis.mean), ("step", axis.step)):
+                yield *_wording(read.trait), part, *facts, *coefficients.tolist()
+
+    description = (
+        "Two rows for each trait that has an axis: the mean walker, and one step towards high_label."
+    )
+    return Table("axes", description, (*WORDING, *AXIS, *IDENTITY, *columns.COEFFICIENTS), rows)

@@ -1,0 +1,62 @@
+"""Researchers' exports as downloads."""
+
+import multiprocessing
+import os
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import IO
+
+from anyio import CapacityLimiter, to_thread
+from anyio.lowlevel import RunVar
+from fastapi.responses import StreamingResponse
+from sqlalchemy import select
+
+from eigenwalker.db.database import Database
+from eigenwalker.db.tables.rating import ratings
+from eigenwalker.errors import UnavailableError
+from eigenwalker.exports.pooled.export import Export
+from eigenwalker.web.context import Site
+from eigenwalker.web.downloads import file_name, file_response
+
+FEW_RATINGS = 5000
+AT_ONCE = 2
+MAX_WAITING = 16
+# The other formats bring libraries that would stay in the server's memory.
+LIGHT_FORMATS = ("csv", "json", "zip")
+
+_turn: RunVar[CapacityLimiter] = RunVar("export_turn")
+
+
+async def export_response(site: Site, export: Export) -> StreamingResponse:
+    """The file is complete before its first byte is sent, so a failure is never a short file."""
+    turn = _turn.get(None) or CapacityLimiter(AT_ONCE)
+    _turn.set(turn)
+    if turn.statistics().tasks_waiting >= MAX_WAITING:
+        raise UnavailableError("Many exports are waiting; please try again in a moment.")
+    file = await to_thread.run_sync(_exported, site, export, limiter=turn)
+    name = file_name(export.content, export.file_format.extension, site.simulated)
+    return file_response(file, name, export.file_format.media_type)
+
+
+def _exported(site: Site, export: Export) -> IO[bytes]:
+    """An open file without a name, which is gone however the download ends."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        _save(site.database, export, path := Path(scratch, "export"))
+        return open(path, "rb", opener=_open_temporary)
+
+
+def _open_temporary(path: str, flags: int) -> int:
+    """Windows cannot unlink an open file, but can delete one as it closes."""
+    return os.open(path, flags | getattr(os, "O_TEMPORARY", 0))
+
+
+def _save(database: Database, export: Export, path: Path) -> None:
+    """Long work gets a process: in a thread it would hold the interpreter's lock against people who rate."""
+    with database.read() as connection:
+        few = connection.scalar(select(ratings.c.trial).offset(FEW_RATINGS).limit(1)) is None
+    if few and export.file_format.extension in LIGHT_FORMATS:
+        export.save(database, path)
+        return
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        process.submit(export.save_from, database.engine.url, path).result()

@@ -1,0 +1,56 @@
+"""Researchers' exports."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Request, Response
+
+from eigenwalker.exports.formats import FORMATS
+from eigenwalker.exports.pooled.export import CODEBOOK, DATASET, TABLES, Export
+from eigenwalker.exports.pooled.sessions import count_sessions
+from eigenwalker.traits.pool import open_pool
+from eigenwalker.web.access import ResearcherDep
+from eigenwalker.web.context import Db, SiteDep
+from eigenwalker.web.export_process import export_response
+from eigenwalker.web.filters import FiltersDep, filter_form
+from eigenwalker.web.pages import absolute_url, page
+
+router = APIRouter(tags=["research"])
+
+API = "/api/v1/research/exports"
+
+
+@router.get("/research/exports", include_in_schema=False)
+def exports_page(request: Request, researcher: ResearcherDep, database: Db, filters: FiltersDep) -> Response:
+    with open_pool(database, researcher.id, filters) as pool:
+        n_sessions, n_ratings = count_sessions(pool)
+        return page(
+            request,
+            "research/exports.html",
+            form=filter_form(pool),
+            is_study=pool.study_id is not None,
+            n_sessions=n_sessions,
+            n_ratings=n_ratings,
+            tables=TABLES,
+            formats=FORMATS,
+            api=API,
+            example_url=absolute_url(request, f"{API}/ratings{filters.query()}"),
+        )
+
+
+@router.get(
+    API + "/{table}",
+    response_class=Response,
+    responses={200: {"content": {each.media_type: {} for each in FORMATS.values()}}},
+)
+async def download_export(
+    researcher: ResearcherDep,
+    site: SiteDep,
+    filters: FiltersDep,
+    table: Annotated[str, Path(description=f"One of {', '.join([*TABLES, CODEBOOK, DATASET])}.")],
+    format: Annotated[str | None, Query(description=f"One of {', '.join(FORMATS)}; csv by default.")] = None,
+    identifiers: Annotated[bool, Query(description="Add a study's recruitment identifiers.")] = False,
+    practice: Annotated[bool, Query(description="Add practice trials to the ratings.")] = False,
+) -> Response:
+    """The consenting sessions of the common pool, or of one `study`. The `dataset` is a zip of everything."""
+    format = format or ("zip" if table == DATASET else "csv")
+    return await export_response(site, Export(table, format, filters, researcher.id, identifiers, practice))
