@@ -6,6 +6,7 @@ It never opens the database: at low priority, it could keep ratings waiting for 
 import pickle
 import shutil
 import sys
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -52,4 +53,5 @@ def main(folder: Path, recipe: Recipe, options: mocap.Options) -> None:
 
 if __name__ == "__main__":
     asked = orjson.loads(sys.argv[2])
-    main(Path(sys.argv[1]), Recipe(**asked["recipe"]), mocap.Options(**asked["options"]))
+    with suppress(BrokenPipeError, KeyboardInterrupt):
+        main(Path(sys.argv[1]), Recipe(**asked["recipe"]), mocap.Options(**asked["options"]))

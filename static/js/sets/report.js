@@ -1,5 +1,6 @@
 // The quality report: each walker over its recording.
 
+import { fieldFor, topOf } from "../axis-viewer.js";
 import { find, pageData } from "../lib/dom.js";
 import { offerPause } from "../lib/pause.js";
 import { Player } from "../player.js";
@@ -9,7 +10,8 @@ import { Player } from "../player.js";
 /** @type {{walker: Clip, recording: Clip | null}[]} */
 const clips = pageData();
 const canvases = [...document.querySelectorAll("canvas")];
-const look = { azimuth: 30, lines: false, paused: false, fieldMm: 2100 };
+const fieldMm = fieldFor(clips.map(({ walker }) => topOf(walker)));
+const look = { azimuth: 30, lines: false, paused: false, dotSize: 45, fieldMm };
 /** @type {Map<HTMLCanvasElement, Player>} */
 const players = new Map();
 
