@@ -17,7 +17,7 @@ from eigenwalker.arrays import Ints
 from eigenwalker.gait.axis import Method, fit_axis
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.measures import measure
-from eigenwalker.gait.order import OPENING, informative_order
+from eigenwalker.gait.order import OPENING, informative_order, openings
 from eigenwalker.gait.regression import BayesianRidge, correlations
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.space import Space
@@ -82,6 +82,15 @@ def n_fooled(space: Space, habit: Callable[[Rng], Ints], n_clickers: int) -> int
     )
 
 
+def step_lengths(space: Space, raters: Sequence[SimulatedRater], method: Method) -> list[str]:
+    """How many steps from 20 ratings stay within 1% of a standard deviation, and the shortest."""
+    rng = np.random.default_rng(6)
+    orders = [informative_order(space, rng, OPENING) for _ in raters]
+    axes = (fit_axis(space, o, rater.rate(o, rng), method) for rater, o in zip(raters, orders, strict=True))
+    lengths = np.array([axis.step_length for axis in axes])
+    return [f"{np.mean(lengths > 0.99):.1%}", f"{lengths.min():.2f}"]
+
+
 def milliseconds(space: Space, n_rated: int, method: Method) -> list[str]:
     """Medians, for a rater so consistent that no test stops early, with nothing cached but the space."""
     rng = np.random.default_rng(4)
@@ -133,6 +142,14 @@ def main() -> None:
             rows.append([name, f"{noise:.0%}", *verdicts(space, raters)])
     header = ["Rater follows", "Noise", *(f"{count} ratings" for count in COUNTS)]
     show("Verdicts: " + " / ".join(KINDS), header, rows)
+
+    rows = []
+    for name, noise in (("three cues", 0.5), ("random clicks", 1)):
+        raters = [SimulatedRater.random(cues, rng, noise) for cues in islice(cycle(mixed), options.raters)]
+        rows += [[name, f"`{method}`", *step_lengths(space, raters, method)] for method in METHODS]
+    show("Steps that keep a walker at α = ±6", ["Ratings", "Method", "Full length", "Shortest"], rows)
+    shares = np.bincount(openings(space).ravel()) / len(openings(space))
+    print(f"\nThe least shown walker is among the first 20 in {shares.min():.1%} of visits.")
 
     fooled = {name: n_fooled(space, habit, options.clickers) for name, habit in HABITS.items()}
     rows = [[name, f"{n} of {options.clickers}", f"{n / options.clickers:.1%}"] for name, n in fooled.items()]

@@ -2,22 +2,23 @@
 
 from sqlalchemy import Connection
 
+from eigenwalker.exports.pooled import columns
 from eigenwalker.exports.tables import Column, Table
 from eigenwalker.rating.ratings import session_ratings
 from eigenwalker.rating.result import scale_of
 from eigenwalker.rating.sessions import Session
 
 COLUMNS = (
-    Column("trial", "integer", "The trial's place in the session, from 0."),
-    Column("trait", "text", "The attribute that was rated."),
-    Column("low_label", "text", "The label of the value 1."),
-    Column("high_label", "text", "The label of the highest value."),
-    Column("walker", "text", "The walker's id in its set."),
-    Column("view", "integer", "Degrees from frontal."),
-    Column("value", "integer", "The rating."),
-    Column("response_ms", "integer", "Milliseconds from the walker's first frame to the answer."),
+    columns.TRIAL,
+    Column("trait", "text", "The attribute, as the session worded it."),
+    columns.LOW_LABEL,
+    columns.HIGH_LABEL,
+    columns.WALKER,
+    columns.VIEW,
+    Column("value", "integer", "The rating, from 1 at low_label."),
+    columns.RESPONSE_MS,
     Column("practice", "boolean", "Practice trials do not count towards the axis."),
-    Column("rated_at", "time", "When the server stored the rating."),
+    columns.RATED_AT,
 )
 
 

@@ -17,6 +17,7 @@ from eigenwalker.gait.regression import BayesianRidge, LeastSquares, correlation
 from eigenwalker.gait.space import Space
 
 Method = Literal["bayes", "paper"]
+Values = Floats | Ints | Sequence[float]
 DEFAULT_METHOD: Method = "bayes"
 PAPER_COMPONENTS = 10
 MAX_ALPHA = 6
@@ -93,9 +94,7 @@ class Axis:
         return permutation_p(self.regression.strength, self.ratings)
 
 
-def mean_ratings(
-    walker_indices: Ints | Sequence[int], values: Floats | Sequence[float]
-) -> tuple[Ints, Floats]:
+def mean_ratings(walker_indices: Ints | Sequence[int], values: Values) -> tuple[Ints, Floats]:
     """The rated walkers, ascending, and the mean rating of each."""
     rated, places = np.unique(np.asarray(walker_indices, dtype=np.intp), return_inverse=True)
     return rated, np.bincount(places, values) / np.bincount(places)
@@ -104,7 +103,7 @@ def mean_ratings(
 def fit_axis(
     space: Space,
     walker_indices: Ints | Sequence[int],
-    values: Floats | Sequence[float],
+    values: Values,
     method: Method = DEFAULT_METHOD,
     components: int = PAPER_COMPONENTS,
 ) -> Axis:

@@ -21,7 +21,7 @@ def measure(coefficients: Floats) -> dict[str, Floats]:
         return np.asarray(pose[..., left, Y] - pose[..., w.OTHER_SIDE[left], Y])
 
     def excursion(joint: int, direction: int) -> Floats:
-        return np.asarray(travel[..., joint, direction] + travel[..., w.OTHER_SIDE[joint], direction]) / 2
+        return np.asarray(travel[..., [joint, w.OTHER_SIDE[joint]], direction].mean(axis=-1))
 
     return {
         "height": pose[..., w.HEAD, Z],

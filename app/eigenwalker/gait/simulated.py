@@ -37,4 +37,4 @@ class SimulatedRater:
     def rate(self, walker_indices: Ints | Sequence[int], rng: np.random.Generator) -> Ints:
         """An answer from 1 to 6 for each index."""
         seen = np.sqrt(1 - self.noise) * self.trait[walker_indices]
-        return 1 + np.searchsorted(STEP_EDGES, seen + rng.normal(0, np.sqrt(self.noise), len(seen)))
+        return np.asarray(1 + np.searchsorted(STEP_EDGES, rng.normal(seen, np.sqrt(self.noise))))

@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
-from eigenwalker.gait.axis import mean_ratings
+from eigenwalker.gait.axis import Values, mean_ratings
 from eigenwalker.gait.axis_prior import asymmetry_prior, distance_prior, visible_prior
 from eigenwalker.gait.order import OPENING
 from eigenwalker.gait.permutation import SHUFFLES, permutation_p
@@ -45,7 +45,7 @@ def level(n_ratings: int) -> float:
     return max(FIRST_LEVEL * OPENING / max(n_ratings, OPENING), 1 / (SHUFFLES + 1))
 
 
-def judge(space: Space, walker_indices: Ints | Sequence[int], values: Floats | Sequence[float]) -> Verdict:
+def judge(space: Space, walker_indices: Ints | Sequence[int], values: Values) -> Verdict:
     """The verdict on ratings in the order of their trials. It does not depend on the axis's method."""
     rated, ratings = mean_ratings(walker_indices, values)
     if np.ptp(ratings) == 0:
@@ -53,7 +53,7 @@ def judge(space: Space, walker_indices: Ints | Sequence[int], values: Floats | S
     models = [BayesianRidge.shared(prior(space), tuple(rated.tolist())) for prior in PRIORS]
 
     def support(rows: Floats) -> Floats:
-        return np.log(CHANCES)[:, None] + [model.strength(rows) for model in models]
+        return np.asarray(np.log(CHANCES)[:, None] + [model.strength(rows) for model in models])
 
     # The opening walkers are more unusual than the rest, so a mood that drifts would pass for a judgement.
     opening = np.isin(rated, walker_indices[:OPENING])

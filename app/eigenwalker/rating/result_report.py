@@ -67,7 +67,7 @@ def _words(result: Result, verdict: Verdict) -> dict[str, str]:
     headline, detail = {
         "linear": (
             "These ratings follow something in the walk.",
-            "They fit the walkers' build and movement better than random clicks would.",
+            "The ratings fit the walkers' build and movement better than random clicks would.",
         ),
         "asymmetry": (
             "These ratings follow asymmetry, not a direction.",

@@ -1,16 +1,9 @@
 // Ratings against their leave-one-out predictions.
 
+import { shape } from "../lib/svg.js";
 import { plain } from "./report.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM] = [48, 326, 10, 274];
-
-/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
-}
 
 /** @param {SVGSVGElement} svg @param {import("./report.js").Report} report */
 export function plotPredictions(svg, { predictions, steps, loo_r }) {
