@@ -58,7 +58,7 @@ class Report:
         if self.json:
             print_json({**source, **vars(result)})
         else:
-            _print_reliability(source, result)
+            print_reliability(source, result)
 
     def reliabilities(self, source: Source, table: Table) -> None:
         traits = [
@@ -70,7 +70,7 @@ class Report:
         _print_facts(source)
         rows = (
             [
-                *_line(
+                *line(
                     "{trait} ({low_label}–{high_label})".format_map(trait),
                     map(trait.get, ("icc_2_1", "icc_2_k", "alpha", "split_half")),
                 ),
@@ -81,7 +81,7 @@ class Report:
             ]
             for trait in traits
         )
-        _print_grid(
+        print_grid(
             [
                 f"{len(traits)} traits",
                 "ICC(2,1)",
@@ -111,36 +111,36 @@ def _print_factors(source: Source, analysis: FactorAnalysis) -> None:
     observed, chance = analysis.scree
     typer.echo(f"\nParallel analysis finds {analysis.suggested} above chance.")
     shown = range(min(len(observed), max(analysis.suggested, len(analysis.names)) + 3))
-    _print_grid(["", "Eigenvalue", "Chance"], [_line(str(i + 1), [observed[i], chance[i]]) for i in shown])
+    print_grid(["", "Eigenvalue", "Chance"], [line(str(i + 1), [observed[i], chance[i]]) for i in shown])
 
     method = "Principal components" if analysis.method == "components" else "Common factors"
     typer.echo(f"\n{method}, {'unrotated' if analysis.rotation == 'none' else analysis.rotation}:")
     rows = [
-        _line(analysis.traits[i], [*analysis.loadings[i], analysis.communalities[i]])
+        line(analysis.traits[i], [*analysis.loadings[i], analysis.communalities[i]])
         for i in analysis.trait_order
     ]
     shares = [*analysis.explained_variance, analysis.explained_variance.sum()]
-    _print_grid(
+    print_grid(
         ["", *analysis.names, "Communality"], [*rows, ["Explained variance", *(f"{s:.2%}" for s in shares)]]
     )
     if analysis.rotation == "promax":
         typer.echo("\nCorrelations between them:")
-        _print_grid(["", *analysis.names], map(_line, analysis.names, analysis.factor_correlations))
+        print_grid(["", *analysis.names], map(line, analysis.names, analysis.factor_correlations))
     for note in analysis.notes:
         typer.echo(f"Note: {shorten(note, 300)}")
 
 
-def _print_reliability(source: Source, result: Reliability) -> None:
+def print_reliability(source: Source, result: Reliability) -> None:
     _print_facts(source)
     k = f"{result.raters_per_walker:.1f}".removesuffix(".0")
     rows = [
-        _line("ICC(2,1), one rater", [result.icc_2_1]),
-        _line(f"ICC(2,k), the mean of {k} raters", [result.icc_2_k]),
-        _line("Cronbach's alpha", [result.alpha]),
-        _line("Split-half", [result.split_half]),
+        line("ICC(2,1), one rater", [result.icc_2_1]),
+        line(f"ICC(2,k), the mean of {k} raters", [result.icc_2_k]),
+        line("Cronbach's alpha", [result.alpha]),
+        line("Split-half", [result.split_half]),
     ]
     typer.echo()
-    _print_grid([f"{result.n_ratings:,} ratings by {result.n_raters:,} raters", ""], rows)
+    print_grid([f"{result.n_ratings:,} ratings by {result.n_raters:,} raters", ""], rows)
     if result.more_raters is None:
         typer.echo(f"\nThese raters show no agreement, so more like them would not reach {TARGET}.")
     elif result.more_raters:
@@ -166,11 +166,11 @@ def _text(fact: object) -> str:
     return ", ".join(fact) if isinstance(fact, list) else str(fact)
 
 
-def _line(name: str, values: Iterable[float | None]) -> list[str]:
+def line(name: str, values: Iterable[float | None]) -> list[str]:
     return [shorten(name, 48), *("undefined" if value is None else f"{value:z.3f}" for value in values)]
 
 
-def _print_grid(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_grid(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Never wrapped or cut to the terminal's width, so that no digit is lost in a pipe."""
     lines = [header, *rows]
     first, *widths = (max(map(cell_len, column)) for column in zip(*lines, strict=True))

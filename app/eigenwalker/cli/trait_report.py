@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 import typer
 
-from eigenwalker.cli.analysis_report import _line as line
-from eigenwalker.cli.analysis_report import _print_grid as print_grid
-from eigenwalker.cli.analysis_report import _print_reliability as print_reliability
+from eigenwalker.cli.analysis_report import line, print_grid, print_reliability
 from eigenwalker.exports.figures import shorten
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.curation import Change
