@@ -20,7 +20,7 @@ RATE_HZ = 120
 SLOW_READER_LIMIT_S = 10
 
 
-def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -68,18 +68,16 @@ def with_c3d(path: Path) -> object:
 
 
 def compare_readers(folder: Path) -> None:
-    print(
-        "| File to positions | Eigenwalker | Other reader | Its time | Ratio |\n| --- | --- | --- | --- | --- |"
-    )
+    print("| File to positions | Eigenwalker | Other reader | Its time | Ratio |\n" + "| --- " * 5 + "|")
     for seconds in (4, 40):
         skeleton = folder / "skeleton.bvh"
         write_skeleton(skeleton, seconds * RATE_HZ)
         np.testing.assert_allclose(mocap.read(skeleton).points, np.array(with_pybvh(skeleton)), atol=1e-4)
         markers = write_recording(folder / "markers.c3d", seconds=seconds, rate=RATE_HZ)
         for path, name, other, repeats in (
-            (skeleton, "pybvh", with_pybvh, 3),
+            (skeleton, "pybvh", with_pybvh, 5),
             *[(skeleton, "bvhio", with_bvhio, 1)] * (seconds < SLOW_READER_LIMIT_S),
-            (markers, "c3d", with_c3d, 3),
+            (markers, "c3d", with_c3d, 5),
         ):
             ours, theirs = (
                 best_seconds(partial(mocap.read, path)),

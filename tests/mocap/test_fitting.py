@@ -100,6 +100,12 @@ def test_a_wandering_cadence_does_not_blur_a_long_walk():
     assert error_mm(fit) < 2
 
 
+def test_a_few_steps_are_found_in_a_long_wait():
+    steps = walk(seconds=2, rate=30)
+    frames = np.concatenate([np.repeat(steps[:1], 30 * 900, axis=0), steps])
+    assert error_mm(fit_frames(frames, rate=30)) < 4
+
+
 def test_noise_like_a_depth_cameras_averages_out():
     frames = walk(seconds=5, rate=30)
     fit = fit_frames(frames + np.random.default_rng(1).normal(0, 15, frames.shape), rate=30)

@@ -23,7 +23,7 @@ MARKER_OF = {
     "shoulder": "acromion", "elbow": "elbow_lateral", "wrist": "wrist_markers",
 }  # fmt: skip
 
-# The hip centre from between the front iliac spines: Harrington et al.'s (2007) regression as proportions.
+# The hip centre from between the front iliac spines, as shares of the pelvis's depth and width.
 HIP_BACK_PER_DEPTH, HIP_DOWN_PER_WIDTH, HIP_OUT_PER_WIDTH = 0.30, 0.345, 0.36
 HIP_OUT_PER_TROCHANTER_WIDTH = 0.24
 SHOULDER_DOWN_PER_WIDTH = 0.17

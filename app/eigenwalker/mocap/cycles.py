@@ -129,7 +129,9 @@ def _returns(frames: Floats, rate_hz: float, leg: float) -> tuple[Floats, Floats
     # A gap in any joint ends the search there, so that the cycles tried are ones that can be used.
     known = whole_frames(frames)
     state[~known[(np.arange(n_steps) * rate_hz / SEARCH_RATE_HZ).astype(np.intp)]] = np.nan
-    usable = np.flatnonzero(np.isfinite(state[:-shortest, 0]))
+    # Only so many starts are tried, and none is spent on legs at rest.
+    leg_speed = np.linalg.norm(state[:-shortest, postures.shape[1] :], axis=1) / VELOCITY_WEIGHT_S
+    usable = np.flatnonzero(leg_speed > MIN_STEP_PER_LEG * leg)
     starts = usable[:: max(2, -(-len(usable) // MAX_CYCLES))]
     padded = np.pad(state, ((0, longest + 1), (0, 0)), constant_values=np.nan)
     differences = padded[starts[:, None] + np.arange(longest + 2)] - state[starts, None]
@@ -206,7 +208,9 @@ def _runs(samples: Floats, speeds_mm_s: Floats, leg: float) -> Bools:
 
 def _alike(samples: Floats, starts: Floats, periods: Floats, candidates: Ints) -> Ints:
     """The most typical cycle of the longest steady stretch, then all that match it in period and shape."""
-    breaks = np.flatnonzero(np.diff(starts[candidates]) > periods[candidates[1:]]) + 1
+    waits = np.diff(starts[candidates])
+    # In a long recording, the starts that were tried may lie more than a period apart.
+    breaks = np.flatnonzero(waits > np.maximum(periods[candidates[1:]], 2.5 * waits.min(initial=np.inf))) + 1
     stretch = max(np.split(np.arange(len(candidates)), breaks), key=len)
     usual_period = periods[candidates[stretch]].mean()
     off_period = np.abs(periods[candidates] / usual_period - 1) / PERIOD_TOLERANCE

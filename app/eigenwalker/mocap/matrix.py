@@ -15,9 +15,9 @@ from eigenwalker.gait import walker as w
 from eigenwalker.gait.fit import floor_height, in_phase, leg_length, on_floor, starting_phase
 from eigenwalker.mocap.cycles import LONGEST_PERIOD_S, SHORTEST_PERIOD_S
 from eigenwalker.mocap.fitting import Fit
-from eigenwalker.mocap.formats.table import filled_rows, holds_numbers
+from eigenwalker.mocap.formats.table import filled_rows
 from eigenwalker.mocap.units import POSSIBLE_LEG_MM
-from eigenwalker.spreadsheet import parse_numbers, read_file
+from eigenwalker.spreadsheet import is_number, parse_numbers, read_file
 
 RATE_HZ = 120
 N_ROWS = w.N_POSE + 1
@@ -42,8 +42,9 @@ def read_matrix(path: Path) -> Fit | None:
     """The walker in a table file, or None if the table is not such a matrix."""
     if path.stat().st_size > MAX_BYTES:
         return None
-    rows = [row for row in filled_rows(read_file(path), path.name) if holds_numbers(row)]
-    if len(rows) != N_ROWS or any(len(row.joined.split()) > w.N_TERMS for row in rows):
+    rows = filled_rows(read_file(path), path.name)
+    rows = [row for row in rows if sum(map(is_number, row.cells)) >= 3]
+    if len(rows) != N_ROWS or any(any(row.cells[w.N_TERMS :]) for row in rows):
         return None
     values = parse_numbers(rows, range(w.N_TERMS), path.name)
     period_frames, size_factor, travel = values[-1, :3]

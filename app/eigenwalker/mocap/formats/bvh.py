@@ -75,8 +75,9 @@ def _hierarchy(text: str) -> list[Joint]:
             case "}" if open_joints:
                 open_joints.pop()
             case "OFFSET" if parent is not None:
-                x, y, z = (float(word.replace(",", ".")) for word in words)
-                joints[parent].offset = np.array([x, y, z])
+                if len(words) != 3:
+                    raise InvalidInputError(f"The line {statement[:80]!r} does not have three numbers.")
+                joints[parent].offset = np.array([float(word.replace(",", ".")) for word in words])
             case "CHANNELS" if parent is not None:
                 channels = [word.lower() for word in words[1:]]
                 if joints[parent].columns or len(set(channels) & set(CHANNELS)) < len(channels):

@@ -92,7 +92,7 @@ def filled_rows(content: bytes, name: str) -> list[Row]:
     ]
 
 
-def holds_numbers(row: Row) -> bool:
+def _holds_numbers(row: Row) -> bool:
     """Whether a row is data: it begins with a number, or has more numbers than words."""
     first, _, rest = row.joined.partition(JOINER)
     if is_number(first):
@@ -107,7 +107,7 @@ def _sections(rows: list[Row]) -> tuple[Head, list[Row]]:
     head: Head = []
     named, room = False, MAX_HEAD_CHARACTERS
     for row in rows[start : start + MAX_HEAD_ROWS]:
-        if named and holds_numbers(row):
+        if named and _holds_numbers(row):
             body = takewhile(lambda row: not _starts_section(row), rows[start + len(head) + 1 :])
             return head, [row, *(r for r in body if not r.joined[:5].lower().startswith(("#", "total", "`")))]
         if (room := room - len(row.joined)) < 0:
@@ -118,7 +118,7 @@ def _sections(rows: list[Row]) -> tuple[Head, list[Row]]:
         raise InvalidInputError("The file is truncated or empty: no rows of numbers follow its header.")
     raise InvalidInputError(
         "The table has no columns of positions: name them like LKNE_x, LKNE_y and LKNE_z, or put each "
-        "point's name above columns X, Y and Z."
+        "point's name above columns X, Y and Z. (Troje's matrix needs exactly 46 rows of 5 numbers.)"
     )
 
 

@@ -12,15 +12,16 @@ from eigenwalker.mocap.recording import check_size
 def evenly_timed(points: Floats, numbers: Floats | None, times: Floats | None) -> tuple[Floats, float | None]:
     """Points of shape (frames, n, 3) at even steps, and their rate in Hz if there are times to tell it."""
     clock = numbers if times is None else times
-    if clock is None or len(clock) < 2:
+    if clock is None or np.isfinite(clock).sum() < 2:
         return points, None
+    points, clock = points[np.isfinite(clock)], clock[np.isfinite(clock)]
     steps = np.diff(clock)
     if (steps <= 0).all():
         points, clock, steps = points[::-1], clock[::-1], -steps[::-1]
     if not ((steps >= 0).all() and clock[-1] > clock[0]):
         row = int(np.argmin(steps >= 0)) + 2
         raise InvalidInputError(
-            f"The frame numbers or times are missing or do not rise at row {row} of the positions: "
+            f"The frame numbers or times do not rise at row {row} of the positions: "
             "keep one walk in each file, in order."
         )
     span = float(clock[-1] - clock[0])
