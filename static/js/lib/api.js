@@ -20,18 +20,18 @@ export class ApiError extends Error {
   }
 }
 
-/** @typedef {{method?: string, token?: string | null, body?: unknown, keepalive?: boolean}} Options */
+/** @typedef {{method?: string, token?: string | null, body?: unknown, keepalive?: boolean, timeoutMs?: number}} Options */
 
 /**
  * A successful response, or an ApiError.
  * @param {string} path
  * @param {Options} [options]
  */
-export async function send(path, { method = "GET", token, body, keepalive } = {}) {
+export async function send(path, { method = "GET", token, body, keepalive, timeoutMs = TIMEOUT_MS } = {}) {
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (body !== undefined) headers.set("Content-Type", "application/json");
-  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const signal = AbortSignal.timeout(timeoutMs);
   const response = await fetch(siteUrl(path), { method, headers, keepalive, signal, body: JSON.stringify(body) }).catch(
     () => Promise.reject(new ApiError("The server cannot be reached. Check your connection and try again.", 0)),
   );
