@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from eigenwalker.errors import EigenwalkerError as EigenwalkerError
     from eigenwalker.exports.animation.look import Look as Look
     from eigenwalker.exports.animation.render import Film as Film
+    from eigenwalker.exports.pooled.export import export as export
     from eigenwalker.gait.attribute_axis import attribute_axis as attribute_axis
     from eigenwalker.gait.axis import Axis as Axis
     from eigenwalker.gait.axis import fit_axis as fit_axis
@@ -28,13 +29,20 @@ if TYPE_CHECKING:
     from eigenwalker.mocap import Recording as Recording
     from eigenwalker.mocap import fit as fit
     from eigenwalker.mocap import read as read
+    from eigenwalker.stats.factors import analyse_factors as analyse_factors
+    from eigenwalker.stats.ratings import Ratings as Ratings
+    from eigenwalker.stats.reliability import reliability as reliability
+    from eigenwalker.stats.reliability import walker_means as walker_means
+    from eigenwalker.stats.stimulus_table import read_stimulus_table as read_stimulus_table
     from eigenwalker.traits.atlas import open_atlas as open_atlas
+    from eigenwalker.traits.factors import pooled_factors as pooled_factors
     from eigenwalker.traits.filters import Filters as Filters
 else:
     _MODULES = {
         "errors": ["EigenwalkerError"],
         "exports.animation.look": ["Look"],
         "exports.animation.render": ["Film"],
+        "exports.pooled.export": ["export"],
         "gait.attribute_axis": ["attribute_axis"],
         "gait.axis": ["Axis", "fit_axis"],
         "gait.clip": ["Clip"],
@@ -46,7 +54,12 @@ else:
         "gait.walker": ["JOINTS"],
         "gait.walker_set": ["Walker", "WalkerSet", "built_in"],
         "mocap": ["Fit", "Options", "Recording", "fit", "read"],
+        "stats.factors": ["analyse_factors"],
+        "stats.ratings": ["Ratings"],
+        "stats.reliability": ["reliability", "walker_means"],
+        "stats.stimulus_table": ["read_stimulus_table"],
         "traits.atlas": ["open_atlas"],
+        "traits.factors": ["pooled_factors"],
         "traits.filters": ["Filters"],
     }
     _HOMES = {name: module for module, names in _MODULES.items() for name in names}
