@@ -17,15 +17,29 @@ const suggestions = [...find(".suggestions", HTMLElement).querySelectorAll("butt
 /** @param {Element | null} chosen */
 const mark = (chosen) => suggestions.forEach((each) => (each.ariaPressed = String(each === chosen)));
 
+/** @param {Record<string, string | undefined>} scale */
+function fillIn(scale) {
+  if (!scale.attribute) return;
+  for (const name of ["attribute", "low_label", "high_label"]) {
+    find(`[name=${name}]`, HTMLInputElement, form).value = scale[name] ?? "";
+  }
+}
+
+// The gallery's "Rate it yourself" links name a scale.
+fillIn(Object.fromEntries(new URLSearchParams(location.search)));
 for (const suggestion of suggestions) {
   suggestion.addEventListener("click", () => {
-    for (const [name, value] of Object.entries(suggestion.dataset)) {
-      find(`[name=${name}]`, HTMLInputElement, form).value = value ?? "";
-    }
+    fillIn(suggestion.dataset);
     mark(suggestion);
   });
 }
 find("[name=attribute]", HTMLInputElement, form).addEventListener("input", () => mark(null));
+
+// The gallery links here with a trait filled in.
+const linked = new URLSearchParams(location.search);
+for (const name of ["attribute", "low_label", "high_label"]) {
+  if (linked.has(name)) find(`[name=${name}]`, HTMLInputElement, form).value = linked.get(name) ?? "";
+}
 
 find("#deleted", HTMLElement).hidden = location.hash !== "#deleted";
 askWhoIsHere(rememberedSessions(), form);

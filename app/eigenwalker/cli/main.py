@@ -23,7 +23,14 @@ def create_cli() -> typer.Typer:
 
 def main() -> None:
     try:
-        create_cli()()
+        sys.exit(create_cli()(prog_name="eigenwalker", standalone_mode=False))
+    except typer.TyperException as error:
+        # Empty where a command without arguments has printed its help.
+        if refusal := " ".join(error.format_message().split()):
+            typer.echo(refusal, err=True)
+        sys.exit(error.exit_code)
+    except typer.Abort:
+        sys.exit("Nothing was done.")
     except EigenwalkerError as error:
         sys.exit(str(error))
     except OSError as error:
