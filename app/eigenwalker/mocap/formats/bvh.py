@@ -105,6 +105,7 @@ def _frames(text: str, n_announced: int, n_channels: int, n_joints: int) -> Floa
 
 def _positions(joints: list[Joint], values: Floats) -> Floats:
     positions = np.empty((len(joints), 3, values.shape[1]))
+    radians = values * (np.pi / 180)
     last_child = {joint.parent: index for index, joint in enumerate(joints)}
     rotations: dict[int | None, Rotations] = {None: IDENTITY}
     for index, joint in enumerate(joints):
@@ -116,7 +117,7 @@ def _positions(joints: list[Joint], values: Floats) -> Floats:
         origin = 0 if joint.parent is None else positions[joint.parent]
         positions[index] = origin + applied(rotations[joint.parent], shift)
         if index in last_child:
-            turns = [(c - 3, np.radians(values[column])) for c, column in joint.columns.items() if c >= 3]
+            turns = [(c - 3, radians[column]) for c, column in joint.columns.items() if c >= 3]
             rotations[index] = turned(rotations[joint.parent], turns)
         if index == last_child[joint.parent]:
             del rotations[joint.parent]

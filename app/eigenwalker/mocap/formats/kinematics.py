@@ -18,11 +18,13 @@ def turned(rotation: Rotations, turns: Iterable[tuple[int, Floats]]) -> Rotation
     """`rotation` followed by each (axis, radians a frame) about its own moving axes."""
     columns = list(rotation.swapaxes(0, 1))
     for axis, radians in turns:
-        if radians.any():
+        if np.count_nonzero(radians):
             cos, sin = np.cos(radians, dtype=np.float32), np.sin(radians, dtype=np.float32)
             a, b = (axis + 1) % 3, (axis + 2) % 3
             columns[a], columns[b] = cos * columns[a] + sin * columns[b], cos * columns[b] - sin * columns[a]
-    return np.stack(np.broadcast_arrays(*columns), axis=1)
+    result = np.empty((3, 3, max(column.shape[1] for column in columns)), np.float32)
+    result[:, 0], result[:, 1], result[:, 2] = columns
+    return result
 
 
 def applied(rotation: Rotations, vector: Floats) -> Floats:
