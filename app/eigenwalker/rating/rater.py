@@ -28,6 +28,9 @@ def _country_code(given: str) -> str:
     raise ValueError("must be a two-letter ISO 3166 code such as DE, or a country's English name")
 
 
+Country = Annotated[Line, AfterValidator(_country_code)]
+
+
 class Device(BaseModel):
     """The display as the browser reports it."""
 
@@ -41,6 +44,6 @@ class Rater(BaseModel):
     consent: StrictBool = Field(False, description="Without it, age, sex and country are not stored.")
     age: int | None = Field(None, ge=1, le=120)
     sex: Sex | None = None
-    country: Annotated[Line, AfterValidator(_country_code)] | None = None
+    country: Country | None = None
     participant: Line | None = Field(None, description="A recruitment identifier; kept for studies only.")
     device: Device | None = None

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import ColumnElement, Row, and_, distinct, func, select
@@ -13,7 +13,7 @@ from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.text import fold
 from eigenwalker.traits.edits import Edits
-from eigenwalker.traits.pool import Pool
+from eigenwalker.traits.pool import NO_FILTERS, Pool
 
 MAX_KEYS_NAMED = 2000
 
@@ -166,7 +166,8 @@ def find_trait(pool: Pool, id_or_name: str) -> Trait:
     if trait := trait_with_id(pool, id_or_name):
         return trait
     wanted = fold(id_or_name)
-    named = [trait for trait in list_traits(pool, hidden=True) if fold(trait.name) == wanted]
+    scope = replace(pool, filters=NO_FILTERS)  # It keeps the study and the set.
+    named = [trait for trait in list_traits(scope, hidden=True) if fold(trait.name) == wanted]
     if not named:
         raise NotFoundError(f"No trait with ratings has the id or name {id_or_name!r}.", field="trait")
     if len(named) > 1:

@@ -5,16 +5,15 @@ from datetime import date
 from typing import Annotated, Any, Self
 from urllib.parse import urlencode
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from eigenwalker.rating.rater import Sex, _country_code
+from eigenwalker.rating.rater import Country, Sex
 from eigenwalker.text import Line
 from eigenwalker.traits.quality import Flag
 from eigenwalker.validation import refusing_invalid
 
 PUBLIC_VISITS = "public"
 
-Country = Annotated[Line, AfterValidator(_country_code)]
 Day = Annotated[date, Field(ge=date(1970, 1, 1), le=date(9998, 12, 31))]
 
 

@@ -35,8 +35,9 @@ def _slider(crowd: Crowd) -> Slider | None:
     trait, axis = crowd.trait, crowd.axis
     if axis is None:
         return None
+    title = trait.name if trait.condition == "full" else f"{trait.name} ({trait.condition.replace('_', ' ')})"
     return Slider(
-        _name(crowd), "trait", trait.name, trait.low_label, trait.high_label, axis.step, trait.n_raters,
+        _name(crowd), "trait", title, trait.low_label, trait.high_label, axis.step, trait.n_raters,
         loo_r=axis.loo_r, p_value=axis.p_value,
     )  # fmt: skip
 
@@ -45,6 +46,4 @@ def offer(database: Database, set_id: str | None) -> Offer:
     """By default, the set that visitors rate."""
     with database.read() as connection:
         walker_set = load_published_set(connection, set_id) if set_id else visitor_set(connection)
-    # The axis of walkers that were rated inverted or scrambled does not fit the ordinary ones.
-    crowds = [each for each in public_crowds(database, walker_set.digest) if each.trait.condition == "full"]
-    return Offer(walker_set, crowds)
+    return Offer(walker_set, public_crowds(database, walker_set.digest))

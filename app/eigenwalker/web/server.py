@@ -7,6 +7,12 @@ import uvicorn
 from eigenwalker.settings import Settings
 
 
+def site_address(settings: Settings, host: str, port: int) -> str:
+    # "Every interface" is not an address that a browser can open.
+    reachable = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return f"http://{reachable}:{port}{settings.root_path}"
+
+
 def run_server(settings: Settings, host: str, port: int, workers: int = 1) -> None:
     # Workers are new processes, which read their settings from the environment.
     os.environ.update({f"EIGENWALKER_{name.upper()}": str(value) for name, value in settings})

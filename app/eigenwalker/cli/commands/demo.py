@@ -15,12 +15,12 @@ def demo(
 ) -> None:
     """Serve a throwaway site of simulated raters. Your own database is not opened."""
     from eigenwalker.traits.demo import open_demo
-    from eigenwalker.web.server import run_server
+    from eigenwalker.web.server import run_server, site_address
 
     # An ordinary exit, so that the folder is deleted when the process is told to stop.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with open_demo() as site:
-        address = f"http://{host}:{port}{site.settings.root_path}"
+        address = site_address(site.settings, host, port)
         typer.echo(f"A demonstration with simulated raters is starting at {address}/")
         typer.echo(f"Sign in as a researcher with this one-time link:\n{address}/demo/{site.sign_in}")
         typer.echo(

@@ -16,12 +16,10 @@ def serve(
     from eigenwalker.sets.store import open_installation
     from eigenwalker.settings import Settings
     from eigenwalker.web.access import WELCOME
-    from eigenwalker.web.server import run_server
+    from eigenwalker.web.server import run_server, site_address
 
     settings = Settings()
-    # "Every interface" is not an address that a browser can open.
-    reachable = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    address = f"http://{reachable}:{port}{settings.root_path}"
+    address = site_address(settings, host, port)
     with open_installation(settings) as database:
         invitation = first_account_invitation(database)
     typer.echo(f"Eigenwalker is starting at {address}/")

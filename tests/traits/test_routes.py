@@ -1,0 +1,147 @@
+import html
+
+import pytest
+
+from eigenwalker.web.routes import atlas, gallery
+from eigenwalker.web.trait_schemas import ComparisonReply, PublicTraitReply, ReportReply, TraitsReply
+from tests.support.raters import add_session, add_study
+from tests.support.researchers import Account
+from tests.support.visits import Visit
+
+API = "/api/v1/research"
+RISING = [1, 2, 3, 4, 5, 6] * 4
+on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def researcher(client, settings):
+    """The client, signed in."""
+    client.headers.update(Account(settings).headers)
+    return client
+
+
+def first_trait(researcher):
+    return researcher.get(f"{API}/traits").json()["traits"][0]["id"]
+
+
+def test_ratings_reach_the_atlas_and_once_published_the_public(researcher, database):
+    visit = Visit(researcher, consent=True, sex="female").rate([1, 6, 3])
+    for sex in ("female", "female", "male", "male"):
+        add_session(database, RISING, rater={"sex": sex})
+    (trait,) = TraitsReply(**researcher.get(f"{API}/traits?sex=&search=SAD").json()).traits
+    path = f"{API}/traits/{trait.id}"
+    report = ReportReply(**researcher.get(f"{path}?exclude=unfinished&exclude=too_fast").json())
+    assert (trait.n_raters, report.n_raters, report.reliability.icc_2_1) == (5, 4, pytest.approx(1))
+    assert report.filters == {"exclude": ["unfinished", "too_fast"]}
+    groups = ComparisonReply(**researcher.get(f"{path}/comparison?a_sex=female&b_sex=male&b_view=0").json())
+    assert (groups.a.n_raters, groups.b.n_raters, groups.b.filters) == (3, 2, {"view": 0, "sex": "male"})
+
+    assert researcher.get(f"/api/v1/traits/{trait.id}").status_code == 404
+    assert all(
+        trait.id not in researcher.get(page).text for page in ("/gallery", "/explore", "/api/v1/traits")
+    )
+    edit = researcher.post(f"{path}/edits", json={"action": "publish"}).json()["id"]
+    assert PublicTraitReply(**researcher.get(f"/api/v1/traits/{trait.id}").json()).axis.high_label == "happy"
+    assert all(trait.id in researcher.get(page).text for page in ("/gallery", "/explore", "/api/v1/traits"))
+    assert [each["id"] for each in researcher.get(f"{path}/edits").json()["edits"]] == [edit]
+
+    assert researcher.delete(f"{API}/sessions/{visit.id}").status_code == 204
+    assert visit.get().status_code == researcher.get(f"/gallery/{trait.id}").status_code == 404
+    assert researcher.delete(f"{path}/edits/{edit}").status_code == 204
+    assert researcher.get(path).json()["published"] is False
+
+
+def test_bad_input_is_refused_with_its_field(researcher, database):
+    add_session(database, RISING)
+    refusals = {
+        "traits?exclude=slow": (422, "exclude.0"),
+        "traits?since=yesterday": (422, "since"),
+        "traits?until=9999-12-31": (422, "until"),
+        "traits?view=99999999999": (422, "view"),
+        "traits?country=Atlantis": (422, "country"),
+        "traits?study=%27": (422, "study"),
+        "traits?set=%07": (422, "set"),
+        "traits?study=NOSUCH": (404, "study"),
+        "traits/%27": (404, "trait"),
+        "traits/Mood/comparison?a_sex=x": (422, "a_sex"),
+    }
+    for path, expected in refusals.items():
+        reply = researcher.get(f"{API}/{path}")
+        assert (reply.status_code, reply.json()["field"]) == expected, path
+    assert "above max_age" in researcher.get(f"{API}/traits?min_age=50&max_age=20").json()["detail"]
+    assert researcher.post(f"{API}/traits/Mood/edits", json={"action": "merge"}).json()["field"] == "into"
+    assert researcher.delete(f"{API}/traits/Mood/edits/{2**70}").status_code == 404
+    assert (
+        researcher.delete(f"{API}/sessions/%27").status_code
+        == researcher.get("/gallery/%27").status_code
+        == 404
+    )
+
+
+@on_sqlite
+def test_another_researchers_study_can_be_neither_read_edited_nor_erased(researcher, database, settings):
+    owner = Account(settings)
+    session = add_session(database, RISING, study_id=add_study(database, "ABCDEF", owner_id=owner.id))
+    add_session(database, RISING)
+    for method, path in [
+        ("GET", "traits/Mood?study=ABCDEF"),
+        ("GET", "traits/Mood/comparison?a_study=ABCDEF"),
+        ("POST", "traits/Mood/edits?study=ABCDEF"),
+        ("DELETE", f"sessions/{session.public_id}"),
+    ]:
+        send = {"method": method, "url": f"{API}/{path}", "json": {"action": "hide"}}
+        assert researcher.request(**send).status_code == 404
+        assert researcher.request(**send, headers=owner.headers).is_success
+
+
+@on_sqlite
+@pytest.mark.parametrize("values", [[4], [3] * 24])
+def test_every_page_copes_with_too_little_data(researcher, database, values):
+    assert "eigenwalker demo" in researcher.get("/research/atlas").text
+    assert "still empty" in researcher.get("/gallery").text
+    for _ in range(5):
+        add_session(database, values, rater={"sex": "female"})
+    trait = first_trait(researcher)
+    researcher.post(f"{API}/traits/{trait}/edits", json={"action": "publish"})
+    expected = {
+        f"/research/atlas/{trait}": "There is no axis yet",
+        f"/research/atlas/{trait}?sex=male": "0 raters",
+        f"/research/atlas/{trait}/compare": "Nobody in this group",
+        f"/research/atlas/{trait}/compare?a_sex=&b_sex=": "The groups share 5 raters",
+        f"/research/atlas/{trait}/edit": "No other trait",
+        "/research/atlas?page=99": "1 trait and",
+        "/gallery": "do not point in any direction",
+        f"/gallery/{trait}": "do not point in any direction",
+    }
+    for path, text in expected.items():
+        assert text in researcher.get(path).text, path
+
+
+@on_sqlite
+def test_long_lists_come_in_pages_that_keep_the_filters(researcher, database, monkeypatch):
+    monkeypatch.setattr(atlas, "TRAITS_A_PAGE", 1)
+    monkeypatch.setattr(gallery, "TRAITS_A_PAGE", 1)
+    for name in ("First", "Second"):
+        for _ in range(5):
+            add_session(database, RISING, (name, "a", "b"), condition="inverted")
+        researcher.post(f"{API}/traits/{name}/edits", json={"action": "publish"})
+    for path in ("/research/atlas?view=0&amp;page=", "/gallery?page="):
+        first, second = (researcher.get(html.unescape(path) + number).text for number in "12")
+        assert f'href="{path}2"' in first
+        assert ("Second" in first, "Second" in second) == (False, True)
+    assert "Second (inverted)" in researcher.get("/explore").text
+
+
+@on_sqlite
+def test_the_means_download_as_a_figure(researcher, database):
+    add_session(database, RISING, rater={"sex": "male"})
+    for query in ("", "?sex=female"):
+        assert researcher.get(f"{API}/traits/Mood/means.pdf{query}").content.startswith(b"%PDF")
+
+
+@on_sqlite
+def test_the_description_of_the_api_names_each_filter(client):
+    parameters = client.get("/openapi.json").json()["paths"][API + "/traits/{trait}/comparison"]["get"][
+        "parameters"
+    ]
+    assert {"trait", "sex", "a_sex", "b_exclude"} <= {each["name"] for each in parameters}
