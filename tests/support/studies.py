@@ -1,5 +1,8 @@
 """Studies for tests."""
 
+from eigenwalker.rating.ratings import Answer, Change, apply_changes
+from eigenwalker.sets.store import open_installation
+from eigenwalker.studies.joining import Start, join_studies
 from eigenwalker.studies.templates import template
 
 STUDIES = "/api/v1/research/studies"
@@ -11,3 +14,16 @@ def make_study(client, account, name="mood", **changes):
     reply = client.post(STUDIES, json=body, headers=account.headers)
     assert reply.status_code == 201, reply.text
     return reply.json()["code"]
+
+
+def simulate_class(settings, code, answer, n_people, share=lambda person: 1, **start):
+    """People who consent and rate their `share` of the trials with `answer(person, session, trial)`."""
+    with open_installation(settings) as database, database.write() as connection:
+        joined = join_studies(connection, [Start(study=code, consent=True, **start)] * n_people)
+        changes = [
+            Change(new.public_id, new.token, number, Answer(value=int(answer(person, new, trial))))
+            for person, new in enumerate(joined)
+            for number, trial in enumerate(new.trials[: round(share(person) * len(new.trials))])
+        ]
+        assert not any(apply_changes(connection, changes))
+    return joined

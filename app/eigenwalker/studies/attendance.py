@@ -82,8 +82,8 @@ def _arrivals(connection: Connection, ids: list[int]) -> dict[int, Attendee]:
     arrivals = {}
     columns = sessions.c["id", "consent", "repeated", "condition", "trials"]
     for row in connection.execute(select(*columns).where(sessions.c.id.in_(ids))):
-        trials = np.array(unpack_trials(row.trials), np.int32)
-        unrated = np.zeros(len(trials), np.int32)
+        trials = np.array(unpack_trials(row.trials), np.intp)
+        unrated = np.zeros(len(trials), np.intp)
         arrivals[row.id] = Attendee(row.consent, row.repeated, row.condition, asked[row.id], trials, unrated)
     return arrivals
 
@@ -95,11 +95,11 @@ def _packed_answers(connection: Connection, ids: list[int]) -> dict[int, str]:
     """
     packed = func.aggregate_strings(cast(10 * ratings.c.trial + ratings.c.value, Text), " ")
     query = select(ratings.c.session_id, packed).where(ratings.c.session_id.in_(ids))
-    return {session_id: text for session_id, text in connection.execute(query.group_by(ratings.c.session_id))}
+    return dict(connection.execute(query.group_by(ratings.c.session_id)).all())
 
 
 def _with_answers(attendee: Attendee, packed: str, revision: int) -> Attendee:
-    trials, given = np.divmod(np.fromstring(packed, np.int32, sep=" "), 10)
+    trials, given = np.divmod(np.fromstring(packed, np.intp, sep=" "), 10)
     values = np.zeros_like(attendee.values)
     values[trials] = given
     return replace(attendee, values=values, revision=revision)
@@ -108,9 +108,7 @@ def _with_answers(attendee: Attendee, packed: str, revision: int) -> Attendee:
 def attendees(snapshot: Connection, study: Study) -> list[Attendee]:
     """In order of joining."""
     query = select(sessions.c.id, sessions.c.revision).where(sessions.c.study_id == study.id, unexpired())
-    revisions = {
-        session_id: revision for session_id, revision in snapshot.execute(query.order_by(sessions.c.id))
-    }
+    revisions = dict(snapshot.execute(query.order_by(sessions.c.id)).all())
     watch = _watch(study.code)
     with watch.turn:
         known = watch.attendees

@@ -12,6 +12,7 @@ from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.rating.result import rated_space
+from eigenwalker.rating.result_report import clips_json
 from eigenwalker.stats.ratings import Ratings, divide, totals
 from eigenwalker.stats.reliability import Reliability, reliability
 from eigenwalker.studies.attendance import Asked, Attendee
@@ -81,10 +82,7 @@ def class_axis(walker_set: WalkerSet, trait: ClassTrait, ratings: Ratings, neede
         raise ConflictError(f"The axis appears once {needed} walkers have a rating; {len(rated)} have one.")
     space = rated_space(walker_set, trait.condition)
     axis = fit_axis(space, rated, ratings.means[rated])
-    mean, step = axis.clips()
-    return {
-        "mean": mean.to_json(),
-        "step": step.to_json(2),
+    return clips_json(axis) | {
         "low_label": trait.asked.low_label,
         "high_label": trait.asked.high_label,
         "loo_r": axis.loo_r,

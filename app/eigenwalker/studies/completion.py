@@ -50,7 +50,8 @@ def complete(connection: Connection, session: Session) -> Completion:
         raise ConflictError(f"The server has {len(stored)} of this session's {len(session.trials)} answers.")
     scored = [rating for rating in stored if not rating.practice]
     percent_correct = None
-    if design.task == "sex" and design.shows_result:
+    # Changing one answer and asking again tells a walker's sex, which a private set must not give away.
+    if design.task == "sex" and design.shows_result and session.set_is_published:
         right = right_answers(session.walker_set).tolist()
         percent_correct = 100 * sum(rating.value == right[rating.walker] for rating in scored) / len(scored)
     return Completion(

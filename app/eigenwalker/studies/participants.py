@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, delete, func, or_, select
+from sqlalchemy import ColumnElement, Connection, and_, delete, func, or_, select
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.schema import now
@@ -28,7 +28,7 @@ def identified_as(study_id: int, *identifiers: str) -> ColumnElement[bool]:
     return and_(sessions.c.study_id == study_id, same)
 
 
-def roll(connection: Connection, study: Study) -> Sequence[Row[Any]]:
+def roll(connection: Connection, study: Study) -> Sequence[Sequence[Any]]:
     """Who consented and how far they got, for paying or crediting them."""
     answered = select(func.count()).where(ratings.c.session_id == sessions.c.id).scalar_subquery()
     return connection.execute(

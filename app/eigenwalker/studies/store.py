@@ -1,7 +1,7 @@
 """Studies: finding, making, changing, sharing and deleting them."""
 
 import secrets
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any
 
@@ -62,7 +62,7 @@ _STUDIES = select(*(studies.c[field.name] for field in fields(Study)))
 
 
 def _study(row: Row[Any]) -> Study:
-    return Study(**row._asdict() | {"design": Design.model_validate(row.design)})
+    return replace(Study(*row), design=Design.model_validate(row.design))
 
 
 def _visible(researcher_id: int | None) -> ColumnElement[bool]:

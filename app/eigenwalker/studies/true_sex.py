@@ -6,19 +6,19 @@ import numpy as np
 
 from eigenwalker.arrays import Ints
 from eigenwalker.gait.walker_set import Walker, WalkerSet
+from eigenwalker.sets.attributes import SEXES
 from eigenwalker.text import fold
 
 UNKNOWN, FEMALE, MALE = 0, 1, 2
-_WORDS = dict.fromkeys(["female", "f", "woman", "w"], FEMALE) | dict.fromkeys(["male", "m", "man"], MALE)
 
 
 def sex_named(word: str) -> int:
-    return _WORDS.get(fold(word), UNKNOWN)
+    return {"female": FEMALE, "male": MALE}.get(SEXES.get(fold(word), ""), UNKNOWN)
 
 
 def _sex_of(walker: Walker) -> int:
     attributes = {fold(name): str(value) for name, value in walker.attributes.items()}
-    return sex_named(attributes.get("sex", ""))
+    return sex_named(attributes.get("sex") or attributes.get("gender", ""))
 
 
 @lru_cache(maxsize=8)

@@ -56,6 +56,8 @@ async function open(id) {
   const session = { ...(await requestPatiently(`/api/v1/sessions/${id}`, { token }, waitNote)), token };
   rememberSession(session);
   if (session.task === "form") return goWithToken(pageOf(session), token);
+  // A study should not invite people to wander off.
+  find(".site-header nav", HTMLElement).hidden = session.study !== null;
   offerLater(session);
   showOnly("rating");
   rateWalkers(new Run(session, unconfirmed));

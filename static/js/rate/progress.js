@@ -28,7 +28,6 @@ export function describePass({ session: { trials, study }, blockStarts, position
 /** @param {import("./run.js").Run} run */
 function encourage({ session, walkersRated, ratings, done }) {
   const missing = session.min_walkers - walkersRated;
-  if (session.study) return "";
   if (done) return "You have rated every walker from every side.";
   if (ratings === 0) return "Go by your first impression. There are no wrong answers.";
   if (missing > 0) return `${missing} more, and you can see your axis.`;

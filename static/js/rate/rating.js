@@ -25,12 +25,11 @@ export function rateWalkers(run) {
   const player = new Player(find("#walker", HTMLCanvasElement), { fieldMm: 2150 });
   const clips = new Clips(session);
   const clock = new ResponseClock();
-  /** @type {"waiting" | "loading" | "asking"} */
-  let state = "waiting";
+  const group = find("#buttons", HTMLElement);
   let displayTimer = 0;
 
-  const buttons = new Buttons(find("#buttons", HTMLElement), session.steps, (value) => {
-    if (state !== "asking") return;
+  const buttons = new Buttons(group, session.steps, (value) => {
+    if (group.dataset.state !== "asking") return;
     run.rate({ value, ...clock.read() });
     if (session.study && run.atBlockStart) takeBreak(false);
     else showTrial();
@@ -45,7 +44,7 @@ export function rateWalkers(run) {
     buttons.disabled = run.done || session.answers_after_display;
     showProgress(run);
     clearTimeout(displayTimer);
-    state = "waiting";
+    group.dataset.state = "waiting";
   }
 
   /** @param {boolean} withInstructions */
@@ -77,7 +76,7 @@ export function rateWalkers(run) {
     const trial = session.trials[run.current];
     const clip = run.done ? undefined : clips.ready(trial.walker);
     if (clip) {
-      state = "asking";
+      group.dataset.state = "asking";
       player.set({ azimuth: trial.view });
       player.show(clip);
       clock.start();
@@ -89,11 +88,11 @@ export function rateWalkers(run) {
       if (session.study) finish(session);
       else finishButton.focus();
     } else {
-      state = "loading";
+      group.dataset.state = "loading";
       player.clear();
       say("#stage-note", "Loading the walker…");
       clips.load(trial.walker).then(
-        () => state === "loading" && showTrial(),
+        () => group.dataset.state === "loading" && showTrial(),
         (error) => say("#stage-note", messageOf(error)),
       );
     }
@@ -107,7 +106,8 @@ export function rateWalkers(run) {
   buttons.listenToKeys(undo);
   say("#last-key", `${session.steps}`);
 
-  // A study ends by itself.
+  // A study has a set length, and ends by itself.
+  find("#encouragement", HTMLElement).hidden = session.study !== null;
   const finishButton = find("#finish", HTMLButtonElement);
   finishButton.hidden = session.study !== null;
   finishButton.addEventListener("click", () => finish(session));

@@ -1,24 +1,13 @@
 // Grouped bars of percentages.
 
 import { element } from "../lib/dom.js";
+import { shape } from "../lib/svg.js";
 
 const [WIDTH, HEIGHT] = [400, 250];
 const [LEFT, TOP, BOTTOM] = [40, 14, 26];
 const MOST_LABELLED = 12;
 
 /** @typedef {{series: string, percent: number | null, error?: number | null}} Bar */
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
- */
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, `${value}`);
-  made.append(...children);
-  return made;
-}
 
 /**
  * @param {HTMLElement} container

@@ -76,8 +76,10 @@ export class ClassResult {
       return new Option(`${attribute}, ${detail} (${n_people})`, trait_key);
     });
     // Replacing the options would close an open menu.
-    const unchanged = options.map(({ outerHTML }) => outerHTML).join("") === this.#select.innerHTML;
-    if (!unchanged) this.#select.replaceChildren(...options);
+    const old = this.#select.options;
+    if (old.length !== options.length || options.some((option, place) => !option.isEqualNode(old[place]))) {
+      this.#select.replaceChildren(...options);
+    }
     this.#select.value = key;
     this.#select.hidden = traits.length < 2;
   }
@@ -88,7 +90,7 @@ export class ClassResult {
     this.#viewer ??= new AxisViewer(find("#viewer", HTMLElement));
     this.#viewer.show(axis);
     if (first && !prefersReducedMotion()) find("#viewer [data-do=sweep]", HTMLButtonElement).click();
-    const cues = axis.cues.length ? `Towards “${axis.high_label}” a walker ${AND.format(axis.cues)}. ` : "";
-    write("#cues", `${cues}The axis predicts a left-out walker's mean with r = ${twoPlaces(axis.loo_r)}.`);
+    const cues = axis.cues.length ? `One step towards “${axis.high_label}”, a walker ${AND.format(axis.cues)}. ` : "";
+    write("#cues", `${cues}The axis predicts a left-out walker's mean with r\u00a0=\u00a0${twoPlaces(axis.loo_r)}.`);
   }
 }

@@ -5,7 +5,7 @@ import { drawBars } from "./bars.js";
 import { conditionName, twoPlaces, write } from "./marks.js";
 
 /** @type {Record<string, string>} */
-const METHODS = { paper: "4 Eigenwalkers, as in Troje (2008)", bayes: "ridge on all" };
+const METHODS = { paper: "first 4 Eigenwalkers", bayes: "ridge on all" };
 /** @type {Record<string, string>} */
 const INFORMATION = { full: "everything", size_normalised: "no size", kinematics_only: "kinematics", structure_only: "structure" };
 const OUTCOMES = ["classifier right", "classifier wrong"];
@@ -18,6 +18,11 @@ function draw(panel, bars, series = [...new Set(bars.map((bar) => bar.series))])
   const groups = new Map(bars.map(({ group }) => [group, bars.filter((bar) => bar.group === group)]));
   drawBars(find(`#${panel} .chart`, HTMLElement), groups, series);
 }
+
+/** @param {number} count */
+const describeClassifier = (count) =>
+  `Each of ${count} walkers is classified from the others, so one miss is ${(100 / count).toFixed(1)} points. ` +
+  "On 40 treadmill walkers, Troje (2008) found 7.5%, 17%, 17% and 27%.";
 
 /**
  * @param {import("./types.js").Misses} misses
@@ -45,6 +50,8 @@ export function showSexErrors({ people, classifier, misses }, condition = "") {
     "classifier-errors",
     classifier.map((bar) => ({ ...bar, group: INFORMATION[bar.condition], series: METHODS[bar.method] })),
   );
+  const n_walkers = classifier.at(0)?.n_walkers;
+  write("#classifier-errors .hint", n_walkers ? describeClassifier(n_walkers) : "These walkers allow no classifier.");
   const walkers = misses?.percent.map((percent, place) => ({
     group: "people's errors on each walker, hardest first",
     series: OUTCOMES[Number(misses.classifier_wrong[place])],

@@ -1,6 +1,6 @@
 """The researchers' home page, and each one's own account."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Path, Request, Response
 
@@ -30,7 +30,7 @@ async def home_page(request: Request, researcher: ResearcherDep) -> Response:
     return page(request, "research/home.html", researcher=researcher)
 
 
-def _account_page(request: Request, researcher: Researcher, status: int = 200, **news: object) -> Response:
+def _account_page(request: Request, researcher: Researcher, status: int = 200, **news: Any) -> Response:
     with site_of(request).database.read() as connection:
         held, colleagues = credentials_of(connection, researcher.id), all_researchers(connection)
     return page(

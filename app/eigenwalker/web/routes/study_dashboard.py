@@ -1,17 +1,23 @@
 """A study's live dashboard."""
 
 import io
+from functools import partial
 
 from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.accounts.researchers import all_researchers
+from eigenwalker.exports.figures import MEDIA_TYPES, check_figure_format, render_figure
+from eigenwalker.exports.sex_figure import sex_errors_drawing
 from eigenwalker.studies.live import live_view
 from eigenwalker.studies.store import shared_with
 from eigenwalker.web.access import ResearcherDep
-from eigenwalker.web.context import Db
+from eigenwalker.web.context import Db, SiteDep
+from eigenwalker.web.downloads import file_name
 from eigenwalker.web.pages import absolute_url, page
-from eigenwalker.web.replies import json_reply
+from eigenwalker.web.replies import attachment, json_reply
 from eigenwalker.web.study_access import StudyDep
+from eigenwalker.web.worker import in_worker
 
 router = APIRouter(tags=["studies"])
 
@@ -43,6 +49,16 @@ def qr_code(request: Request, study: StudyDep) -> Response:
     code = segno.make_qr(absolute_url(request, f"/join/{study.code}"), error="m")
     code.save(picture := io.BytesIO(), kind="svg", light="#fff", border=3, omitsize=True)
     return Response(picture.getvalue(), media_type="image/svg+xml")
+
+
+@router.get("/api/v1/research/studies/{code}/errors.{format}", response_class=Response)
+async def sex_error_figure(site: SiteDep, study: StudyDep, format: str) -> Response:
+    """A sex judgement's errors, of people and of the classifier, as SVG, PNG or PDF."""
+    format = check_figure_format(format)
+    drawing = await run_in_threadpool(sex_errors_drawing, site.database, study)
+    content = await in_worker(partial(render_figure, drawing, format, simulated=site.simulated))
+    name = file_name("sex-errors", format, site.simulated)
+    return Response(content, headers=attachment(name), media_type=MEDIA_TYPES[format])
 
 
 @router.get("/api/v1/research/studies/{code}/live", responses={204: {"description": "Nothing has changed."}})

@@ -1,0 +1,100 @@
+"""A class of 300 joins at once, then each rates once a second while the dashboard polls."""
+
+import asyncio
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from benchmarks.load import Connection, bearer, run
+from eigenwalker.settings import Settings
+from tests.support.databases import Postgres, postgres_programs
+from tests.support.researchers import Account
+from tests.support.server import Server
+from tests.support.studies import STUDIES, make_study
+
+STUDENTS = 300
+SECONDS = 15
+POLL_S = 2
+
+
+async def _timed(times: list[float], due: float, connection: Connection, *request: Any) -> Any:
+    """Counted from when the request was due, so that a stall cannot hide the requests that it held up."""
+    await asyncio.sleep(max(0, due - time.perf_counter()))
+    reply = await connection.request(*request)
+    times.append(1000 * (time.perf_counter() - due))
+    return reply
+
+
+async def _lesson(port: int, code: str, instructor: dict[str, str]) -> list[str]:
+    rng = np.random.default_rng(0)
+    joins: list[float] = []
+    ratings: list[float] = []
+    polls: list[float] = []
+    live = f"{STUDIES}/{code}/live"
+
+    async def poll(times: list[float], due: float) -> Any:
+        await asyncio.sleep(max(0, due - time.perf_counter()))
+        with closing(await Connection.open(port)) as projector:
+            return (await _timed(times, due, projector, "GET", live, None, instructor)).json()
+
+    await poll([], 0)
+    connections = [await Connection.open(port) for _ in range(STUDENTS)]
+    joining, now = ("POST", "/api/v1/sessions", {"study": code, "consent": True}), time.perf_counter()
+    replies = await asyncio.gather(*(_timed(joins, now, each, *joining) for each in connections))
+    sessions = [reply.json() for reply in replies]
+
+    def rating(session: dict[str, Any], trial: int) -> tuple[Any, ...]:
+        answer = {"value": int(rng.integers(1, session["steps"] + 1)), "response_ms": 1000}
+        return "PUT", f"/api/v1/sessions/{session['id']}/ratings/{trial}", answer, bearer(session["token"])
+
+    # The dashboard has most to read at the end of a lesson, so that is when we measure.
+    n_trials = len(sessions[0]["trials"])
+    for trial in range(n_trials - SECONDS):
+        pairs = zip(connections, sessions, strict=True)
+        await asyncio.gather(*(each.request(*rating(session, trial)) for each, session in pairs))
+    await poll([], 0)
+    start = time.perf_counter() + 0.2
+
+    async def student(connection: Connection, session: dict[str, Any], offset: float) -> None:
+        with closing(connection):
+            for second, trial in enumerate(range(n_trials - SECONDS, n_trials)):
+                await _timed(ratings, start + offset + second, connection, *rating(session, trial))
+
+    await asyncio.gather(
+        *map(student, connections, sessions, rng.random(STUDENTS)),
+        *(poll(polls, start + second) for second in range(1, SECONDS, POLL_S)),
+    )
+    final = await poll([], 0)
+    assert final["progress"]["answered"] == [n_trials] * STUDENTS and final["result"]["axis"]
+    figures = (max(joins), np.median(ratings), np.percentile(ratings, 99), max(ratings), np.median(polls))
+    return [f"{figure:.0f} ms" for figure in figures]
+
+
+def _row(name: str, template: str, workers: int, database_url: str = "") -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(data_dir=Path(folder), database_url=database_url)
+        account = Account(settings)
+        with Server(settings, "--workers", str(workers)) as server:
+            code = make_study(server.client, account, template)
+            figures = run(asyncio.wait_for(_lesson(server.port, code, account.headers), 180))
+    print("|", " | ".join([name, str(workers), template, *figures]), "|", flush=True)
+
+
+def main() -> None:
+    print(
+        f"{STUDENTS} students, one rating a second each for {SECONDS} s, a dashboard poll every {POLL_S} s.\n"
+    )
+    print("| Database | Workers | Study | All joined in | Rating, median | p99 | slowest | Dashboard poll |")
+    print("| --- | --- | --- | --- | --- | --- | --- | --- |")
+    _row("SQLite", "mood", 1)
+    if postgres_programs():
+        with closing(Postgres(durable=True)) as postgres:
+            _row("Postgres", "sex", 2, postgres.new_database())
+
+
+if __name__ == "__main__":
+    main()
