@@ -4,8 +4,9 @@ from functools import cache
 import numpy as np
 import pytest
 
+from eigenwalker.errors import InvalidInputError
 from eigenwalker.form.figures import figure
-from eigenwalker.form.fitting import fit_context, fit_weight, fitting_matches, simulate
+from eigenwalker.form.fitting import balanced_weight, fit_context, simulate
 from eigenwalker.form.observer import Matches, Observer
 from eigenwalker.form.samples import draw
 from tests.support.command import run
@@ -15,7 +16,7 @@ both = pytest.mark.parametrize("name", ["walker", "square"])
 
 @cache
 def balanced(name):
-    return fit_weight(fitting_matches(figure(name)))
+    return balanced_weight(figure(name))
 
 
 @both
@@ -34,6 +35,11 @@ def test_the_fitted_weight_gives_half_on_fresh_trials_and_a_prior_shifts_it(name
     assert share(0.5) == pytest.approx(0.5, abs=0.025)
     assert share(0.51) > 0.55
     assert share(0.49) < 0.45
+
+
+def test_an_observer_that_no_weight_balances_is_refused():
+    with pytest.raises(InvalidInputError, match="No weight gives 50%"):
+        balanced_weight(figure("walker"), Observer(0.01, 0.1, 0, "likelihoods"))
 
 
 def test_the_square_is_told_by_temporal_order_alone():

@@ -37,7 +37,7 @@ def test_the_export_holds_exactly_what_was_shown_despite_resumes_and_repeats(set
     ]
     for row, showing in zip(trials, shown, strict=True):
         direction = walker.directions.index(row["position_direction"])
-        again = patches(walker, draw(walker, row["seed"], [row["trial"]])[0], direction)
+        again = patches(walker, draw(walker, int(row["seed"]), [row["trial"]])[0], direction)
         assert np.abs(again - showing["patches"]).max() < 1e-3
 
 

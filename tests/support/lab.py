@@ -4,11 +4,11 @@ import numpy as np
 
 from eigenwalker.form.figures import N_FRAMES
 from eigenwalker.form.plan import Plan, Trial
-from eigenwalker.gait.walker_set import built_in
+from eigenwalker.rating.rater import Rater
 from eigenwalker.rating.ratings import Answer, Change, apply_changes
-from eigenwalker.rating.sessions import insert_sessions
+from eigenwalker.rating.sessions import NewSession, insert_sessions
+from eigenwalker.rating.trials import Trial as StoredTrial
 from eigenwalker.sets.store import open_installation
-from eigenwalker.studies.joining import Start, plan_session
 from eigenwalker.studies.store import create_study
 from eigenwalker.studies.templates import template
 from tests.support.visits import Visit
@@ -52,8 +52,10 @@ def perceive(figure, showing):
 def store_runs(database, study, runs):
     """Whole sessions at once, for tests of what comes after."""
     for run in runs:
-        start = Start(study=study.code, consent=True)
-        new = plan_session(study, built_in(), start, run.seed, run.plan.groups.index(run.stimulus), 0)
+        trials, cell = [StoredTrial(0, 90)] * run.plan.n_trials, run.plan.groups.index(run.stimulus)
+        new = NewSession(
+            Rater(consent=True), study.set_id, [], trials, 2, run.seed, study_id=study.id, cell=cell
+        )
         answers = (Answer(value=answer + 1, details={"dropped_frames": 0}) for answer in run.answers)
         with database.write() as connection:
             insert_sessions(connection, [new])

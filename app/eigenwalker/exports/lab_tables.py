@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from eigenwalker.exports.pooled.sessions import DEVICE, FACTS, HIDDEN_MS, REPEATED, SESSION
 from eigenwalker.exports.tables import Column, Table, codebook
 from eigenwalker.form.figures import figure
 from eigenwalker.form.plan import CONTEXTS, RATIOS
@@ -15,10 +16,8 @@ from eigenwalker.lab.study import FAULTS, FormStudy
 Rows = Iterator[Sequence[Any]]
 Declaration = tuple[str, Sequence[Column], Callable[[FormStudy], Rows]]
 
-SESSION = Column("session", "integer", "The participant's session, as in the sessions export.")
-REPEATED = Column("repeated", "boolean", "The identifier had been used before; left out of the analyses.")
 STIMULUS = Column("stimulus", "text", "walker or square.")
-SEED = Column("seed", "integer", "With the trial's number, it gives every patch that was shown.")
+SEED = Column("seed", "text", "With the trial's number, it gives every patch that was shown.")
 RATIO = Column("ratio", "number", "Spatial frequency over the point of equality; empty in the staircase.")
 CONTEXT = Column("context", "text", "neutral, or moving the same way as the position cue or the opposite.")
 N_ANALYSED = Column("n_participants", "integer", "Participants in this analysis.")
@@ -29,10 +28,11 @@ DETAILS = (
     Column("cropped_context", "number", "The share of the noise or the crowd beyond the screen's edge."),
     Column("pixels_per_deg", "number", "CSS pixels in a degree of visual angle."),
 )
-DEVICE = (
+PERSON = [column for column in FACTS if column.name in ("age", "sex", "country")]
+DISPLAY = (
     Column("card_px", "number", "A bank card's long side in CSS pixels, at the last calibration."),
     Column("distance_cm", "number", "The viewing distance given at the last calibration."),
-    Column("refresh_hz", "number", "The screen's refresh rate."),
+    *DEVICE,
 )
 
 
@@ -43,11 +43,11 @@ def _trials(study: FormStudy) -> Rows:
         names = directions[run.stimulus]
         for trial, answer, rating in zip(run.trials, run.answers, person.ratings, strict=False):
             yield (
-                *(person.session, person.repeated, run.stimulus, run.seed, trial.number),
+                *(person.session.id, person.session.repeated, run.stimulus, str(run.seed), trial.number),
                 "staircase" if trial.ratio is None else "main",
                 *(trial.frequency, trial.ratio, trial.context),
                 *(names[trial.direction], names[answer], rating.value, answer == trial.direction),
-                *(rating.response_ms, rating.rated_at),
+                *(rating.response_ms, rating.hidden_ms, rating.rated_at),
                 *((rating.details or {}).get(column.name) for column in DETAILS),
             )
 
@@ -65,6 +65,7 @@ TRIALS: Declaration = (
         Column("value", "integer", "The answer as stored: 1 for left or clockwise, 2 for the other."),
         Column("followed_position", "boolean", "The answer is the position cue's direction."),
         Column("response_ms", "integer", "From the end of the stimulus to the answer."),
+        HIDDEN_MS,
         Column("answered_at", "time", "When the server stored the answer."),
         *DETAILS,
     ),
@@ -76,10 +77,12 @@ def _participants(study: FormStudy) -> Rows:
     for person in study.participants:
         run = person.run
         yield (
-            *(person.session, person.repeated, run.stimulus, run.seed, len(run.answers)),
-            *(run.is_analysed and not person.repeated, run.point_of_equality, run.position_share),
+            *(person.session.id, person.session.repeated, run.stimulus, str(run.seed), len(run.answers)),
+            *(run.is_analysed and not person.session.repeated, run.point_of_equality, run.position_share),
             *map(person.trials_with, FAULTS),
-            *(person.device.get(column.name) for column in DEVICE),
+            *((person.session.device or {}).get(column.name) for column in DISPLAY),
+            *(getattr(person.session, column.name) for column in PERSON),
+            person.session.created_at,
         )
 
 
@@ -94,7 +97,8 @@ PARTICIPANTS: Declaration = (
         Column("trials_with_dropped_frames", "integer", "Trials that lost at least one frame."),
         Column("trials_with_cropped_patches", "integer", "Trials on which the screen cut off a patch."),
         Column("trials_with_cropped_context", "integer", "Trials on which it cut off noise or crowd."),
-        *DEVICE,
+        *(*DISPLAY, *PERSON),
+        Column("started_at", "time", "When the person agreed to take part."),
     ),
     _participants,
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenwalker.arrays import Floats
+from eigenwalker.errors import InvalidInputError
 from eigenwalker.form.figures import Figure
 from eigenwalker.form.observer import Matches, Observer, prior_evidence
 from eigenwalker.form.plan import CONTEXT_SIGNS
@@ -61,6 +62,15 @@ def fitting_matches(figure: Figure, observer: Observer = DEFAULT_OBSERVER, seed:
     return observer.watch(figure, draw(figure, seed, range(-FITTING_TRIALS, 0)))
 
 
+def balanced_weight(figure: Figure, observer: Observer = DEFAULT_OBSERVER, seed: int = 0) -> float:
+    """The weight at which the observer follows each cue on half of the trials."""
+    matches = fitting_matches(figure, observer, seed)
+    weight = fit_weight(matches)
+    if abs((share := matches.follows_position(weight).mean()) - 0.5) > 0.01:
+        raise InvalidInputError(f"No weight gives 50% with these parameters: the nearest gives {share:.0%}.")
+    return weight
+
+
 def simulate(
     figure: Figure,
     trials: int = 10_000,
@@ -74,7 +84,7 @@ def simulate(
     check_range("trials", trials, 1, MAX_TRIALS)
     check_range("prior", prior, 0, 1)
     if weight is None:
-        weight = fit_weight(fitting_matches(figure, observer, seed))
+        weight = balanced_weight(figure, observer, seed)
     batches = (draw(figure, seed, range(at, min(at + BATCH, trials))) for at in range(0, trials, BATCH))
     count = sum(int(observer.watch(figure, batch).follows_position(weight, prior).sum()) for batch in batches)
     share = count / trials

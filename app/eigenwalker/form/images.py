@@ -12,7 +12,7 @@ import numpy as np
 from eigenwalker.arrays import Bools, Floats
 from eigenwalker.errors import ConflictError
 from eigenwalker.form.figures import N_FRAMES, N_SITES, Figure
-from eigenwalker.form.fitting import DEFAULT_OBSERVER, fit_weight, fitting_matches
+from eigenwalker.form.fitting import DEFAULT_OBSERVER, FITTING_TRIALS, balanced_weight
 from eigenwalker.form.observer import Observer, Singles
 from eigenwalker.form.samples import Samples, draw
 
@@ -118,8 +118,9 @@ def model_image(
     figure: Figure, trials: int = MODEL_TRIALS, *, seed: int = 0, observer: Observer = DEFAULT_OBSERVER
 ) -> ClassificationImage:
     """The image of the observer at the weight that gives 50%, through the same steps as people's."""
-    weight = fit_weight(fitting_matches(figure, observer, seed))
-    samples = draw(figure, seed, range(trials))
+    weight = balanced_weight(figure, observer, seed)
+    # Trials of its own: any shared with a simulated participant would inflate their correlation.
+    samples = draw(figure, seed, range(-FITTING_TRIALS - trials, -FITTING_TRIALS))
     return classification_image(figure, [(samples, observer.watch(figure, samples).follows_position(weight))])
 
 

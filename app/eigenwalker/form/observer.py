@@ -40,7 +40,8 @@ class Observer:
     def __post_init__(self) -> None:
         check_range("position_sd_deg", self.position_sd_deg, 0.01, 100)
         check_range("orientation_sd_deg", self.orientation_sd_deg, 0.1, 1000)
-        check_range("order_penalty", self.order_penalty, 0, 1)
+        # Much more, and a step out of order would outweigh one in order.
+        check_range("order_penalty", self.order_penalty, 0, 0.2)
 
     def watch(self, figure: Figure, samples: Samples) -> "Matches":
         """How well every frame of every trial matches each template, in each module."""

@@ -21,17 +21,16 @@ from eigenwalker.studies.store import Study
 
 # Among the details that the page sends with each answer.
 FAULTS = ("dropped_frames", "cropped_patches", "cropped_context")
+SESSION_FACTS = ("id", "repeated", "cell", "seed", "device", "age", "sex", "country", "created_at")
 
 Outcome = TypeVar("Outcome")
 
 
 @dataclass(frozen=True, eq=False)
 class Participant:
-    """`ratings` are the stored rows of `run.answers`. A `repeated` session stays out of the analyses."""
+    """`ratings` are the stored rows of `run.answers`."""
 
-    session: int
-    repeated: bool
-    device: dict[str, Any]
+    session: Row[Any]
     run: Run
     ratings: Sequence[Row[Any]]
 
@@ -49,7 +48,7 @@ class FormStudy:
 
     @property
     def counted(self) -> list[Participant]:
-        return [participant for participant in self.participants if not participant.repeated]
+        return [participant for participant in self.participants if not participant.session.repeated]
 
     @cached_property
     def results(self) -> Results:
@@ -65,12 +64,10 @@ def read_study(database: Database, study: Study) -> FormStudy:
         query = select(ratings).join(sessions).where(of_study).order_by(*ratings.primary_key)
         for rating in connection.execute(query):
             answers[rating.session_id].append(rating)
-        query = select(*sessions.c["id", "repeated", "device", "cell", "seed"]).where(of_study)
+        query = select(*sessions.c[SESSION_FACTS]).where(of_study)
         participants = [
             Participant(
-                row.id,
-                row.repeated,
-                row.device or {},
+                row,
                 run_of(plan, row.cell, row.seed, answers[row.id]),
                 in_sequence(answers[row.id]),
             )

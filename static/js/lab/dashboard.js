@@ -5,6 +5,8 @@ import { find } from "../lib/dom.js";
 import { offerPause } from "../lib/pause.js";
 
 const REFRESH_MS = 5000;
+// A large study's analysis gives way to a class's answers, and can take a while.
+const ANALYSIS_MS = 300_000;
 const POSTURE_MS = 120;
 
 const controls = find("#lab-controls", HTMLFormElement);
@@ -41,7 +43,8 @@ async function refresh() {
   const asked = threshold.value;
   const problem = find("#lab-problem", HTMLElement);
   try {
-    const response = await send(`${path}?${new URLSearchParams({ threshold: asked, seen: version })}`);
+    const query = new URLSearchParams({ threshold: asked, seen: version });
+    const response = await send(`${path}?${query}`, { timeoutMs: ANALYSIS_MS });
     const markup = await response.text();
     problem.textContent = "";
     if (response.status === 204 || asked !== threshold.value) return;

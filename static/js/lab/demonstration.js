@@ -92,7 +92,7 @@ controls.addEventListener("input", ({ target }) => {
   update();
 });
 warning.addEventListener("close", () => {
-  if (!warning.returnValue) control("context").value = "";
+  if (!warning.returnValue) control("context").value = "none";
   update();
 });
 new ResizeObserver(update).observe(stageElement);
