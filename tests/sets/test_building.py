@@ -68,6 +68,17 @@ def test_a_folder_of_different_people_is_not_averaged_into_one(tmp_path):
     }
 
 
+def test_people_are_found_at_any_depth_despite_an_odd_trial(tmp_path):
+    files = {f"ward/p{index}/day{day}/walk.csv": recording(index) for index in (0, 1) for day in (1, 2)}
+    files |= {f"alone/{trial}.csv": recording(2, scale=1.2 if trial == 3 else 1) for trial in range(4)}
+    built = built_from(write(tmp_path, files))
+    assert {person: len(fit.files) for person, fit in built.log.fits.items()} == {
+        "alone": 3,
+        "ward/p0": 2,
+        "ward/p1": 2,
+    }
+
+
 def test_attributes_come_from_the_trials_that_were_used(tmp_path):
     manifest = (
         "person,file,age,visit,pace\na,stand.csv,31,,still\na,1.csv,,before,usual\na,1.csv,,after,usual"

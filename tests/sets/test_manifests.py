@@ -50,9 +50,12 @@ def workbook():
         CLEAN.replace("Bo,bo/second.bvh,male", " BO ,BO\\Second.BVH,Male "),
         CLEAN.replace("bo/second.bvh", "second").replace("bo/walk", "C:\\Users\\lab\\bo\\walk"),
         CLEAN.replace("Zoë/", "./Zoe\u0308/"),
+        CLEAN.replace("height\n", "height\n,,,m\n").replace("male,\n", "male,#DIV/0!\n"),
+        CLEAN.replace("1.62", "1.62 m").replace("male,1.8", "male.,1.8 m"),
+        CLEAN.replace("Zoë/walk", "walk").replace("bo/walk", "walk"),
         workbook(),
     ],
-    ids=range(10),
+    ids=range(13),
 )
 def test_a_manifest_means_the_same_however_it_was_saved(tmp_path, content):
     assert planned(tmp_path, FILES | {"list.csv": content}) == EXPECTED
@@ -64,7 +67,7 @@ def test_a_folder_is_read_by_the_manifest_in_it_even_one_level_down(tmp_path):
 
 
 def test_a_missing_file_is_never_replaced_by_another_persons(tmp_path):
-    manifest = "person,file\nAl,al/second.bvh\nBo,walk.c3d\nCy,\nDi," + "x" * 300
+    manifest = "person,file\nAl,al/second.bvh\nEd,walk.c3d\nCy,\nDi," + "x" * 300
     trials = plan(write(tmp_path, FILES | {"list.csv": manifest}) / "list.csv", Options()).trials
     missing, ambiguous, empty, long = (trial.problem for trial in trials)
     assert missing == long == "The file was not found."
@@ -137,6 +140,12 @@ def test_a_table_of_people_describes_folders_and_files_named_after_them(tmp_path
         ("70_01", {}),
         ("Subj1", {"age": 31}),
     ]
+
+
+def test_numbered_trials_are_not_taken_for_numbered_people(tmp_path):
+    files = dict.fromkeys(["al/1.c3d", "bo/1.c3d"], "x") | {"people.csv": "id,age\n1,31\n2,58\n"}
+    with pytest.raises(InvalidInputError, match="named after one of its people"):
+        planned(tmp_path, files, "people.csv")
 
 
 def test_a_folder_without_recordings_says_what_it_looked_for(tmp_path):

@@ -1,10 +1,12 @@
 """What a table says about people: numbers where a column holds numbers, and otherwise text."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from eigenwalker.errors import InvalidInputError, TooLargeError
-from eigenwalker.spreadsheet import Table, column_key, is_missing, is_number
+from eigenwalker.spreadsheet import Row, Table, column_key, is_missing, is_number, parse_numbers
+from eigenwalker.spreadsheet.rows import JOINER
 from eigenwalker.text import fold
 
 Value = str | float
@@ -12,13 +14,28 @@ Attributes = Mapping[str, Value]
 
 MAX_ATTRIBUTES = 200
 MAX_TEXT_LENGTH = 200
+SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")
 SEXES = dict.fromkeys(("m", "male", "man"), "male") | dict.fromkeys(("f", "w", "female", "woman"), "female")
 
 
 def one_spelling(cells: Sequence[str]) -> list[str]:
-    """Texts that differ only in case or spacing, each as it was first written."""
+    """Texts that differ only in case, spacing or a final full stop, each as it was first written."""
     first: dict[str, str] = {}
-    return [first.setdefault(fold(cell), " ".join(cell.split())[:MAX_TEXT_LENGTH]) for cell in cells]
+    return [
+        first.setdefault(fold(cell).rstrip("."), " ".join(cell.split())[:MAX_TEXT_LENGTH]) for cell in cells
+    ]
+
+
+def _is_unknown(cell: str) -> bool:
+    return is_missing(cell) or SPREADSHEET_ERROR.fullmatch(cell) is not None
+
+
+def _bare(cells: Sequence[str]) -> list[str]:
+    """Unknown cells emptied, and the others without their unit if all have the same, as in "1.62 m"."""
+    known = ["" if _is_unknown(cell) else cell for cell in cells]
+    units = {re.split(r"\d", cell)[-1] for cell in known if cell}
+    unit = units.pop() if len(units) == 1 else ""
+    return [cell.removesuffix(unit) for cell in known] if re.search(r"[^\W\d]|[%°]", unit) else known
 
 
 def read_attributes(table: Table, taken: Collection[int | None]) -> tuple[list[Attributes], list[str]]:
@@ -27,30 +44,29 @@ def read_attributes(table: Table, taken: Collection[int | None]) -> tuple[list[A
     if len(columns) > MAX_ATTRIBUTES:
         raise TooLargeError(f"{table.name} has {len(columns):,} attributes; the limit is {MAX_ATTRIBUTES}.")
     values: dict[int, Sequence[Value | None]] = {}
+    bare = [_bare(table.text(column)) for column in range(max(columns, default=0) + 1)]
     notes = []
     for column in columns:
         table.find(table.header[column])  # Refuses two columns of one name.
         cells = table.text(column)
-        numbers = [is_number(cell) for cell in cells]
-        words = [row for row, cell in enumerate(cells) if not numbers[row] and not is_missing(cell)]
+        known = [row for row, cell in enumerate(cells) if not _is_unknown(cell)]
+        words = [row for row in known if not is_number(bare[column][row])]
         if not words:
             continue
         # Among words, "none" is an answer, as in a column of walking aids.
-        values[column] = [None if is_missing(t) and fold(t) != "none" else t for t in one_spelling(cells)]
-        if sum(numbers) > len(words):
+        values[column] = [None if _is_unknown(t) and fold(t) != "none" else t for t in one_spelling(cells)]
+        if 2 * len(words) < len(known):
             notes.append(
                 f"{table.header[column]!r} was read as text, because line {table.rows[words[0]].line} holds "
                 f"{cells[words[0]][:40]!r}; write only numbers there to get a graded axis."
             )
     numeric = [column for column in columns if column not in values]
-    for column, read in zip(numeric, table.numbers(numeric).T.tolist(), strict=True):
+    lines = [Row(row.line, JOINER.join(cells)) for row, *cells in zip(table.rows, *bare, strict=True)]
+    for column, read in zip(numeric, parse_numbers(lines, numeric, table.name).T.tolist(), strict=True):
         values[column] = [None if math.isnan(number) else number for number in read]
+    names = {column: table.header[column][:MAX_TEXT_LENGTH] for column in columns}
     rows: list[Attributes] = [
-        {
-            table.header[column][:MAX_TEXT_LENGTH]: value
-            for column in columns
-            if (value := values[column][row]) is not None
-        }
+        {name: value for column, name in names.items() if (value := values[column][row]) is not None}
         for row in range(len(table.rows))
     ]
     return rows, notes

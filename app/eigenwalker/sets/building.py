@@ -4,30 +4,21 @@ import secrets
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePosixPath
-
-import numpy as np
 
 from eigenwalker import mocap
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.gait import walker as w
-from eigenwalker.gait.vectors import length
 from eigenwalker.gait.walker_set import Walker, WalkerSet, built_in
 from eigenwalker.sets import offsets
 from eigenwalker.sets.attributes import agreed, spelled_like
+from eigenwalker.sets.bodies import Fitted, people_in
 from eigenwalker.sets.fitting import fit_trials
 from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit
 from eigenwalker.sets.manifest import Plan, Trial
 
-Fitted = tuple[Trial, mocap.Fit]
 # Without vowels and digits, so that no id reads as a word or a number.
 ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 ID_LENGTH = 8
-LIMBS = (
-    (w.LEFT_SHOULDER, w.LEFT_ELBOW), (w.LEFT_ELBOW, w.LEFT_WRIST),
-    (w.LEFT_HIP, w.LEFT_KNEE), (w.LEFT_KNEE, w.LEFT_ANKLE),
-)  # fmt: skip
-SAME_LIMBS_WITHIN = 0.05
+MIN_PEOPLE_IN_GROUP = 3
 
 
 @dataclass(frozen=True)
@@ -72,8 +63,7 @@ def build(
     if lost := [person for person in unfitted if person not in fitted]:
         log.notes.append(f"There is no walker for {_some(lost)}: none of their files could be used.")
 
-    groups = _regrouped(fitted, log) if plan.by_folder else fitted.items()
-    walkers = [_walker(person, trials, unfitted[person], log) for person, trials in groups]
+    walkers = [_walker(person, trials, unfitted[person], log) for person, trials in _people(fitted, log)]
     walkers = _pooled(walkers, recipe, log)
     return Built(WalkerSet(tuple(walkers)), {walker.id: walker.id for walker in walkers}, log)
 
@@ -99,24 +89,14 @@ def _some(names: Sequence[str], shown: int = 5) -> str:
     return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")
 
 
-def _one_body(trials: Sequence[Fitted]) -> bool:
-    frames = w.poses(np.stack([fit.coefficients for _, fit in trials]), w.cycle(16))
-    starts, ends = np.array(LIMBS).T
-    both_sides = np.stack([frames, frames[..., w.OTHER_SIDE, :]])
-    limbs = length(both_sides[..., starts, :] - both_sides[..., ends, :]).mean(axis=(0, 2))
-    return bool((np.ptp(limbs, axis=0) <= SAME_LIMBS_WITHIN * limbs.mean(axis=0)).all())
-
-
-def _regrouped(fitted: dict[str, list[Fitted]], log: BuildLog) -> Iterator[tuple[str, list[Fitted]]]:
-    """A folder named "patients" is not one person, and the limbs of its recordings show that."""
-    for person, trials in fitted.items():
-        if _one_body(trials):
-            yield person, trials
-            continue
-        log.notes.append(f"The files of {person} differ in limb lengths, so each is a walker of its own.")
-        for trial, fit in trials:
-            group = {"folder": str(PurePosixPath(trial.file).parent)}
-            yield trial.file, [(replace(trial, attributes={**group, **trial.attributes}), fit)]
+def _people(fitted: dict[str, list[Fitted]], log: BuildLog) -> Iterator[tuple[str, Sequence[Fitted]]]:
+    for name, trials in fitted.items():
+        people = dict(people_in(name, trials)) if all(t.by_folder for t, _ in trials) else {name: trials}
+        if len(people) > 1:
+            log.notes.append(f"By their limb lengths, the files in {name} show {len(people)} people.")
+        group = {"folder": name} if len(people) >= MIN_PEOPLE_IN_GROUP else None
+        for person, own in people.items():
+            yield person, [(replace(trial, attributes=group or trial.attributes), fit) for trial, fit in own]
 
 
 def _walker(person: str, trials: Sequence[Fitted], unfitted: Sequence[Trial], log: BuildLog) -> Walker:

@@ -20,7 +20,9 @@ def is_clutter(name: str) -> bool:
 
 def readable(path: PurePath) -> str:
     """A path as text that can be stored, even if its bytes are not UTF-8."""
-    return unicodedata.normalize("NFC", os.fsencode(path.as_posix()).decode(errors="replace"))
+    return unicodedata.normalize(
+        "NFC", path.as_posix().encode(errors="surrogateescape").decode(errors="replace")
+    )
 
 
 def _key(path: PurePath) -> tuple[str, ...]:
@@ -60,10 +62,11 @@ class Folder:
                 index[key[-1]].append((key, file))
         return dict(index)
 
-    def locate(self, written: str) -> Path:
+    def locate(self, written: str, within: str = "") -> Path:
         """The one file meant, in any letter case, with either slash, and with or without its extension.
 
-        Leading folders may be left out, and an absolute path may come from another computer.
+        Leading folders may be left out, and an absolute path may come from another computer. If
+        several files fit, those in a folder named `within` count.
         """
         path = PurePosixPath(written.replace("\\", "/"))
         if not self.confined and os.path.isfile(self.root / path):  # noqa: PTH113 - Path raises on long names.
@@ -76,6 +79,7 @@ class Folder:
             for found, file in named
             if found[-len(key) :] == key or (absolute and key[-len(found) :] == found)
         ]
+        matches = [file for file in matches if within.casefold() in _key(file.parent)] or matches
         if not matches:
             raise InvalidInputError("The file was not found.")
         if len(matches) > 1:

@@ -22,7 +22,10 @@ SETTING_COLUMNS = ("source", "units", "rate_hz", "asf", "marker_prefix")
 
 @dataclass(frozen=True)
 class Trial:
-    """One recording. `file` is its name for the user, and `problem` says why it cannot even be tried."""
+    """One recording. `file` is its name for the user, and `problem` says why it cannot even be tried.
+
+    With `by_folder`, `person` is only the name of the outermost folder that the file lies in.
+    """
 
     file: str
     person: str
@@ -31,18 +34,13 @@ class Trial:
     source: str = ""
     attributes: Attributes = field(default_factory=dict)
     problem: str | None = None
+    by_folder: bool = False
 
 
 @dataclass(frozen=True)
 class Plan:
-    """`by_folder` says that only their folders suggest which trials are one person's."""
-
     trials: list[Trial]
     notes: list[str]
-    by_folder: bool = False
-
-    def __post_init__(self) -> None:
-        check_count(len(self.trials))
 
 
 def check_count(n_recordings: int) -> None:
@@ -79,6 +77,14 @@ def cells_of(table: Table, column: int | None) -> list[str]:
     return [""] * len(table.rows) if column is None else table.text(column)
 
 
+def rows_with(table: Table, *columns: int | None) -> Table:
+    """Without the rows that fill none of these columns, such as units under the header."""
+    cells = zip(table.rows, *(cells_of(table, column) for column in columns), strict=True)
+    if not (rows := tuple(row for row, *filled in cells if any(filled))):
+        raise InvalidInputError(f"{table.name} names no file and no person.")
+    return replace(table, rows=rows)
+
+
 def described(table: Table, files: int | None = None) -> tuple[list[Attributes], list[str]]:
     """Each row's attributes, and notes."""
     reserved = {column_key(name) for name in FILE_COLUMNS + PERSON_COLUMNS + SETTING_COLUMNS}
@@ -92,6 +98,7 @@ def plan_manifest(table: Table, files: int, folder: Folder, options: mocap.Optio
             f"{table.name} needs a first row that names its columns, such as person,file."
         )
     check_count(len(table.rows))
+    table = rows_with(table, files, person_column(table))
     attributes, notes = described(table, files)
     people = one_spelling(
         ["" if is_missing(cell) else cell for cell in cells_of(table, person_column(table))]
@@ -121,7 +128,7 @@ def _located(trial: Trial, folder: Folder, file: str, skeleton: str) -> Trial:
     if not file:
         return replace(trial, problem="The row names no file.")
     try:
-        trial = replace(trial, path=folder.locate(file))
+        trial = replace(trial, path=folder.locate(file, within=trial.person))
     except InvalidInputError as error:
         return replace(trial, problem=str(error))
     try:

@@ -1,11 +1,13 @@
 """From a manifest or a folder to the list of trials, each with its person."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
 from eigenwalker import mocap
 from eigenwalker.errors import EigenwalkerError, InvalidInputError
+from eigenwalker.sets.attributes import one_spelling
 from eigenwalker.sets.files import Folder, readable
 from eigenwalker.sets.manifest import (
     Plan,
@@ -18,6 +20,7 @@ from eigenwalker.sets.manifest import (
     person_column,
     plan_manifest,
     read_people_table,
+    rows_with,
 )
 from eigenwalker.spreadsheet import Table
 from eigenwalker.text import fold
@@ -26,6 +29,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 TABLE_NAMES = re.compile("manifest|participants|people|subjects|trials", re.IGNORECASE)
 # More tables than this in one folder are recordings, and only a telling name marks a manifest among them.
 MAX_TABLES_TRIED = 5
+BY_PLACE = "Each sub-folder was taken as one person, and each file outside them as a person of its own."
 MAPPING_FILE = Path("mapping.toml")
 
 
@@ -40,8 +44,12 @@ def plan(path: Path, options: mocap.Options, root: Path | None = None) -> Plan:
     table, folder = read_people_table(path), Folder(root or path.parent)
     if (files := file_column(table)) is not None:
         return plan_manifest(table, files, folder, options)
-    if person_column(table) is not None and (found := _plan_files(folder, options, table)):
-        return found
+    if person_column(table) is not None:
+        if found := _plan_files(folder, options, table):
+            return found
+        raise InvalidInputError(
+            f"{table.name} has no column 'file', and no folder or recording is named after one of its people."
+        )
     columns = ", ".join(repr(name[:40]) for name in table.header[:8])
     raise InvalidInputError(f"{table.name} has no column 'file' that names the recordings, only {columns}.")
 
@@ -102,41 +110,37 @@ def _plan_files(folder: Folder, options: mocap.Options, people: Table | None) ->
     if people is not None:
         files = [file for file in files if len(file.parts) > 1 or not people.name.startswith(readable(file))]
     check_count(len(files))
-    trials = [
-        Trial(
-            readable(file),
-            readable(file.parent if file.parent.name else Path(file.stem)),
-            folder.root / file,
-            options,
-        )
-        for file in files
-    ]
-    notes = ["Each sub-folder was taken as one person, and each file outside them as a person of its own."]
+    trials = [_by_place(folder, file, options) for file in files]
     if people is None:
-        return Plan(trials, notes, by_folder=True) if trials else None
+        return Plan(trials, [BY_PLACE]) if trials else None
 
+    people = rows_with(people, person_column(people))
     names = cells_of(people, person_column(people))
-    rows = {_name_key(name): row for row, name in enumerate(names) if name}
-    matches = [_row_for(file, rows) for file in files]
+    rows = {_name_key(name): row for row, name in enumerate(names)}
+    stems = Counter(stem for _, stem in {(file.parent, file.stem) for file in files})
+    matches = [_row_for(file, rows, by_stem=stems[file.stem] == 1) for file in files]
     if all(row is None for row in matches):
         return None
-    if len(rows) < sum(map(bool, names)):
-        twice = next(name for row, name in enumerate(names) if name and rows[_name_key(name)] != row)
-        raise InvalidInputError(
-            f"{people.name} lists {twice!r} twice, and has no column 'file' to tell them apart."
-        )
-    attributes, table_notes = described(people)
-    sources = cells_of(people, people.find("source"))
+    if twice := next((name for row, name in enumerate(names) if rows[_name_key(name)] != row), None):
+        raise InvalidInputError(f"{people.name} lists {twice!r} twice, and has no column 'file' to tell why.")
+    attributes, notes = described(people)
+    sources = one_spelling(cells_of(people, people.find("source")))
     trials = [
         trial
         if row is None
-        else replace(trial, person=names[row], source=sources[row], attributes=attributes[row])
+        else Trial(trial.file, names[row], trial.path, options, sources[row], attributes[row])
         for trial, row in zip(trials, matches, strict=True)
     ]
     found = f"People and their attributes come from {people.name}."
     if n_unknown := matches.count(None):
-        found += f" It is silent on {n_unknown} of the {len(files)} files. {notes[0]}"
-    return Plan(trials, [found, *table_notes], by_folder=n_unknown > 0)
+        found += f" It is silent on {n_unknown} of the {len(files)} files. {BY_PLACE}"
+    return Plan(trials, [found, *notes])
+
+
+def _by_place(folder: Folder, file: Path, options: mocap.Options) -> Trial:
+    outermost, *deeper = readable(file).split("/")
+    person = outermost if deeper else Path(outermost).stem
+    return Trial(readable(file), person, folder.root / file, options, by_folder=bool(deeper))
 
 
 def _name_key(name: str) -> tuple[str, ...]:
@@ -144,8 +148,12 @@ def _name_key(name: str) -> tuple[str, ...]:
     return tuple(part.lstrip("0") or "0" for part in re.findall(r"\d+|[^\W\d_]+", fold(name)))
 
 
-def _row_for(file: Path, rows: dict[tuple[str, ...], int]) -> int | None:
-    """The person after whom one of the file's folders is named, or with whose name the file's begins."""
-    *folders, stem = map(_name_key, readable(file.with_suffix("")).split("/"))
-    candidates = [*folders, *(stem[:length] for length in range(len(stem), 0, -1))]
+def _row_for(file: Path, rows: dict[tuple[str, ...], int], *, by_stem: bool) -> int | None:
+    """The person after whom one of the file's folders is named, or with whose name the file's begins.
+
+    A name that recurs in other folders, such as 1.c3d, numbers a trial, so it does not go `by_stem`.
+    """
+    *candidates, stem = map(_name_key, readable(file.with_suffix("")).split("/"))
+    if by_stem:
+        candidates += [stem[:length] for length in range(len(stem), 0, -1)]
     return next((rows[key] for key in candidates if key in rows), None)
