@@ -1,6 +1,7 @@
 """The application."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
@@ -49,7 +50,10 @@ def create_app(settings: Settings | None = None) -> FastAPI:
             writer = Writer(database)
             app.state.site = Site(settings, database, writer, RateLimits(), simulated)
             sweeping = asyncio.create_task(_sweep(database))
+            # A full collection stops every request, and would spend most of its time on imported code.
+            gc.freeze()
             yield
+            gc.unfreeze()
             sweeping.cancel()
             await writer.close()
 
