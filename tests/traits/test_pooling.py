@@ -116,6 +116,16 @@ def test_sessions_rated_or_deleted_while_being_summarised_come_out_right(databas
     assert pooled(database) == [("Mood (sad–happy)", 1, [6])]
 
 
+def test_a_backlog_is_summarised_in_batches(database, monkeypatch):
+    monkeypatch.setattr(summarising, "TRIALS_AT_ONCE", 4)
+    for length in (2, 2, 9, 2, 2):
+        add_session(database, [3] * length)
+    next(summarising.refresh_in_batches(database))
+    with database.read() as connection:
+        assert connection.scalar(select(func.count()).select_from(summaries)) == 2
+    assert raters(database) == 5
+
+
 def test_a_study_joins_the_pool_only_by_opting_in_and_never_with_repeats(database):
     study = add_study(database, "ABCDEF")
     add_session(database, [1])

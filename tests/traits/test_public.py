@@ -12,6 +12,7 @@ from eigenwalker.traits import public
 from eigenwalker.traits.comparison import compare_with_crowd
 from eigenwalker.traits.curation import Curator
 from eigenwalker.traits.public import keep_warm, public_crowd, public_crowds
+from eigenwalker.traits.summaries import refresh
 from tests.support.raters import MOOD, add_session, add_study
 
 RISING = np.array([1, 2, 3, 4, 5, 6] * 4)
@@ -69,6 +70,8 @@ def test_a_large_crowd_lags_behind_new_ratings_but_never_behind_another_workers_
     first, second, *_ = published(database)
     assert gallery(database)[0][1] == 5
     add_session(database, RISING)
+    assert gallery(database)[0][1] == 5
+    refresh(database)
     assert gallery(database)[0][1] == 5
     keep_warm(database)
     assert gallery(database)[0][1] == 6

@@ -26,7 +26,8 @@ INSERTS: dict[str, Callable[[Table], sqlite.Insert | postgresql.Insert]] = {
 }
 _SESSION_SETUP = {
     "sqlite": ("PRAGMA foreign_keys = ON", "PRAGMA synchronous = FULL", "PRAGMA secure_delete = ON"),
-    "postgresql": (f"SET lock_timeout = '{LOCK_WAIT_S}s'", "SET synchronous_commit = on"),
+    # Compiling a query can take Postgres longer than running it.
+    "postgresql": (f"SET lock_timeout = '{LOCK_WAIT_S}s'", "SET synchronous_commit = on", "SET jit = off"),
 }
 _CONNECT_ARGUMENTS: dict[str, dict[str, Any]] = {
     # Transactions are begun by hand, because the driver would not begin one for a read.

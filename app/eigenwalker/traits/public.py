@@ -25,7 +25,7 @@ from eigenwalker.traits.crowd import Crowd
 from eigenwalker.traits.edits import Edits
 from eigenwalker.traits.means import read_traits
 from eigenwalker.traits.pool import Pool
-from eigenwalker.traits.summaries import refresh
+from eigenwalker.traits.summaries import refresh_in_batches
 
 MIN_RATERS = 5
 # New ratings reach a crowd this large through `keep_warm`, or at the latest after this long.
@@ -50,14 +50,17 @@ class _Kept:
     studies: frozenset[int]
     made_at: float = field(default_factory=time.monotonic)
 
+    @property
+    def is_large(self) -> bool:
+        return self.crowd is not None and self.crowd.trait.n_raters >= LARGE_CROWD
+
     def holds(self, state: _State, max_lag_s: float) -> bool:
         if (state.edits, state.deletions) != (self.state.edits, self.state.deletions):
             return False
         if self.studies & (state.pooled_studies ^ self.state.pooled_studies):
             return False
-        is_large = self.crowd is not None and self.crowd.trait.n_raters >= LARGE_CROWD
         is_recent = time.monotonic() - self.made_at < max_lag_s
-        return state.version == self.state.version or (is_large and is_recent)
+        return state.version == self.state.version or (self.is_large and is_recent)
 
 
 _kept: WeakKeyDictionary[Database, dict[str, _Kept]] = WeakKeyDictionary()
@@ -114,9 +117,10 @@ def _crowds(
     ]
     if not roots:
         return []
-    # Without the newest ratings, which a full disk would keep out, the crowd is still worth showing.
-    with suppress(UnavailableError):
-        refresh(database, newest_only=True)
+    if not all(root in kept and kept[root].is_large for root in roots):
+        # Without the newest ratings, which a full disk would keep out, a crowd is still worth showing.
+        with suppress(UnavailableError):
+            next(refresh_in_batches(database), None)
     with database.snapshot() as connection:
         states = _states(connection, edits, roots)
         found: dict[str, _Kept] = {}
@@ -152,6 +156,6 @@ def public_crowd(database: Database, trait_key: str) -> Crowd:
 
 
 def keep_warm(database: Database) -> None:
-    """Brings every crowd up to date, so that no visitor has to wait for that."""
+    """Brings every crowd up to date with the summaries, so that no visitor has to wait for that."""
     for crowd in _crowds(database, max_lag_s=0):
         _ = crowd.axis

@@ -49,24 +49,25 @@ _LOCK = (
 )
 
 
-def refresh(database: Database, *, newest_only: bool = False) -> bool:
-    """Summarises the sessions that have changed, and says whether that was all of them.
+def refresh(database: Database) -> None:
+    """Summarises every session that has changed."""
+    for _ in refresh_in_batches(database):
+        pass
 
-    `newest_only` stops after one batch, to bound the wait.
-    """
+
+def refresh_in_batches(database: Database) -> Iterator[None]:
+    """One pass, newest sessions first, that pauses after each batch. It ends however fast ratings arrive."""
     query = _CHANGED
     while True:
         with database.snapshot() as connection:
             changed = connection.execute(query).all()
             if not changed:
-                return True
+                return
             batch = _batch(changed)
             rows = list(_summarise(connection, [session for session in batch if session.consent]))
         with database.write() as connection:
             _store(connection, {session.id: session.revision for session in batch}, rows)
-        was_all = len(batch) == len(changed) < SESSIONS_AT_ONCE
-        if was_all or newest_only:
-            return was_all
+        yield
         query = _CHANGED.where(sessions.c.id < batch[-1].id)
 
 

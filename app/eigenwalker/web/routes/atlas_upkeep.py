@@ -12,29 +12,31 @@ from fastapi.concurrency import run_in_threadpool
 from eigenwalker.db.database import Database
 from eigenwalker.errors import UnavailableError
 from eigenwalker.traits.public import keep_warm
-from eigenwalker.traits.summaries import refresh
+from eigenwalker.traits.summaries import refresh_in_batches
 
 logger = logging.getLogger(__name__)
 
-SUMMARISE_EVERY_S = 2
+MIN_REST_S = 2
+MAX_REST_S = 30
+# Resting this many times as long as the work took leaves a busy worker to its ratings.
+REST_RATIO = 9
 CROWDS_EVERY_S = 30
 
 
 def _keep_up(database: Database, stopping: threading.Event) -> None:
     crowds_due = 0.0
     while not stopping.is_set():
-        caught_up = True
+        began = time.thread_time()
         try:
-            # One batch at a time, so that the server can stop in between.
             with suppress(UnavailableError):
-                caught_up = refresh(database, newest_only=True)
-                if caught_up and time.monotonic() >= crowds_due:
+                if any(stopping.is_set() for _ in refresh_in_batches(database)):
+                    return
+                if time.monotonic() >= crowds_due:
                     crowds_due = time.monotonic() + CROWDS_EVERY_S
                     keep_warm(database)
         except Exception:
             logger.exception("Summarising ratings failed, and will be tried again.")
-        if caught_up:
-            stopping.wait(SUMMARISE_EVERY_S)
+        stopping.wait(min(max(MIN_REST_S, REST_RATIO * (time.thread_time() - began)), MAX_REST_S))
 
 
 @asynccontextmanager
