@@ -8,11 +8,13 @@ from eigenwalker.gait import walker as w
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.mocap import Options
 from eigenwalker.sets import offsets
+from eigenwalker.sets.attributes import spelled_like
 from eigenwalker.sets.building import Recipe, anonymous, build
 from eigenwalker.sets.log import BuildLog
 from eigenwalker.sets.planning import plan
 from eigenwalker.sets.quality import Quality
 from tests.sets.lab import built_from, recording, write
+from tests.support.recordings import write_recording
 from tests.support.shared import SHARED, needs_shared
 
 
@@ -169,6 +171,11 @@ def test_extending_keeps_the_built_in_walkers_and_joins_their_attributes(tmp_pat
     assert moved.walkers[1].attributes == {"sex": "female", "age": 31}
 
 
+def test_a_sex_in_unknown_codes_does_not_join_the_built_in_attribute():
+    rows = spelled_like([{"Sex": "H", "Age": 31.0}, {"Sex": "M"}], [{"sex": "male", "age": 40.0}])
+    assert rows == [{"Sex (new walkers)": "H", "age": 31}, {"Sex (new walkers)": "M"}]
+
+
 def test_the_report_names_an_odd_walker_and_a_copy():
     first, *others = built_in().walkers[:18]
     wide = first.coefficients.copy()
@@ -177,7 +184,7 @@ def test_the_report_names_an_odd_walker_and_a_copy():
     quality = Quality.of("Test", WalkerSet(walkers), {}, BuildLog())
     oddities = {each.person: " ".join(each.oddities) for each in quality.outliers}
     assert "Stance width" in oddities["wide"]
-    assert f"Identical to {others[0].id}" in oddities["twin"]
+    assert f"twin (of {others[0].id})" in quality.notes[0]
     assert len(oddities) < 6
     assert sum(quality.variance_shares) == pytest.approx(1)
 
@@ -195,3 +202,13 @@ def test_a_skeleton_is_found_beside_its_motion(tmp_path):
     for name in ("91.asf", "91_02.amc"):
         write(tmp_path / "cmu/ninety-one", {name: (SHARED / "mocap/cmu" / name).read_bytes()})
     assert statuses(built_from(tmp_path)) == {"91_02.amc": "used"}
+
+
+@needs_shared
+def test_the_documented_layout_of_the_public_set_builds_from_plug_in_gait_files(tmp_path):
+    for number, sample in enumerate(sorted((SHARED / "mocap/samples").glob("vicon_pig_*.c3d")), 1):
+        write(tmp_path, {f"SUBJ0{number}/SUBJ{number} (1).c3d": sample.read_bytes()})
+        write_recording(tmp_path / f"SUBJ0{number}/SUBJ{number} (0).c3d", tempo=0)
+    built = built_from(write(tmp_path, {"people.csv": "person,age\nSUBJ01,21\nSUBJ02,45\nSUBJ03,80"}))
+    assert [walker.attributes["age"] for walker in built.walker_set.walkers] == [21, 45, 80]
+    assert sorted(statuses(built).values()) == ["skipped"] * 3 + ["used"] * 3

@@ -17,7 +17,7 @@ from eigenwalker.exports.set_report import report_html
 from eigenwalker.sets import archive, changes
 from eigenwalker.sets.building import Built, Recipe, anonymous, build
 from eigenwalker.sets.files import Folder
-from eigenwalker.sets.log import FileOutcome
+from eigenwalker.sets.log import FileOutcome, some
 from eigenwalker.sets.planning import plan, plan_folder
 from eigenwalker.sets.quality import Quality
 from eigenwalker.sets.store import open_installation
@@ -62,7 +62,7 @@ class Result:
             "n_walkers": len(walkers),
             "walkers": walkers,
             "files": quality.log.files,
-            "notes": quality.log.notes,
+            "notes": quality.notes,
             "variance_shares": quality.variance_shares,
             "report": self.report and str(self.report),
         }
@@ -70,7 +70,7 @@ class Result:
     def describe(self) -> str:
         quality, n_walkers = self.quality, len(self.quality.walkers)
         lines = [
-            *quality.log.notes,
+            *quality.notes,
             f"{quality.name} ({self.set_id}): {n_walkers} walker{'s' * (n_walkers > 1)}.",
         ]
         if counts := Counter(outcome.status for outcome in quality.log.files):
@@ -80,7 +80,7 @@ class Result:
         if shares := quality.explained_variances:
             lines.append(f"Explained variance: {shares[0]:.1%} to {shares[-1]:.1%}.")
         if quality.outliers:
-            lines.append(f"Outliers: {', '.join(each.person for each in quality.outliers)}.")
+            lines.append(f"Outliers: {some([each.person for each in quality.outliers])}.")
         if n_walkers < changes.MIN_WALKERS_FOR_VISITORS:
             lines.append(
                 f"Under {changes.MIN_WALKERS_FOR_VISITORS} walkers, raters get no axis and visitors "

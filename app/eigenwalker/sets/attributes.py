@@ -98,12 +98,21 @@ def find_attribute(names: Sequence[str], wanted: str) -> str:
 
 
 def spelled_like(rows: Sequence[Attributes], model: Sequence[Attributes]) -> list[Attributes]:
-    """Rows with the `model` rows' names for the same attributes, so that "Gender: F" joins "sex: female"."""
+    """Rows with the `model` rows' names for the same attributes, so that "Gender: F" joins "sex: female".
+
+    A column that is coded otherwise, such as a sex of 1 or 2, stays apart: its meaning cannot be guessed.
+    """
     usual = {column_key(name): name for name in names_in(model)}
     if all(column_key(name) != "sex" for name in names_in(rows)):
         usual["gender"] = "sex"
-    renamed = [{usual.get(column_key(name), name): value for name, value in row.items()} for row in rows]
-    # Letters mean other things in other languages, so all of them must be known.
-    if all(fold(str(row["sex"])) in SEXES for row in renamed if "sex" in row):
-        return [row | {"sex": SEXES[fold(str(row["sex"]))]} if "sex" in row else row for row in renamed]
-    return [*renamed]
+    respelled: list[dict[str, Value]] = [{} for _ in rows]
+    for name in names_in(rows):
+        label = usual.get(column_key(name))
+        values = {index: row[name] for index, row in enumerate(rows) if name in row}
+        if label == "sex" and all(fold(str(value)) in SEXES for value in values.values()):
+            values = {index: SEXES[fold(str(value))] for index, value in values.items()}
+        elif label == "sex" or (label and any(isinstance(value, str) for value in values.values())):
+            label = f"{name} (new walkers)"
+        for index, value in values.items():
+            respelled[index][label or name] = value
+    return [*respelled]

@@ -25,6 +25,7 @@ _CONDITIONS: dict[Information, Condition] = {
 # Leaving out the only walker of a group leaves nothing to learn that group from.
 MIN_WALKERS_A_GROUP = 2
 MIN_WALKERS_KNOWN = 5
+MAX_LEVELS_OFFERED = 20
 
 
 @dataclass(frozen=True)
@@ -128,7 +129,7 @@ def _needs_level(counts: Counter[Value]) -> bool:
 
 
 def _levels(counts: Counter[Value]) -> list[str | None]:
-    return [*sorted({str(value) for value, count in counts.items() if count >= MIN_WALKERS_A_GROUP})]
+    return [*sorted(str(value) for value, _ in counts.most_common(MAX_LEVELS_OFFERED))]
 
 
 def _level(name: str, counts: Counter[Value], wanted: str | None) -> str | None:

@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from eigenwalker import mocap
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.walker_set import Walker, WalkerSet, built_in
+from eigenwalker.mocap.names import read_mapping
 from eigenwalker.sets import offsets
 from eigenwalker.sets.attributes import agreed, spelled_like
 from eigenwalker.sets.bodies import Fitted, people_in
 from eigenwalker.sets.fitting import fit_trials
-from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit
+from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit, some
 from eigenwalker.sets.manifest import Plan, Trial
 
 # Without vowels and digits, so that no id reads as a word or a number.
@@ -46,6 +47,8 @@ def build(
     processes: int | None = None,
 ) -> Built:
     """A set whose ids are the people's names. `on_file` hears of each file, and its problem if any."""
+    for mapping in {trial.options.mapping for trial in plan.trials}:
+        read_mapping(mapping)  # A faulty one is refused once, and not as a fault of every file.
     log = BuildLog(notes=[*plan.notes])
     fitted: dict[str, list[Fitted]] = defaultdict(list)
     unfitted: dict[str, list[Trial]] = defaultdict(list)
@@ -61,7 +64,7 @@ def build(
         first = log.files[0]
         raise InvalidInputError(f"No recording could be used; the first is {first.file}: {first.cause}")
     if lost := [person for person in unfitted if person not in fitted]:
-        log.notes.append(f"There is no walker for {_some(lost)}: none of their files could be used.")
+        log.notes.append(f"There is no walker for {some(lost)}: none of their files could be used.")
 
     walkers = [_walker(person, trials, unfitted[person], log) for person, trials in _people(fitted, log)]
     walkers = _pooled(walkers, recipe, log)
@@ -85,10 +88,6 @@ def anonymous(built: Built) -> Built:
     )
 
 
-def _some(names: Sequence[str], shown: int = 5) -> str:
-    return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")
-
-
 def _people(fitted: dict[str, list[Fitted]], log: BuildLog) -> Iterator[tuple[str, Sequence[Fitted]]]:
     for name, trials in fitted.items():
         people = dict(people_in(name, trials)) if all(t.by_folder for t, _ in trials) else {name: trials}
@@ -110,7 +109,7 @@ def _walker(person: str, trials: Sequence[Fitted], unfitted: Sequence[Trial], lo
     attributes, disputed = agreed(*([trial.attributes for trial in rows] for rows in (used, unused)))
     notes = [*fit.notes]
     if disputed:
-        notes.append(f"The rows of this person disagree on {_some(disputed)}, so that is left unknown.")
+        notes.append(f"The rows of this person disagree on {some(disputed)}, so that is left unknown.")
     log.fits[person] = WalkerFit(
         files=[trial.file for trial in used],
         explained_variance=fit.explained_variance,

@@ -14,7 +14,7 @@ from eigenwalker.sets.log import FileOutcome, Status
 from eigenwalker.sets.manifest import Trial
 
 # Starting a process costs about as much as fitting this many files.
-FILES_A_PROCESS = 16
+FILES_A_PROCESS = 25
 
 
 def fit_trial(trial: Trial) -> mocap.Fit | FileOutcome:

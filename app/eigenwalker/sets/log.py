@@ -1,11 +1,18 @@
 """How a set was built. This names people and files, so only the set's owner sees it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
 import orjson
 
 Status = Literal["used", "left out", "skipped", "refused"]
+NAMES_IN_A_NOTE = 8
+
+
+def some(names: Sequence[str]) -> str:
+    n_more = len(names) - NAMES_IN_A_NOTE
+    return ", ".join(names[:NAMES_IN_A_NOTE]) + (f" and {n_more} more" if n_more > 0 else "")
 
 
 @dataclass(frozen=True)

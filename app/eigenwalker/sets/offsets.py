@@ -4,6 +4,7 @@ Labs place markers differently, and that difference would lead the walker space.
 real difference between the sources' people, so it is taken only where nothing known tells those apart.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from eigenwalker.sets.attributes import Value, names_in
 # Two groups differ if their means are this many standard deviations and standard errors apart.
 LARGE_DIFFERENCE = 0.8
 BEYOND_CHANCE = 2.4
+SMALLEST_GROUP = 3
 
 Columns = Mapping[str, Sequence[Value | None]]
 
@@ -95,8 +97,9 @@ def _as_numbers(values: Sequence[Value | None]) -> Iterator[Floats]:
         return
     texts = np.array(values, dtype=object)
     unknown = np.array([value is None for value in values])
-    for level in set(values) - {None}:
-        yield np.where(unknown, np.nan, texts == level)
+    for level, count in Counter(values).items():
+        if level is not None and count >= SMALLEST_GROUP:
+            yield np.where(unknown, np.nan, texts == level)
 
 
 def _differs(one: Floats, other: Floats) -> bool:

@@ -13,7 +13,7 @@ from eigenwalker.gait.measures import measure
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import Walker, WalkerSet
 from eigenwalker.sets.catalogue import SetEntry, people
-from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit
+from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit, some
 from eigenwalker.sets.store import load_set
 
 LOOSE_FIT_BELOW = 0.97
@@ -25,12 +25,13 @@ MAD_PER_SD = 0.6745
 
 @dataclass(frozen=True)
 class WalkerQuality:
-    """`oddities` say why the walker is an outlier."""
+    """`oddities` say why the walker is an outlier, and `copy_of` names a person with the very same walk."""
 
     walker: Walker
     person: str
     fit: WalkerFit | None
     oddities: list[str]
+    copy_of: str | None
 
     @property
     def period_s(self) -> float:
@@ -65,19 +66,28 @@ class Quality:
             range(len(persons)), key=lambda i: (places.get(walker_set.ids[i], len(places)), persons[i])
         )
         first_of: dict[bytes, int] = {}
-        for index in order:
-            if (twin := first_of.setdefault(walker_set.coefficients[index].tobytes(), index)) != index:
-                oddities[index].append(f"Identical to {persons[twin]}, which inflates any accuracy.")
+        twins = {i: first_of.setdefault(walker_set.coefficients[i].tobytes(), i) for i in order}
         try:
             shares = Space.of(walker_set).variance_shares.tolist()
         except ConflictError:
             shares = []
-        walkers = [WalkerQuality(walker_set.walkers[i], persons[i], fits[i], oddities[i]) for i in order]
+        walkers = [
+            WalkerQuality(
+                walker_set.walkers[i], persons[i], fits[i], oddities[i], None if twin == i else persons[twin]
+            )
+            for i, twin in twins.items()
+        ]
         return cls(name, walkers, log, shares)
 
     @property
     def outliers(self) -> list[WalkerQuality]:
         return [walker for walker in self.walkers if walker.oddities]
+
+    @property
+    def notes(self) -> list[str]:
+        copies = [f"{each.person} (of {each.copy_of})" for each in self.walkers if each.copy_of]
+        warning = f"Some walkers are exact copies, which inflates any accuracy: {some(copies)}."
+        return [*self.log.notes, warning] if copies else self.log.notes
 
     @property
     def unused_files(self) -> list[FileOutcome]:
