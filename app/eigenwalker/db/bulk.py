@@ -1,9 +1,25 @@
-"""Inserting many rows at the speed of the driver."""
+"""Many rows at once: inserting them at the speed of the driver, and deleting them in turns."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import JSON, Connection, Select, Table, bindparam, func, insert, literal_column, select
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Select,
+    Table,
+    bindparam,
+    delete,
+    func,
+    insert,
+    literal_column,
+    select,
+)
+
+from eigenwalker.db.database import Database
+
+ROWS_A_DELETION = 200
 
 
 def _for_driver(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
@@ -42,3 +58,12 @@ def json_rows(dialect: str, table: Table) -> Select[*tuple[Any, ...]]:
         return select(*(func.json_extract(row, f"$.{each.name}").label(each.name) for each in table.c))
     records = func.json_populate_recordset(literal_column(f"NULL::{table.name}"), rows)
     return select(records.table_valued(*table.c.keys()))
+
+
+def delete_in_batches(database: Database, table: Table, which: ColumnElement[bool]) -> None:
+    """In small transactions, so that ratings are not kept waiting."""
+    some = select(table.c.id).where(which).limit(ROWS_A_DELETION)
+    while True:
+        with database.write() as connection:
+            if not connection.execute(delete(table).where(table.c.id.in_(some))).rowcount:
+                return

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select
 
+from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.rating import scales, sessions
@@ -194,9 +195,4 @@ def delete_session(database: Database, public_id: str, token: str | None) -> Non
 
 
 def delete_expired(database: Database) -> None:
-    """In small transactions, so that ratings are not kept waiting."""
-    due = select(sessions.c.id).where(sessions.c.expires_at <= now()).limit(200)
-    while True:
-        with database.write() as connection:
-            if not connection.execute(delete(sessions).where(sessions.c.id.in_(due))).rowcount:
-                return
+    delete_in_batches(database, sessions, sessions.c.expires_at <= now())

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from eigenwalker.accounts.researchers import Named
+from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import set_fact
 from eigenwalker.db.tables.accounts import researchers
@@ -19,22 +20,16 @@ from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sets.catalogue import SetEntry, require_free_name
 from eigenwalker.sets.store import VISITOR_SET, load_published_set, store_set, visitor_set
 from eigenwalker.settings import Settings
-from eigenwalker.text import Label
 from eigenwalker.validation import refusing_invalid
 
 # A visit ends only once this many walkers are rated.
 MIN_WALKERS_FOR_VISITORS = 20
-SESSIONS_DELETED_AT_ONCE = 200
-
-
-class _Named(BaseModel):
-    name: Label
 
 
 def new_name(connection: Connection, name: str, owner_id: int | None) -> str:
     """The name as it will be stored, if it is valid and free."""
     with refusing_invalid():
-        name = _Named(name=name).name
+        name = Named(name=name).name
     require_free_name(connection, name, owner_id)
     return name
 
@@ -146,16 +141,11 @@ def require_deletable(entry: SetEntry) -> None:
 
 
 def delete_set(database: Database, settings: Settings, entry: SetEntry) -> None:
-    """Sessions go first, in small transactions, so that other people's ratings are not kept waiting."""
     require_deletable(entry)
-    some = select(sessions.c.id).where(sessions.c.set_id == entry.id).limit(SESSIONS_DELETED_AT_ONCE)
-    while True:
-        with database.write() as connection:
-            n_deleted = connection.execute(delete(sessions).where(sessions.c.id.in_(some))).rowcount
-            if n_deleted < SESSIONS_DELETED_AT_ONCE:
-                connection.execute(delete(walker_sets).where(walker_sets.c.id == entry.id))
-                _withdraw_from_visitors(connection, entry)
-                break
+    delete_in_batches(database, sessions, sessions.c.set_id == entry.id)
+    with database.write() as connection:
+        connection.execute(delete(walker_sets).where(walker_sets.c.id == entry.id))
+        _withdraw_from_visitors(connection, entry)
     report_file(settings, entry.id).unlink(missing_ok=True)
 
 

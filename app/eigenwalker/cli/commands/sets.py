@@ -1,6 +1,8 @@
 """`eigenwalker sets`: walker sets from your own recordings."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -12,12 +14,25 @@ from eigenwalker.cli.output import JsonFlag, print_json
 from eigenwalker.errors import ConflictError, InvalidInputError
 
 if TYPE_CHECKING:
+    from eigenwalker.db.database import Database
+    from eigenwalker.gait.walker_set import WalkerSet
     from eigenwalker.sets.catalogue import SetEntry
 
 app = typer.Typer(name="sets", help="Build and manage walker sets.", no_args_is_help=True)
 
 SetName = Annotated[str, typer.Argument(metavar="SET", help="A set's name or id.")]
-Yes = Annotated[bool, typer.Option("--yes", help="Do not ask.")]
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[tuple["Database", "SetEntry", "WalkerSet"]]:
+    from eigenwalker.sets.catalogue import find_entry
+    from eigenwalker.sets.store import load_set, open_installation
+
+    with open_installation() as database:
+        with database.read() as connection:
+            entry = find_entry(connection, name)
+            walker_set = load_set(connection, entry.id)
+        yield database, entry, walker_set
 
 
 @app.command()
@@ -100,12 +115,9 @@ def show(
 ) -> None:
     """Show a set's walkers, and how it was built."""
     from eigenwalker.cli.set_building import Result, write_report
-    from eigenwalker.sets.catalogue import find_entry
     from eigenwalker.sets.quality import stored_quality
-    from eigenwalker.sets.store import open_installation
 
-    with open_installation() as database, database.read() as connection:
-        entry = find_entry(connection, name)
+    with _opened(name) as (database, entry, _), database.read() as connection:
         result = Result(entry.id, stored_quality(connection, entry), report)
     write_report(result)
     if as_json:
@@ -129,13 +141,10 @@ def export(
     """Write each walker's id, person, attributes and 226 coefficients."""
     from eigenwalker.exports.formats import save
     from eigenwalker.exports.set_table import walkers_table
-    from eigenwalker.sets.catalogue import find_set, people
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.sets.catalogue import people
 
-    with open_installation() as database, database.read() as connection:
-        walker_set = find_set(connection, name)
-        table = walkers_table(walker_set, people(connection, walker_set.digest))
-    save(table, output)
+    with _opened(name) as (database, entry, walker_set), database.read() as connection:
+        save(walkers_table(walker_set, people(connection, entry.id)), output)
 
 
 @app.command()
@@ -159,13 +168,10 @@ def axis(
 
     from eigenwalker.exports.formats import replacing
     from eigenwalker.sets.axes import INFORMATION, Contrast, set_axis
-    from eigenwalker.sets.catalogue import find_set
-    from eigenwalker.sets.store import open_installation
 
-    with open_installation() as database, database.read() as connection:
-        walker_set = find_set(connection, name)
     kinds = [information or "full"] if information or as_json or output else INFORMATION
-    axes = [set_axis(walker_set, Contrast(attribute, level), kind, method, components) for kind in kinds]
+    with _opened(name) as (_, _, walker_set):
+        axes = [set_axis(walker_set, Contrast(attribute, level), kind, method, components) for kind in kinds]
     first = axes[0]
     if output:
         with replacing(output) as file:
@@ -183,27 +189,15 @@ def axis(
         typer.echo(f"{{information:15}}  {{loo_r:15.2f}}  {{p_value:6.4f}}  {accuracy}".format_map(row))
 
 
-def _confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
-    if not sys.stdin.isatty():
-        raise ConflictError("Nothing was changed: add --yes to go ahead.")
-    typer.confirm(question, abort=True)
-
-
 @app.command()
 def publish(name: SetName) -> None:
     """Let anyone see a set's walkers and attributes. Names and files stay private."""
     from eigenwalker.sets import changes
     from eigenwalker.sets.attributes import names_in
-    from eigenwalker.sets.catalogue import find_entry, find_set
-    from eigenwalker.sets.store import open_installation
 
-    with open_installation() as database:
-        with database.read() as connection:
-            entry, walkers = find_entry(connection, name), find_set(connection, name).walkers
+    with _opened(name) as (database, entry, walker_set):
         changes.publish(database, entry)
-    attributes = ", ".join(names_in(walker.attributes for walker in walkers)) or "none"
+    attributes = ", ".join(names_in(walker.attributes for walker in walker_set.walkers)) or "none"
     typer.echo(f"{entry.name} is published, with these attributes: {attributes}.")
 
 
@@ -211,12 +205,8 @@ def publish(name: SetName) -> None:
 def unpublish(name: SetName) -> None:
     """Make a set private again."""
     from eigenwalker.sets import changes
-    from eigenwalker.sets.catalogue import find_entry
-    from eigenwalker.sets.store import open_installation
 
-    with open_installation() as database:
-        with database.read() as connection:
-            entry = find_entry(connection, name)
+    with _opened(name) as (database, entry, _):
         changes.unpublish(database, entry)
     typer.echo(f"{entry.name} is private. Copies that others made while it was published stay with them.")
 
@@ -224,29 +214,22 @@ def unpublish(name: SetName) -> None:
 @app.command()
 def make_default(name: SetName) -> None:
     """Make a published set, or built-in, the one that visitors rate."""
-    from eigenwalker.sets import changes
-    from eigenwalker.sets.catalogue import find_entry
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.sets.changes import make_default
 
-    with open_installation() as database:
-        with database.read() as connection:
-            entry = find_entry(connection, name)
-        changes.make_default(database, entry)
+    with _opened(name) as (database, entry, _):
+        make_default(database, entry)
     typer.echo(f"Visitors now rate {entry.name}.")
 
 
 @app.command()
-def delete(name: SetName, yes: Yes = False) -> None:
+def delete(name: SetName, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
     """Delete a set with the studies that use it and all ratings of it, after listing them."""
     from eigenwalker.sets import changes
-    from eigenwalker.sets.catalogue import find_entry
-    from eigenwalker.sets.store import open_installation
     from eigenwalker.settings import Settings
 
-    with open_installation() as database:
+    with _opened(name) as (database, entry, _):
+        changes.require_deletable(entry)
         with database.read() as connection:
-            entry = find_entry(connection, name)
-            changes.require_deletable(entry)
             losses = changes.consequences(connection, entry)
         typer.echo(f"Ratings that go with {entry.name}: {losses.n_ratings:,}")
         for use in losses.studies:
@@ -258,6 +241,7 @@ def delete(name: SetName, yes: Yes = False) -> None:
             typer.echo(f"  Visitors: {losses.n_visits:,} sessions, {losses.n_visit_ratings:,} ratings")
         if losses.rated_by_visitors:
             typer.echo("Visitors will rate the built-in set again.")
-        _confirm("Delete all this for good?", yes)
+        if not (yes or (sys.stdin.isatty() and typer.confirm("Delete all this for good?"))):
+            raise ConflictError("Nothing was deleted: confirm, or add --yes.")
         changes.delete_set(database, Settings(), entry)
     typer.echo("Deleted.")
