@@ -11,6 +11,15 @@ from tests.support.pages import PHONE, assert_usable
 from tests.support.researchers import Account
 
 PICTURE = "document.querySelector('.lab-patches').toDataURL()"
+HIDE_AT_ONSET = """() => new MutationObserver((_, observer) => {
+  observer.disconnect();
+  const set = (value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  };
+  set(true);
+  setTimeout(set, 50, false);
+}).observe(document.querySelector("#cross"), { attributeFilter: ["hidden"] })"""
 
 
 def test_the_demonstration_follows_the_slider_and_warns_before_noise(new_page, server):
@@ -80,6 +89,10 @@ def test_the_end_waits_until_the_server_has_the_last_answer(new_page, server):
     page = new_page(viewport=PHONE, has_touch=True)
     page.goto(f"{server.url}/lab/run/{visit.id}#token={visit.token}")
     calibrate(page)
+    # The tab is hidden for a moment as the stimulus starts, so the trial must be shown again.
+    page.evaluate(HIDE_AT_ONSET)
+    page.get_by_role("button", name="Continue").tap()
+    expect(page.get_by_role("heading", name="Paused")).to_be_visible()
     page.get_by_role("button", name="Continue").tap()
     page.context.set_offline(True)
     page.get_by_role("button", name="Walks right").tap()

@@ -3,8 +3,9 @@ import { grey } from "./luminance.js";
 
 /** White noise around the figure: a square field that drifts for the walker, a turning disc for the square. */
 export class Surround extends PixelLayer {
-  #levels = new Float32Array(this.size * this.size);
-  #previous = new Float32Array(this.size * this.size);
+  #field = new Uint32Array(this.size * this.size);
+  #previous = new Uint32Array(this.size * this.size);
+  #greys;
   #frame = Infinity;
   #shown;
   #sources;
@@ -16,7 +17,8 @@ export class Surround extends PixelLayer {
     super(display.surround_deg, scene.n_frames / (display.surround_shift_deg_s * display.duration_s));
     this.scene = scene;
     this.canvas.classList.add("lab-surround");
-    const indices = Int32Array.from(this.#levels.keys());
+    this.#greys = Uint32Array.from({ length: 256 }, (_, level) => grey(display.surround_contrast * (level / 127.5 - 1)));
+    const indices = Int32Array.from(this.#field.keys());
     this.#shown = indices.filter((index) => {
       const [x, y] = this.#position(index);
       const reach = scene.stimulus === "square" ? Math.hypot(x, y) : Math.max(Math.abs(x), Math.abs(y));
@@ -34,8 +36,8 @@ export class Surround extends PixelLayer {
     // A dropped frame still moves the noise, so its speed is the same on every screen.
     else for (let step = this.#frame; step < frame; step++) this.#step(direction);
     this.#frame = frame;
-    const contrast = this.scene.display.surround_contrast;
-    for (const index of this.#shown) this.pixels[index] = grey(contrast * this.#levels[index]);
+    const [pixels, field, shown] = [this.pixels, this.#field, this.#shown];
+    for (let at = 0; at < shown.length; at++) pixels[shown[at]] = field[shown[at]];
     this.flush();
   }
 
@@ -46,14 +48,19 @@ export class Surround extends PixelLayer {
 
   /** @param {number | null} direction */
   #step(direction) {
-    const [levels, previous] = [this.#previous, this.#levels];
+    const [field, previous, greys] = [this.#previous, this.#field, this.#greys];
     const sources = this.#sources[direction ?? 0];
-    const coherence = direction === null ? 0 : this.scene.display.surround_coherence;
-    for (let index = 0; index < levels.length; index++) {
+    const kept = direction === null ? 0 : Math.round(256 * this.scene.display.surround_coherence);
+    // One xorshift step a grain: Math.random for each takes most of a frame's time.
+    let random = (Math.random() * 2 ** 32) | 1;
+    for (let index = 0; index < field.length; index++) {
+      random ^= random << 13;
+      random ^= random >>> 17;
+      random ^= random << 5;
       const source = sources[index];
-      levels[index] = source >= 0 && Math.random() < coherence ? previous[source] : 2 * Math.random() - 1;
+      field[index] = source >= 0 && random >>> 24 < kept ? previous[source] : greys[random & 255];
     }
-    [this.#levels, this.#previous] = [levels, previous];
+    [this.#field, this.#previous] = [field, previous];
   }
 
   /** @param {number} index */
