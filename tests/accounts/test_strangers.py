@@ -17,10 +17,15 @@ PUBLIC = {
     "/api/v1/render",
     "/api/v1/sessions",
     "/api/v1/sessions/{}",
+    "/api/v1/sessions/{}/axis",
+    "/api/v1/sessions/{}/axis.gif",
+    "/api/v1/sessions/{}/axis/frames",
     "/api/v1/sessions/{}/completion",
+    "/api/v1/sessions/{}/crowd",
     "/api/v1/sessions/{}/lab",
     "/api/v1/sessions/{}/lab/calibration",
     "/api/v1/sessions/{}/lab/trials",
+    "/api/v1/sessions/{}/ratings.csv",
     "/api/v1/sessions/{}/ratings/{}",
     "/api/v1/sessions/{}/walkers/{}/frames",
     "/api/v1/sets/{}/walkers/{}/frames",
@@ -28,8 +33,8 @@ PUBLIC = {
     "/api/v1/traits/{}",
     "/api/v1/walkers",
     "/api/v1/walkers/{}/frames",
-    "/done/{}",
     "/demo/{}",
+    "/done/{}",
     "/explore",
     "/explore/steps",
     "/explore/walker",
@@ -46,6 +51,7 @@ PUBLIC = {
     "/research/sign-in",
     "/research/sign-out",
     "/research/welcome/{}",
+    "/result/{}",
     "/static/{}/{}",
 }
 
@@ -66,6 +72,8 @@ def test_no_route_answers_a_stranger_unless_it_is_listed_as_public(client):
         for headers in strangers
         if client.request(method, path.replace("{}", "1"), headers=headers).status_code != 401
     }
+    ways_in = {"/research/sign-in", "/research/sign-out", "/research/welcome/{}"}
+    assert {path for path in PUBLIC if "/research" in path} == ways_in
     assert ("GET", "/research") in routes
     assert answered == set()
 

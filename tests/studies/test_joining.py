@@ -1,3 +1,4 @@
+import csv
 import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -162,3 +163,24 @@ def test_identifiers_are_taken_from_each_platforms_link(query, expected):
 def test_each_platforms_placeholder_is_filled_in(placeholder):
     address = "https://example.org/credit?token=XXXX&survey_code="
     assert fill_in(address + placeholder, Recruitment(participant="12 3")) == address + "12%203"
+
+
+@sqlite_only
+def test_exports_hold_only_consenting_sessions_and_identifiers_only_on_request(client, owner):
+    code = make_study(client, owner)
+    for consent, value in ((True, 1), (True, 2), (False, 3)):
+        Visit(client, study=code, participant=f"person-{consent}", consent=consent).rate([value])
+
+    def exported(**query):
+        reply = client.get("/api/v1/research/exports/ratings", params=query, headers=owner.headers)
+        return list(csv.DictReader(reply.text.splitlines()))
+
+    assert [(row["value"], row["repeated"].lower()) for row in exported(study=code)] == [
+        ("1", "false"),
+        ("2", "true"),
+    ]
+    assert "person-" not in str(exported(study=code))
+    assert {row["participant"] for row in exported(study=code, identifiers=True)} == {"person-True"}
+    assert exported() == []
+    client.patch(f"{STUDIES}/{code}", json={"joins_pool": True}, headers=owner.headers)
+    assert [row["value"] for row in exported()] == ["1"]

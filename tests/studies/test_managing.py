@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.sets.store import store_set
 from eigenwalker.studies.definition import read_definition, write_definition
@@ -25,6 +26,14 @@ def test_a_study_file_reads_back_as_it_was(name):
 def test_a_file_saved_by_a_windows_editor_is_imported(client, owner, encoding):
     content = '{\r\n"title": "Größe"\r\n}\r\n'.encode(encoding)
     assert client.post(f"{STUDIES}/import", content=content, headers=owner.headers).json()["title"] == "Größe"
+
+
+def test_keywords_are_read_as_people_type_them_and_broken_json_names_its_line():
+    typed = b'{"title": "T", "task": " Rating", "conditions": ["Kinematics only", "size-normalised"]}'
+    assert read_definition(typed, "study.json").conditions == ("kinematics_only", "size_normalised")
+    for broken, line in ((b'{\n"title": "T",}', 2), (b"[" * 100_000, 1)):
+        with pytest.raises(InvalidInputError, match=f"study.json is not valid JSON at line {line}"):
+            read_definition(broken, "study.json")
 
 
 @sqlite_only

@@ -117,7 +117,7 @@ def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server,
 
     code = page.locator("#code").inner_text()
     simulate_class(server.settings, code, lambda *_: 1, 1)
-    page.get_by_role("link", name="Edit").click()
+    page.get_by_role("link", name="Edit", exact=True).click()
     expect(page.get_by_label("Steps")).to_be_disabled()
     page.get_by_label("Title").fill("<b>Week 2</b>")
     click(page, "Save")

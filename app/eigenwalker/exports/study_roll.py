@@ -3,11 +3,13 @@
 from sqlalchemy import Connection
 
 from eigenwalker.db.facts import is_simulated
+from eigenwalker.exports.pooled.sessions import SESSION
 from eigenwalker.exports.tables import Column, Table
 from eigenwalker.studies.participants import roll
 from eigenwalker.studies.store import Study
 
 COLUMNS = (
+    SESSION,
     Column("participant", "text", "The recruitment identifier."),
     Column("posting", "text", "Prolific's STUDY_ID or MTurk's hitId."),
     Column("submission", "text", "Prolific's SESSION_ID or MTurk's assignmentId."),

@@ -3,19 +3,30 @@
 from typing import Self
 
 import orjson
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from eigenwalker.errors import InvalidInputError
 from eigenwalker.rating.design import Design
 from eigenwalker.spreadsheet import decode
-from eigenwalker.text import Line
+from eigenwalker.text import Line, fold
 from eigenwalker.validation import refusing_invalid
 
 MAX_FILE_BYTES = 256 * 1024
 
 
+def _keyword(word: object) -> object:
+    return fold(word).replace("-", "_").replace(" ", "_") if isinstance(word, str) else word
+
+
 class Definition(Design):
     title: Line
     set: Line | None = Field(None, description="A walker set's id; None is the built-in set.")
+
+    @field_validator("task", "conditions", "demographics", mode="before")
+    @classmethod
+    def _as_keywords(cls, given: object) -> object:
+        """People write "Kinematics only" or "size-normalised"."""
+        return list(map(_keyword, given)) if isinstance(given, list) else _keyword(given)
 
     @property
     def design(self) -> Design:
@@ -27,8 +38,12 @@ class Definition(Design):
 
 
 def read_definition(content: bytes, name: str) -> Definition:
+    try:
+        fields = orjson.loads(decode(content, name))
+    except orjson.JSONDecodeError as error:
+        raise InvalidInputError(f"{name} is not valid JSON at line {error.lineno}: {error.msg}.") from None
     with refusing_invalid():
-        return Definition.model_validate_json(decode(content, name))
+        return Definition.model_validate(fields)
 
 
 def write_definition(definition: Definition) -> bytes:

@@ -33,7 +33,7 @@ def roll(connection: Connection, study: Study) -> Sequence[Sequence[Any]]:
     answered = select(func.count()).where(ratings.c.session_id == sessions.c.id).scalar_subquery()
     return connection.execute(
         select(
-            sessions.c.participant,
+            *sessions.c["id", "participant"],
             *recruitments.c["posting", "submission"],
             *sessions.c["created_at", "repeated", "n_trials"],
             answered,

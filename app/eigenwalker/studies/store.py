@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, t
 
 from eigenwalker.accounts.researchers import Researcher, find_researcher
 from eigenwalker.accounts.sharing import study_is_visible_to
+from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.accounts import researchers
@@ -29,7 +30,6 @@ CODE_LENGTH = 6
 NO_SUCH_STUDY = "There is no study with this code."
 # These change nothing that a participant rates, and a mistake in them must be mendable.
 NEVER_FROZEN = {"completion_code", "redirect_url"}
-SESSIONS_A_DELETION = 100
 
 
 @dataclass(frozen=True)
@@ -147,12 +147,9 @@ def switch(database: Database, study: Study, **settings: bool) -> None:
 def delete_study(database: Database, study: Study) -> None:
     """In small transactions, so that other people's ratings are not kept waiting."""
     switch(database, study, is_open=False)
-    some = select(sessions.c.id).where(sessions.c.study_id == study.id).limit(SESSIONS_A_DELETION)
-    while True:
-        with database.write() as connection:
-            if not connection.execute(delete(sessions).where(sessions.c.id.in_(some))).rowcount:
-                connection.execute(delete(studies).where(studies.c.id == study.id))
-                return
+    delete_in_batches(database, sessions, sessions.c.study_id == study.id)
+    with database.write() as connection:
+        connection.execute(delete(studies).where(studies.c.id == study.id))
 
 
 def shared_with(connection: Connection, study: Study) -> list[Researcher]:
