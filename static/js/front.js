@@ -35,12 +35,6 @@ for (const suggestion of suggestions) {
 }
 find("[name=attribute]", HTMLInputElement, form).addEventListener("input", () => mark(null));
 
-// The gallery links here with a trait filled in.
-const linked = new URLSearchParams(location.search);
-for (const name of ["attribute", "low_label", "high_label"]) {
-  if (linked.has(name)) find(`[name=${name}]`, HTMLInputElement, form).value = linked.get(name) ?? "";
-}
-
 find("#deleted", HTMLElement).hidden = location.hash !== "#deleted";
 askWhoIsHere(rememberedSessions(), form);
 startOnSubmit(form);

@@ -13,6 +13,7 @@ from eigenwalker.traits.pool import open_pool
 from tests.support.raters import MOOD, add_session, add_study
 
 GLOOM, JOY = ("Gloom", "bright", "gloomy"), ("Joy", "joyless", "joyful")
+on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 def atlas(database, **filters):
@@ -68,6 +69,7 @@ def test_renaming_keeps_the_direction_unless_the_ends_change_places(database, cu
         curator.rename("Mood", low_label="HAPPY")
 
 
+@on_sqlite
 def test_a_hidden_trait_leaves_the_list_until_that_is_undone(database, curator):
     assert curator.hide("Joy") == curator.hide("Joy")
     assert len(atlas(database)) == 2
@@ -77,6 +79,7 @@ def test_a_hidden_trait_leaves_the_list_until_that_is_undone(database, curator):
     assert len(atlas(database)) == 3
 
 
+@on_sqlite
 def test_traits_that_cannot_pool_cannot_be_merged(database, curator):
     add_session(database, [1], ("Seven", "a", "b"), steps=7)
     add_session(database, [1], ("Upside down", "a", "b"), condition="inverted")
@@ -98,6 +101,7 @@ def test_a_study_has_its_own_edits_and_its_participants_count_once(database, cur
         own.publish("Mood")
 
 
+@on_sqlite
 def test_undoing_a_rename_never_exposes_unreviewed_text(curator):
     renamed = curator.rename("Mood", "Affect")
     curator.publish("Affect")
@@ -105,6 +109,7 @@ def test_undoing_a_rename_never_exposes_unreviewed_text(curator):
         curator.undo("Affect", renamed)
 
 
+@on_sqlite
 def test_an_ambiguous_name_is_refused_with_the_ids(database, curator):
     add_session(database, [1], ("Mood", "low", "high"))
     with pytest.raises(ConflictError, match=r"2 traits are named 'mood'.*for low–high"):

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from sqlalchemy import func, insert, select, update
 
+from eigenwalker.db.schema import now
 from eigenwalker.db.tables.rating import ratings, sessions
 from eigenwalker.db.tables.studies import studies, study_shares
 from eigenwalker.db.tables.traits import summaries
@@ -116,11 +117,12 @@ def test_sessions_rated_or_deleted_while_being_summarised_come_out_right(databas
     assert pooled(database) == [("Mood (sad–happy)", 1, [6])]
 
 
-def test_a_backlog_is_summarised_in_batches(database, monkeypatch):
+def test_a_backlog_is_summarised_in_batches_once_it_is_quiet(database, monkeypatch):
     monkeypatch.setattr(summarising, "TRIALS_AT_ONCE", 4)
     for length in (2, 2, 9, 2, 2):
         add_session(database, [3] * length)
-    next(summarising.refresh_in_batches(database))
+    assert list(summarising.refresh_in_batches(database, quiet_since=now() - timedelta(hours=1))) == []
+    next(summarising.refresh_in_batches(database, quiet_since=now()))
     with database.read() as connection:
         assert connection.scalar(select(func.count()).select_from(summaries)) == 2
     assert raters(database) == 5

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -15,6 +15,9 @@ from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.stats.ratings import divide, totals
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.means import TraitRatings, axis_through
+
+# On a set of 1,000 walkers, a fitted axis holds several megabytes.
+CACHED_AXES = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +47,10 @@ class Crowd:
             means=ratings.fit.walker_effects,
         )
 
-    @cached_property
+    @property
     def axis(self) -> Axis | None:
         """None while the means have no direction, as when fewer than 3 walkers have been rated."""
-        with suppress(ConflictError):
-            return axis_through(self.means, self.walker_set, self.trait.condition)
-        return None
+        return _axis_of(self)
 
     def without(self, session_id: int) -> tuple[int, Floats]:
         """How many others there are, and their means: nobody should be found to agree with themselves."""
@@ -62,3 +63,10 @@ class Crowd:
         return len(self.session_ids) - 1, divide(
             sums, self.counts - np.bincount(walkers, minlength=n_walkers)
         )
+
+
+@lru_cache(maxsize=CACHED_AXES)
+def _axis_of(crowd: Crowd) -> Axis | None:
+    with suppress(ConflictError):
+        return axis_through(crowd.means, crowd.walker_set, crowd.trait.condition)
+    return None

@@ -18,7 +18,7 @@ from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.planted import NAMED_TRAITS, Planted
 from eigenwalker.traits.simulation import simulate_raters
 
-DEMO_RATINGS = 36_000
+DEMO_RATINGS = 24_000
 PUBLISHED = 9
 
 

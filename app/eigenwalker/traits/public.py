@@ -21,7 +21,7 @@ from eigenwalker.db.tables.studies import studies
 from eigenwalker.db.tables.traits import summaries, trait_raters, trait_versions
 from eigenwalker.errors import NotFoundError, UnavailableError
 from eigenwalker.traits.catalogue import describe, first_scales
-from eigenwalker.traits.crowd import Crowd
+from eigenwalker.traits.crowd import CACHED_AXES, Crowd
 from eigenwalker.traits.edits import Edits
 from eigenwalker.traits.means import read_traits
 from eigenwalker.traits.pool import Pool
@@ -117,7 +117,7 @@ def _crowds(
     ]
     if not roots:
         return []
-    if not all(root in kept and kept[root].is_large for root in roots):
+    if max_lag_s and not all(root in kept and kept[root].is_large for root in roots):
         # Without the newest ratings, which a full disk would keep out, a crowd is still worth showing.
         with suppress(UnavailableError):
             next(refresh_in_batches(database), None)
@@ -157,5 +157,6 @@ def public_crowd(database: Database, trait_key: str) -> Crowd:
 
 def keep_warm(database: Database) -> None:
     """Brings every crowd up to date with the summaries, so that no visitor has to wait for that."""
-    for crowd in _crowds(database, max_lag_s=0):
-        _ = crowd.axis
+    for crowd in _crowds(database, max_lag_s=0)[: CACHED_AXES // 2]:
+        if crowd.axis:
+            _ = crowd.axis.p_value

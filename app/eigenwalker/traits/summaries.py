@@ -6,12 +6,13 @@ transactions, and the database deletes them with their session.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import RowId
@@ -55,9 +56,17 @@ def refresh(database: Database) -> None:
         pass
 
 
-def refresh_in_batches(database: Database) -> Iterator[None]:
-    """One pass, newest sessions first, that pauses after each batch. It ends however fast ratings arrive."""
-    query = _CHANGED
+def refresh_in_batches(database: Database, quiet_since: datetime | None = None) -> Iterator[None]:
+    """One pass, newest sessions first, that pauses after each batch. It ends however fast ratings arrive.
+
+    Sessions with a rating after `quiet_since` are left for later.
+    """
+    wanted = _CHANGED
+    if quiet_since:
+        wanted = wanted.where(
+            ~exists().where(ratings.c.session_id == sessions.c.id, ratings.c.rated_at > quiet_since)
+        )
+    query = wanted
     while True:
         with database.snapshot() as connection:
             changed = connection.execute(query).all()
@@ -68,7 +77,7 @@ def refresh_in_batches(database: Database) -> Iterator[None]:
         with database.write() as connection:
             _store(connection, {session.id: session.revision for session in batch}, rows)
         yield
-        query = _CHANGED.where(sessions.c.id < batch[-1].id)
+        query = wanted.where(sessions.c.id < batch[-1].id)
 
 
 def _batch(changed: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
