@@ -18,7 +18,7 @@ from eigenwalker.errors import ConflictError
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sets.catalogue import SetEntry, require_free_name
-from eigenwalker.sets.store import VISITOR_SET, load_published_set, store_set, visitor_set
+from eigenwalker.sets.store import VISITOR_SET, load_set, store_set, visitor_set
 from eigenwalker.settings import Settings
 from eigenwalker.validation import refusing_invalid
 
@@ -61,7 +61,7 @@ def unpublish(database: Database, entry: SetEntry) -> None:
     """Visitors who rate the set go back to the built-in one."""
     _refuse_built_in(entry, "made private")
     with database.write() as connection:
-        owners = {use.owner_id for use in consequences(connection, entry).studies}
+        owners = set(connection.scalars(select(studies.c.owner_id).where(studies.c.set_id == entry.id)))
         if entry.owner_id is not None and owners - {entry.owner_id}:
             raise ConflictError(f"Other researchers' studies use {entry.name!r}, so it must stay published.")
         connection.execute(update(walker_sets).where(walker_sets.c.id == entry.id).values(published=False))
@@ -75,15 +75,16 @@ def make_default(database: Database, entry: SetEntry) -> None:
             f"Visitors rate at least {MIN_WALKERS_FOR_VISITORS} walkers, and {entry.name!r} has "
             f"{entry.n_walkers}: build a set that adds them to the built-in walkers."
         )
-    if not entry.published:
-        raise ConflictError(f"Visitors rate only published sets: publish {entry.name!r} first.")
+    with database.read() as connection:
+        Space.of(load_set(connection, entry.id))  # Refuses walkers that are all alike.
     with database.write() as connection:
         if entry.built_in:  # Not by its id, which a later release may change.
             connection.execute(delete(site_facts).where(site_facts.c.name == VISITOR_SET))
             return
         # Held, so that the set is neither deleted nor made private before this is stored.
-        connection.execute(select(walker_sets.c.id).where(walker_sets.c.id == entry.id).with_for_update())
-        Space.of(load_published_set(connection, entry.id))  # Refuses walkers that are all alike.
+        published = select(walker_sets.c.published).where(walker_sets.c.id == entry.id)
+        if not connection.scalar(published.with_for_update()):
+            raise ConflictError(f"Visitors rate only published sets: publish {entry.name!r} first.")
         set_fact(connection, VISITOR_SET, entry.id)
 
 
