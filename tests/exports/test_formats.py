@@ -15,7 +15,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eigenwalker.errors import InvalidInputError
+from eigenwalker.errors import InvalidInputError, TooLargeError
 from eigenwalker.exports import binary_formats
 from eigenwalker.exports.dataset import write_dataset
 from eigenwalker.exports.formats import FORMATS, save
@@ -129,6 +129,19 @@ def test_spss_gets_legal_names_and_the_meanings_as_labels(tmp_path):
     frame, metadata = pyreadstat.read_sav(tmp_path / "t.SAV")
     assert frame.to_numpy().tolist() == [list(range(6))]
     assert metadata.column_labels == [f"Of {name[:8]}" for name in names]
+
+
+def test_a_table_too_large_for_spss_is_refused_and_not_cut(monkeypatch):
+    monkeypatch.setattr(binary_formats, "SPSS_CELLS", 20)
+    with pytest.raises(TooLargeError, match="20 cells"):
+        content(TABLE, "sav")
+
+
+@pytest.mark.parametrize("format", ["csv", "json", "parquet"])
+def test_shared_cells_and_ready_times_give_the_same_file(format):
+    ready = [(*row[:4], row[4] and "2026-05-01T12:00:00.000Z") for row in ROWS]
+    packed = replace(TABLE, rows=lambda: [(*row[:2], row[2:]) for row in ready], n_shared=3)
+    assert content(packed, format) == content(TABLE, format)
 
 
 def test_the_zip_follows_psych_ds_and_lists_exactly_the_columns_used():

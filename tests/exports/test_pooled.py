@@ -196,6 +196,7 @@ def test_the_dataset_is_psych_ds_and_marks_simulated_data_everywhere(database, f
         assert not {"=1+1", "@low", "-high"} & {*frame.columns, *frame.to_numpy().ravel()}
 
 
+@pytest.mark.parametrize("settings", ["postgres"], indirect=True)
 def test_a_heavy_export_is_made_in_another_process_and_its_refusals_come_back(database, fetch):
     add_session(database, [4, 5])
     frame = pd.read_parquet(io.BytesIO(fetch("ratings", format="parquet").content))

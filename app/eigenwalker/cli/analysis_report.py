@@ -50,7 +50,7 @@ class Report:
             "filters": found.filters.in_use(),
             "set": found.walker_set.digest,
         }
-        self.factors({**source, "condition": found.condition}, found.analysis, found.to_json())
+        self.factors({**source, "condition": found.condition}, found.labelled, found.to_json())
 
     def reliability(self, source: Source, ratings: Ratings, stimuli: Sequence[str]) -> None:
         result = reliability(ratings)

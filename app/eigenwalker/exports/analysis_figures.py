@@ -50,7 +50,8 @@ def draw_map(analysis: FactorAnalysis, figure: Figure, across: int = 1, up: int 
     figure.set_size_inches(7, 7.2)
     axes = figure.add_subplot(aspect="equal", xlim=(-EDGE, EDGE), ylim=(-EDGE, EDGE))
     axes.set(xlabel=layout.titles[0], ylabel=layout.titles[1])
-    axes.set_title(f"Trait loadings (lines) and stimulus scores × {layout.unit:.2f} (dots)")
+    which = "Trait" if len(layout.traits) == len(analysis.traits) else f"The {len(layout.traits)} strongest"
+    axes.set_title(f"{which} loadings (lines) and stimulus scores × {layout.unit:.2f} (dots)")
     axes.add_patch(Circle((0, 0), 1, fill=False, color="0.85"))
     axes.axhline(0, color="0.85", linewidth=1, zorder=0)
     axes.axvline(0, color="0.85", linewidth=1, zorder=0)

@@ -15,6 +15,7 @@ from eigenwalker.exports.tables import Column, Table, Time, codebook
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 CELL_CHARACTERS = 32_767
+SPSS_CELLS = 10_000_000
 CELLS_IN_ROW_GROUP = 1_000_000
 SPSS_KEYWORDS = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
 
@@ -118,6 +119,9 @@ def write_spss(table: Table, file: IO[bytes]) -> None:
     for batch in table.batches():
         for collected, more in zip(values, batch, strict=True):
             collected.extend(more)
+        if len(values[0]) * len(columns) > SPSS_CELLS:
+            message = f"An SPSS file is limited to {SPSS_CELLS:,} cells here: use filters, or export CSV."
+            raise TooLargeError(message, field="format")
     series = {}
     for name, column in zip(_spss_names(columns), columns, strict=True):
         cells = values.pop(0)

@@ -9,7 +9,8 @@ from typing import Any, Literal
 Kind = Literal["text", "integer", "number", "boolean", "time"]
 # An aware datetime, or its text as in 2026-05-01T12:00:00.000Z.
 Time = datetime | str
-CELLS_IN_BATCH = 50_000
+# So few that a batch is gone before the garbage collector would look at it.
+CELLS_IN_BATCH = 8000
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import numpy as np
 from eigenwalker.arrays import Floats
 
 MIN_SHARED_ROWS = 3
-PERMUTATIONS = (20, 500)
+PERMUTATIONS = (20, 200)
 PERMUTATION_BUDGET = 1e9
 CHANCE_PERCENTILE = 95
 

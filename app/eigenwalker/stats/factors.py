@@ -16,6 +16,7 @@ Rotation = Literal["none", "varimax", "promax"]
 
 MIN_TRAITS = 2
 MAX_TRAITS = 2000
+MAX_ROTATED = 50
 MAX_ITERATIONS = 500
 MIN_UNIQUENESS = 0.005
 NEGLIGIBLE = 1e-8
@@ -221,6 +222,9 @@ def _common_factors(correlations: Floats, loadings: Floats) -> tuple[Floats, boo
 
 def _rotate(loadings: Floats, rotation: Rotation) -> tuple[Floats, Floats, Floats]:
     """The loadings, the factors' correlations and each factor's variance, largest first."""
+    if rotation != "none" and loadings.shape[1] > MAX_ROTATED:
+        message = f"Up to {MAX_ROTATED} factors can be rotated, not {loadings.shape[1]}."
+        raise InvalidInputError(message, field="factors")
     phi: Floats = np.eye(loadings.shape[1])
     if rotation == "varimax":
         loadings = varimax(loadings)
@@ -245,7 +249,12 @@ def _scores(z: Floats, loadings: Floats, phi: Floats, communalities: Floats, met
         weighted, shrinkage = loadings / uniqueness[:, None], np.ones(len(z))
     else:
         weighted, shrinkage = loadings, uniqueness.mean() * (1 - present.mean(axis=1))
-    normal = np.tensordot(present, weighted[:, :, None] * loadings[:, None, :], axes=1)
-    normal += shrinkage[:, None, None] * np.linalg.inv(phi)
-    scores = np.linalg.solve(normal, (np.nan_to_num(z) @ weighted)[..., None])[..., 0]
-    return np.where(present.any(axis=1, keepdims=True), scores, np.nan)
+    prior, sums = np.linalg.inv(phi), np.nan_to_num(z) @ weighted
+    scores = np.full(sums.shape, np.nan)
+    complete = present.all(axis=1)
+    groups = [np.flatnonzero(complete)] if complete.any() else []
+    for rows in [*groups, *np.flatnonzero(~complete & present.any(axis=1))[:, None]]:
+        has = present[rows[0]]
+        normal = weighted[has].T @ loadings[has] + shrinkage[rows[0]] * prior
+        scores[rows] = np.linalg.solve(normal, sums[rows].T).T
+    return scores

@@ -28,7 +28,7 @@ class AdditiveFit:
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """At most one value for each walker and rater. Raters are numbered from 0 without gaps."""
+    """At most one value for each walker and rater. Raters ascend from 0 without gaps."""
 
     walkers: Ints
     raters: Ints
@@ -47,6 +47,9 @@ class Ratings:
             cells, cell, repeats = np.unique(cells, return_inverse=True, return_counts=True)
             rater, walker = np.divmod(cells, n_walkers)
             value = totals(cell, value, len(cells)) / repeats
+        elif (rater[1:] < rater[:-1]).any():
+            order = np.argsort(rater, kind="stable")
+            walker, rater, value = walker[order], rater[order], value[order]
         return cls(walker, rater, value, n_walkers)
 
     @classmethod
@@ -62,7 +65,11 @@ class Ratings:
 
     @cached_property
     def per_rater(self) -> Ints:
-        return np.bincount(self.raters)
+        return np.diff(self._starts, append=len(self.raters))
+
+    @cached_property
+    def _starts(self) -> Ints:
+        return np.searchsorted(self.raters, np.arange(self.raters.max(initial=-1) + 1))
 
     @property
     def n_raters(self) -> int:
@@ -81,13 +88,13 @@ class Ratings:
     @cached_property
     def within_raters(self) -> Floats:
         """Each value less its rater's mean."""
-        return self._centre(self.values)
+        return self.values - self._rater_means(self.values).repeat(self.per_rater)
 
     @cached_property
     def fit(self) -> AdditiveFit:
         target = totals(self.walkers, self.within_raters, self.n_walkers)
         effects = self._solve(target)
-        leniency = totals(self.raters, self.values - effects[self.walkers], self.n_raters) / self.per_rater
+        leniency = self._rater_means(self.values - effects[self.walkers])
         walker_group, rater_group = self._groups()
         sizes = totals(rater_group, self.per_rater.astype(float), self.n_walkers)
         level = divide(totals(rater_group, leniency * self.per_rater, self.n_walkers), sizes)
@@ -95,8 +102,8 @@ class Ratings:
         n_groups = int(np.count_nonzero(sizes))
         return AdditiveFit(effects + level[walker_group], leniency - level[rater_group], residual, n_groups)
 
-    def _centre(self, values: Floats) -> Floats:
-        return values - (totals(self.raters, values, self.n_raters) / self.per_rater)[self.raters]
+    def _rater_means(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self._starts) / self.per_rater
 
     def _solve(self, target: Floats) -> Floats:
         """The walkers' normal equations with raters eliminated, by preconditioned conjugate gradients.
@@ -114,8 +121,8 @@ class Ratings:
         for _ in range(10 * self.n_walkers):
             if error <= enough:
                 break
-            by_rater = totals(self.raters, direction[self.walkers], self.n_raters) / self.per_rater
-            change = self.per_walker * direction - totals(self.walkers, by_rater[self.raters], self.n_walkers)
+            by_rater = self._rater_means(direction[self.walkers]).repeat(self.per_rater)
+            change = self.per_walker * direction - totals(self.walkers, by_rater, self.n_walkers)
             step = error / (direction @ change)
             effects += step * direction
             residual -= step * change
@@ -127,10 +134,9 @@ class Ratings:
         """For each walker and each rater, the lowest walker that a chain of ratings links it to."""
         walker_group = np.arange(self.n_walkers)
         while True:
-            rater_group = np.full(self.n_raters, self.n_walkers)
-            np.minimum.at(rater_group, self.raters, walker_group[self.walkers])
+            rater_group = np.minimum.reduceat(walker_group[self.walkers], self._starts)
             lowest = walker_group.copy()
-            np.minimum.at(lowest, self.walkers, rater_group[self.raters])
+            np.minimum.at(lowest, self.walkers, rater_group.repeat(self.per_rater))
             if np.array_equal(lowest, walker_group):
                 return walker_group, rater_group
             while not np.array_equal(lowest, further := lowest[lowest]):

@@ -13,6 +13,7 @@ from eigenwalker.stats.ratings import Ratings, divide, totals
 TARGET = 0.8
 MOST_RATERS = 1_000_000
 N_SPLITS = 200
+SPLIT_CELLS = 1_000_000
 SPLIT_GROUPS = 64
 # Student's t at 97.5% for 0 to 12 degrees of freedom. Importing scipy for it would cost more than a page.
 SMALL_T = (
@@ -137,7 +138,8 @@ def _split_half(ratings: Ratings) -> float | None:
     size = n_groups * ratings.n_walkers
     sums = totals(cells, ratings.values - ratings.values.mean(), size).reshape(n_groups, -1)
     counts = np.bincount(cells, minlength=size).reshape(n_groups, -1).astype(float)
-    first = (rng.random((N_SPLITS, n_groups)).argsort(axis=1) < n_groups // 2).astype(float)
+    n_splits = min(N_SPLITS, SPLIT_CELLS // ratings.n_walkers + 1)  # With many walkers, splits vary little.
+    first = (rng.random((n_splits, n_groups)).argsort(axis=1) < n_groups // 2).astype(float)
     halves = np.stack([first, 1 - first])
     seen = halves @ counts
     shared = (seen > 0).all(axis=0)

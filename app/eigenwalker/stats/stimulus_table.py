@@ -56,6 +56,7 @@ def read_stimulus_table(
     }
     reasons |= dict.fromkeys(dropped, "dropped")
     numeric = [column for column in range(len(names)) if column not in reasons]
+    _refuse_long_form(table, [column for column in reasons if column not in dropped])
     if not numeric:
         message = f"{table.name} has no column of numbers to analyse among {_some(names)}."
         raise InvalidInputError(message, field="file")
@@ -94,6 +95,24 @@ def _positions(wanted: Collection[str], names: Sequence[str], table: Table, fiel
         if column_key(name) not in keys:
             raise InvalidInputError(f"{table.name} has no column {name!r}, only {_some(names)}.", field=field)
     return {names.index(name) if name in names else keys.index(column_key(name)) for name in wanted}
+
+
+def _refuse_long_form(table: Table, labels: Sequence[int]) -> None:
+    """With one row a rating, the numeric columns are no raters or traits, and any result would be wrong."""
+    distinct = {column: len(set(table.text(column))) for column in labels}
+    repeating = [
+        column
+        for column, count in distinct.items()
+        if 1 < count <= len(table.rows) / 2
+        and (key := column_key(table.header[column]))
+        and IDENTIFIER.fullmatch(key)
+    ]
+    if len(repeating) > (len(table.rows) in distinct.values()):
+        raise InvalidInputError(
+            f"{table.name} repeats its values of {table.header[repeating[0]]!r}, but needs one row a stimulus: "
+            "make the table wide, or name that column in --drop or --keep.",
+            field="file",
+        )
 
 
 def _by_look(table: Table, column: int) -> str | None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -86,6 +86,11 @@ class TraitFactors:
     @property
     def caption(self) -> str:
         return f"Filters: {self.filters.describe()}. Condition: {self.condition}."
+
+    @property
+    def labelled(self) -> FactorAnalysis:
+        """With each trait's high end in its name, without which a reader cannot tell what a sign means."""
+        return replace(self.analysis, traits=tuple(f"{t.name}: {t.high_label}" for t in self.traits.values()))
 
     def to_json(self) -> dict[str, object]:
         return self.analysis.to_json() | {

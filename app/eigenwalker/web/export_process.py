@@ -3,18 +3,19 @@
 import multiprocessing
 import os
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import IO
 
 from anyio import CapacityLimiter, to_thread
 from anyio.lowlevel import RunVar
 from fastapi.responses import StreamingResponse
-from sqlalchemy import select
+from sqlalchemy import URL, select
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.tables.rating import ratings
-from eigenwalker.errors import UnavailableError
+from eigenwalker.errors import EigenwalkerError, UnavailableError
 from eigenwalker.exports.pooled.export import Export
 from eigenwalker.web.context import Site
 from eigenwalker.web.downloads import file_name, file_response
@@ -58,5 +59,26 @@ def _save(database: Database, export: Export, path: Path) -> None:
     if few and export.file_format.extension in LIGHT_FORMATS:
         export.save(database, path)
         return
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        process.submit(export.save_from, database.engine.url, path).result()
+    spawn = multiprocessing.get_context("spawn")
+    receiver, sender = spawn.Pipe(duplex=False)
+    process = spawn.Process(target=_save_alone, args=(database.engine.url, export, path, sender), daemon=True)
+    with receiver:
+        with sender:
+            process.start()
+        try:
+            refusal = receiver.recv()
+        except EOFError:
+            refusal = UnavailableError("The export stopped early; the server may be short of memory or disk.")
+    process.join()
+    if refusal:
+        raise refusal
+
+
+def _save_alone(url: URL, export: Export, path: Path, sender: Connection) -> None:
+    try:
+        with closing(Database(url)) as database:
+            export.save(database, path)
+    except EigenwalkerError as refusal:
+        sender.send(refusal)
+    else:
+        sender.send(None)

@@ -51,7 +51,7 @@ class FactorsReply(BaseModel):
 
 
 def factor_view(found: TraitFactors) -> dict[str, Any]:
-    analysis = found.analysis
+    analysis = found.labelled
     strength = np.abs(analysis.loadings)
     # Each factor's strongest traits in turn, so that a weak factor is not crowded out of the correlations.
     chosen = list(dict.fromkeys(np.argsort(-strength, axis=0).ravel().tolist()))[:CORRELATED_TRAITS]

@@ -58,7 +58,7 @@ async function showWalker() {
     dot.classList.toggle("chosen", dot.getAttribute("data-walker") === walker);
   }
   const parts = scores[menu.selectedIndex].map((score, index) => `${names[index]}: ${score === null ? "not rated" : signed(score, 2)}`);
-  status.textContent = parts.join(" · ");
+  status.textContent = parts.join("\n");
   try {
     const clip = await request(`/api/v1/research/factors/walker?${new URLSearchParams({ set, walker, condition })}`);
     if (menu.value === walker) await player.show(clip, { phase: "keep" });

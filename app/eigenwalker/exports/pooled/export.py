@@ -1,12 +1,9 @@
 """One export, as the site, the command line and Python all ask for it."""
 
 from collections.abc import Callable, Mapping
-from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
-
-from sqlalchemy import URL
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
@@ -117,11 +114,6 @@ class Export:
                 write_dataset(tables, file, name="Eigenwalker ratings", description=description)
             else:
                 self.file_format.write(codebook(tables) if self.content == CODEBOOK else tables[0], file)
-
-    def save_from(self, url: URL, path: Path) -> None:
-        """For another process, which needs a connection of its own."""
-        with closing(Database(url)) as database:
-            self.save(database, path)
 
 
 def export(

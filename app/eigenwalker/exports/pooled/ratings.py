@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, bindparam, cast, func, select
+from sqlalchemy import ColumnElement, CursorResult, Text, bindparam, cast, func, select
 
 from eigenwalker.db.tables.rating import ratings, scales, sessions
 from eigenwalker.exports.pooled import columns
@@ -14,6 +14,7 @@ from eigenwalker.traits.catalogue import traits_by_key
 from eigenwalker.traits.pool import Pool
 
 TRIALS_AT_ONCE = 20_000
+ROWS_AT_ONCE = 100
 
 OF_RATING = (
     SESSION,
@@ -60,46 +61,37 @@ def ratings_table(pool: Pool, identifiers: bool, practice: bool) -> Table:
         query = query.where(ratings.c.view == pool.filters.view)
 
     def rows() -> Iterator[tuple[Any, ...]]:
-        for known in _scales_in_runs(reader):
-            found = pool.connection.execute(query, {"ids": list(known)}).all()
+        for known in _scales_in_runs(reader, lead=(False,) * practice):
+            found = _plain_rows(pool.connection.execute(query, {"ids": list(known)}))
             for session, scale, walker, value, trial, view, response, hidden, at, is_practice in found:
                 trait, walkers, mirror, shared = known[session][scale]
                 aligned = mirror - value if mirror else value
-                if practice:
-                    yield (
-                        session,
-                        trait,
-                        walkers[walker],
-                        value,
-                        aligned,
-                        trial,
-                        view,
-                        response,
-                        hidden,
-                        at,
-                        is_practice,
-                        shared,
-                    )
-                else:
-                    yield (
-                        session,
-                        trait,
-                        walkers[walker],
-                        value,
-                        aligned,
-                        trial,
-                        view,
-                        response,
-                        hidden,
-                        at,
-                        shared,
-                    )
+                if is_practice:
+                    shared = (True, *shared[1:])
+                yield (
+                    session,
+                    trait,
+                    walkers[walker],
+                    value,
+                    aligned,
+                    trial,
+                    view,
+                    response,
+                    hidden,
+                    at,
+                    shared,
+                )
 
-    shared = (*OF_SCALE, *reader.columns)
+    shared = (*[PRACTICE] * practice, *OF_SCALE, *reader.columns)
     description = "One row a rating of a consenting session, as given and in its trait's direction."
-    return Table(
-        "ratings", description, (*OF_RATING, *[PRACTICE] * practice, *shared), rows, n_shared=len(shared)
-    )
+    return Table("ratings", description, (*OF_RATING, *shared), rows, n_shared=len(shared))
+
+
+def _plain_rows(result: CursorResult[*tuple[Any, ...]]) -> Iterator[Any]:
+    """The driver's own tuples. None of these columns needs converting, and a `Row` for each costs time."""
+    with result:
+        while some := result.cursor.fetchmany(ROWS_AT_ONCE):
+            yield from some
 
 
 def _rated_at(pool: Pool) -> ColumnElement[str]:
@@ -109,8 +101,11 @@ def _rated_at(pool: Pool) -> ColumnElement[str]:
     return func.to_char(ratings.c.rated_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"', type_=Text)
 
 
-def _scales_in_runs(reader: SessionReader) -> Iterator[dict[int, list[_Scale]]]:
-    """The scales by session id, for as many sessions as can have `TRIALS_AT_ONCE` ratings."""
+def _scales_in_runs(reader: SessionReader, lead: tuple[bool, ...]) -> Iterator[dict[int, list[_Scale]]]:
+    """The scales by session id, for as many sessions as can have `TRIALS_AT_ONCE` ratings.
+
+    The shared cells start with `lead`.
+    """
     traits = traits_by_key(reader.pool)
     walkers: dict[str, tuple[str, ...]] = {}
     run: dict[int, list[_Scale]] = {}
@@ -129,7 +124,7 @@ def _scales_in_runs(reader: SessionReader) -> Iterator[dict[int, list[_Scale]]]:
             else:  # Nobody has got past practice on this scale.
                 name, turned, pooled = attribute, False, (False, key, low, high, False)
             run[session].append(
-                (name, walkers[set_id], (steps + 1) * turned, (attribute, low, high, *pooled, *facts))
+                (name, walkers[set_id], (steps + 1) * turned, (*lead, attribute, low, high, *pooled, *facts))
             )
         if (n_trials := n_trials + trials) >= TRIALS_AT_ONCE:
             yield run

@@ -105,7 +105,7 @@ async def factor_figure(
 ) -> Response:
     draw = partial(draw_map, across=across, up=up) if figure == "map" else FACTOR_FIGURES[figure]
     job = partial(
-        render_figure, partial(draw, found.analysis), format, simulated=found.simulated, caption=found.caption
+        render_figure, partial(draw, found.labelled), format, simulated=found.simulated, caption=found.caption
     )
     headers = attachment(file_name(figure, format, found.simulated))
     return Response(await in_worker(job), headers=headers, media_type=MEDIA_TYPES[format])
