@@ -61,6 +61,7 @@ def test_the_class_axis_and_agreement_match_an_independent_computation(client, o
     assert [result["agreement"][name] for name in ("icc_2_1", "icc_2_k")] == pytest.approx([icc[1], icc[4]])
     alike = [np.corrcoef(table[:, n], np.delete(table, n, axis=1).mean(axis=1))[0, 1] for n in range(6)]
     assert result["likeness"] == pytest.approx(sorted(alike), abs=1e-3)
+    assert result["axis"]["p_value"] < 0.01
     head_heights = np.array([result["axis"][part]["frames"] for part in ("mean", "step")])[:, :, 0, 2]
     assert np.ptp(head_heights.sum(axis=0)) > np.ptp(head_heights[0]) + 2
 

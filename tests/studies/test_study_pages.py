@@ -7,6 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from playwright.sync_api import expect
 
+from eigenwalker.studies.definition import write_definition
 from eigenwalker.studies.templates import template
 from tests.pages.test_visit import RATINGS, SET_HIDDEN
 from tests.support.pages import assert_usable
@@ -134,6 +135,34 @@ def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server,
     )
     stored = server.client.get(f"{STUDIES}/{code}", headers=account.headers).json()
     assert stored == expected.model_dump(mode="json")
+
+
+def test_a_study_from_a_file_is_shared_pooled_and_copied_and_a_participant_erased(page, server, account):
+    colleague = Account(server.settings)
+    account.sign_in(page, server.url).goto(f"{server.url}/research/studies")
+    for content in (b'{"title": "From a file", "steps": 1}', write_definition(template("calm"))):
+        file = {"name": "study.json", "mimeType": "application/json", "buffer": content}
+        page.get_by_label("From a study file").set_input_files(file)
+        expect(page.get_by_role("alert").filter(has_text="steps").or_(page.locator("#code"))).to_be_visible()
+    code = page.locator("#code").inner_text()
+    simulate_class(server.settings, code, lambda *_: 1, 1, participant="P7")
+    expect(page.locator("#joined")).to_have_text("1")
+    page.get_by_label("identifier").fill("P7")
+    click(page, "Erase for good")
+    expect(page.locator("#joined")).to_have_text("0")
+
+    page.get_by_label(colleague.name).check()
+    page.get_by_label("common pool").check()
+    for said in (f"Shared with {colleague.name}.", "now in the common pool"):
+        expect(page.get_by_text(said)).to_be_visible()
+    listed = server.client.get(STUDIES, headers=colleague.headers).json()["studies"]
+    assert [study["joins_pool"] for study in listed if study["code"] == code] == [True]
+    page.get_by_label("Link for").select_option("SONA")
+    expect(page.get_by_label("The study's link")).to_have_value(
+        f"{server.url}/join/{code}?survey_code=%SURVEY_CODE%"
+    )
+    click(page, "Copy the study")
+    expect(page.get_by_label("Title")).to_have_value("Calm: nervous or relaxed? (copy)")
 
 
 def test_a_participant_gets_the_code_only_once_the_server_has_every_rating(page, server, account):

@@ -86,5 +86,6 @@ def class_axis(walker_set: WalkerSet, trait: ClassTrait, ratings: Ratings, neede
         "low_label": trait.asked.low_label,
         "high_label": trait.asked.high_label,
         "loo_r": axis.loo_r,
+        "p_value": axis.p_value,
         "cues": [difference.words for difference in explain(space, axis.step).differences[:CUES_NAMED]],
     }

@@ -62,7 +62,7 @@ _STUDIES = select(*(studies.c[field.name] for field in fields(Study)))
 
 
 def _study(row: Row[Any]) -> Study:
-    return replace(Study(*row), design=Design.model_validate(row.design))
+    return replace(Study(**row._asdict()), design=Design.model_validate(row.design))
 
 
 def _visible(researcher_id: int | None) -> ColumnElement[bool]:

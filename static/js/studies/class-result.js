@@ -6,6 +6,7 @@ import { prefersReducedMotion } from "../lib/pause.js";
 import { conditionName, marksIn, twoPlaces, write } from "./marks.js";
 
 const BINS = 40;
+const CHANCE = 0.05;
 const AND = new Intl.ListFormat("en");
 
 /** @param {import("./types.js").Agreement | null | undefined} agreement */
@@ -15,6 +16,13 @@ function verdict(agreement) {
   if (more === null) return "So far people agree no more than they would by chance.";
   if (more === 0) return "Another class would rank the walkers much as this one does.";
   return `About ${more.toLocaleString("en")} more ${more === 1 ? "rater" : "raters"} would bring the class mean to 0.8.`;
+}
+
+/** @param {import("./types.js").ClassAxis} axis */
+function describeAxis({ cues, high_label, loo_r, p_value }) {
+  if (p_value > CHANCE) return "So far, random answers could have given an axis like this one.";
+  const step = cues.length ? `One step towards “${high_label}”, a walker ${AND.format(cues)}. ` : "";
+  return `${step}The axis predicts a left-out walker's mean with r\u00a0=\u00a0${twoPlaces(loo_r)}.`;
 }
 
 /** One dot a person, piled up over the correlation. @param {number[]} likeness Ascending. */
@@ -90,7 +98,6 @@ export class ClassResult {
     this.#viewer ??= new AxisViewer(find("#viewer", HTMLElement));
     this.#viewer.show(axis);
     if (first && !prefersReducedMotion()) find("#viewer [data-do=sweep]", HTMLButtonElement).click();
-    const cues = axis.cues.length ? `One step towards “${axis.high_label}”, a walker ${AND.format(axis.cues)}. ` : "";
-    write("#cues", `${cues}The axis predicts a left-out walker's mean with r\u00a0=\u00a0${twoPlaces(axis.loo_r)}.`);
+    write("#cues", describeAxis(axis));
   }
 }
