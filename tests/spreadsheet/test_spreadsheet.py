@@ -142,6 +142,7 @@ def test_any_bytes_give_a_table_or_a_message(content):
     ("content", "message"),
     [
         (b"", "is empty"),
+        (b"mass\n1,5\n2,25\n3,5\n4,5\n2,5\n", "line 2, has 2 cells"),
         (b"a,b\n", "no rows under its header"),
         (b"a,b\n1,2\n3,4\n5,6\n7,8\n1,5,2\n", "line 6, has 3 cells"),
         (b'a,b\n1,2\n"3,4\n5,6\n', "line 3, opens a quotation mark"),
@@ -174,3 +175,11 @@ def test_files_past_the_limit_are_refused_before_they_are_read_or_unpacked(tmp_p
 def test_an_accent_far_into_a_file_is_decoded():
     text = "1,2,3\n" * 50_000 + "Zoë,Renée,Jörg\n"
     assert decode(text.encode(), "t.csv") == text
+
+
+@pytest.mark.parametrize("width", [2, 3000])
+def test_a_title_is_skipped_over_a_very_narrow_or_very_wide_table(width):
+    header = [f"rater{number}" for number in range(width)]
+    text = "Ratings, May\n\n" + ",".join(header) + "\n" + (",".join(["1.5"] * width) + "\n") * 4
+    table = read_table(text.encode(), "t.csv")
+    assert (list(table.header), len(table.rows)) == (header, 4)

@@ -47,7 +47,7 @@ def test_a_factors_labels_follow_the_signs_of_its_loadings(site):
     for index, factor in enumerate(result["factors"]):
         name = max(result["loadings"], key=lambda name: abs(result["loadings"][name][index]))
         end = "high_label" if result["loadings"][name][index] > 0 else "low_label"
-        assert factor["high_label"].startswith(result["traits"][name][end])
+        assert factor["high_label"].split(", ")[0].endswith(result["traits"][name][end])
 
 
 def test_the_command_and_the_exported_table_give_the_sites_result(site, tmp_path):

@@ -51,7 +51,8 @@ FORMATS = {
 
 def find_format(name: str) -> Format:
     if (found := FORMATS.get(name.lower())) is None:
-        raise InvalidInputError(f"The format {name!r} is not one of {', '.join(FORMATS)}.", field="format")
+        problem = f"The format {name!r} is not" if name else "Name a format, or give the file an extension:"
+        raise InvalidInputError(f"{problem} one of {', '.join(FORMATS)}.", field="format")
     if found.extra and not found.is_installed:
         message = f"{found.label} export needs an extra: pip install 'eigenwalker[{found.extra[0]}]'."
         raise InvalidInputError(message, field="format")

@@ -106,8 +106,9 @@ def _separator(text: str) -> str:
     import clevercsv
 
     sample = text[:SAMPLE_CHARACTERS]
-    if len(text) > SAMPLE_CHARACTERS:
-        sample = sample.rpartition("\n")[0] or sample
+    # Whole lines, unless they are so long that only a title would be left.
+    if len(text) > SAMPLE_CHARACTERS and (end := sample.rfind("\n")) > SAMPLE_CHARACTERS // 2:
+        sample = sample[:end]
     sample = re.sub(r"(?m)^(#[^,;\t|].*)?\n", "", sample) or sample
     dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=SEPARATORS)
     return str(dialect.delimiter) if dialect and dialect.delimiter else JOINER

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.spreadsheet.numbers import PLAIN, is_number, parse_numbers
+from eigenwalker.spreadsheet.numbers import PLAIN, is_missing, is_number, parse_numbers
 from eigenwalker.spreadsheet.rows import JOINER, MAX_BYTES, Row, is_workbook, read_sheet
 
 HEAD_ROWS = 100
@@ -70,8 +70,12 @@ def read_table(
     if not rows:
         raise InvalidInputError(f"{name} is empty.", field="file")
     head = [row.cells for row in rows[:HEAD_ROWS]]
-    top = _find_header(head, {column_key(column) for column in expect})
-    header, body = ([], rows[top:]) if _is_data(head[top:]) else (head[top], rows[top + 1 :])
+    top = _find_header(rows, head, {column_key(column) for column in expect})
+    has_header = not _is_data(head[top:])
+    if not has_header and top and rows[top - 1].line == rows[top].line - 1 and not is_workbook(content):
+        # Either a title or a header over numbers that their decimal commas have split: refused below.
+        has_header, top = (True, top - 1) if len(head[top - 1]) < len(head[top]) else (False, top)
+    header, body = (head[top], rows[top + 1 :]) if has_header else ([], rows[top:])
     if not body:
         raise InvalidInputError(f"{name} has no rows under its header.", field="file")
 
@@ -103,7 +107,7 @@ def _is_summary(row: Row) -> bool:
     return len(words) == 1 and "." not in words[0] and column_key(words[0]) in SUMMARY_LABELS
 
 
-def _find_header(head: list[list[str]], expected: set[str]) -> int:
+def _find_header(rows: list[Row], head: list[list[str]], expected: set[str]) -> int:
     filled = [sum(map(bool, cells)) for cells in head]
     if expected:
         matches = [len(expected & {column_key(cell) for cell in cells}) for cells in head]
@@ -112,7 +116,15 @@ def _find_header(head: list[list[str]], expected: set[str]) -> int:
     usual = sorted(filled)[len(filled) * 3 // 4]
     top = next(index for index, count in enumerate(filled) if count >= usual)
     if not any(map(is_number, head[top])):
-        return top
+        # Over a narrow table, a title with a comma looks like a header, but an empty line follows it.
+        below = head[top + 1 : top + 3]
+        is_title = (
+            len(below) == 2
+            and rows[top + 1].line > rows[top].line + 1
+            and sum(not (is_number(cell) or is_missing(cell)) for cell in below[0]) >= max(usual, 2)
+            and any(map(is_number, below[1]))
+        )
+        return top + is_title
     # A header that leaves a column or two unnamed is shorter than the rows under it.
     nearly = (index for index in range(top) if filled[index] >= max(2, 0.6 * usual))
     return max(nearly, key=lambda index: (filled[index], -index), default=top)
@@ -123,7 +135,7 @@ def _is_data(head: list[list[str]]) -> bool:
     first, *below = (
         [float(cell.replace(",", ".")) for cell in cells if PLAIN.fullmatch(cell)] for cells in head[:10]
     )
-    if len(first) * 2 <= sum(map(bool, head[0])) or first in (
+    if len(first) * 2 < sum(map(bool, head[0])) or first in (
         list(range(len(first))),
         list(range(1, len(first) + 1)),
     ):

@@ -119,7 +119,7 @@ def analyse_factors(
         notes.append(f"With {n_traits} traits on {n_stimuli} stimuli, small loadings are uncertain.")
     if n_missing := int(np.isnan(z).sum()):
         notes.append(
-            f"{n_missing} of {z.size} cells are empty; each correlation uses the stimuli its pair shares."
+            f"Empty cells: {n_missing:,} of {z.size:,}. Each correlation uses the stimuli its pair shares."
         )
     n_factors = _choose_number(n_factors, suggested, eigenvalues, n_traits, method)
     loadings = unrotated[:, :n_factors]

@@ -109,8 +109,8 @@ def _refuse_long_form(table: Table, labels: Sequence[int]) -> None:
     ]
     if len(repeating) > (len(table.rows) in distinct.values()):
         raise InvalidInputError(
-            f"{table.name} repeats its values of {table.header[repeating[0]]!r}, but needs one row a stimulus: "
-            "make the table wide, or name that column in --drop or --keep.",
+            f"{table.name} repeats its values of {table.header[repeating[0]]!r}, but needs one row a "
+            "stimulus: make the table wide, or name that column in --drop or --keep.",
             field="file",
         )
 

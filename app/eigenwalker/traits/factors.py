@@ -220,11 +220,18 @@ def _require_enough(traits: Collection[str], left_out: Mapping[str, str], option
 
 def _factor(analysis: FactorAnalysis, index: int, traits: Sequence[Trait], walker_set: WalkerSet) -> Factor:
     loadings = analysis.loadings[:, index]
+    uses = Counter(label.casefold() for trait in traits for label in (trait.low_label, trait.high_label))
+
+    def ends_of(trait: Trait) -> list[str]:
+        """A label that several traits have, such as "very", says nothing without the trait's name."""
+        labels = (trait.low_label, trait.high_label)
+        return [label if uses[label.casefold()] == 1 else f"{trait.name}: {label}" for label in labels]
+
     ends = [
-        (traits[i].low_label, traits[i].high_label)[:: 1 if loadings[i] > 0 else -1]
+        ends_of(traits[i])[:: 1 if loadings[i] > 0 else -1]
         for i in np.argsort(-np.abs(loadings))[:LABEL_TRAITS]
     ]
-    low, high = (", ".join(dict.fromkeys(labels)) for labels in zip(*ends, strict=True))
+    low, high = (", ".join(labels) for labels in zip(*ends, strict=True))
     axis = None
     with suppress(ConflictError):
         axis = axis_through(analysis.scores[:, index], walker_set, traits[0].condition)
