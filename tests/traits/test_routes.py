@@ -135,8 +135,8 @@ def test_long_lists_come_in_pages_that_keep_the_filters(researcher, database, mo
 @on_sqlite
 def test_the_means_download_as_a_figure(researcher, database):
     add_session(database, RISING, rater={"sex": "male"})
-    for query in ("", "?sex=female"):
-        assert researcher.get(f"{API}/traits/Mood/means.pdf{query}").content.startswith(b"%PDF")
+    assert researcher.get(f"{API}/traits/Mood/means.pdf").content.startswith(b"%PDF")
+    assert researcher.get(f"{API}/traits/Mood/means.pdf?sex=female").status_code == 409
 
 
 @on_sqlite

@@ -5,6 +5,7 @@ from typing import Literal
 
 from fastapi import APIRouter, Response
 
+from eigenwalker.errors import ConflictError
 from eigenwalker.exports.analysis_figures import draw_means
 from eigenwalker.exports.figures import MEDIA_TYPES, render_figure
 from eigenwalker.traits.erasure import erase_session
@@ -58,6 +59,8 @@ def means_figure(
 ) -> Response:
     """The walkers' means with their intervals."""
     report = atlas.report(trait)
+    if not report.trait.n_raters:
+        raise ConflictError("No rating of this trait passes the filters, so there is nothing to draw.")
     draw = partial(draw_means, report.walker_set.ids, report.means, title=report.trait.title)
     caption = f"Raters: {report.trait.n_raters}. Filters: {atlas.filters.describe()}."
     figure = render_figure(draw, format, simulated=site.simulated, caption=caption)
