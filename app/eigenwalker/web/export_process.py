@@ -8,8 +8,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import IO
 
-from anyio import CapacityLimiter, to_thread
-from anyio.lowlevel import RunVar
+from anyio import to_thread
 from fastapi.responses import StreamingResponse
 from sqlalchemy import URL, select
 
@@ -19,23 +18,18 @@ from eigenwalker.errors import EigenwalkerError, UnavailableError
 from eigenwalker.exports.pooled.export import Export
 from eigenwalker.web.context import Site
 from eigenwalker.web.downloads import file_name, file_response
+from eigenwalker.web.worker import Turns
 
 FEW_RATINGS = 5000
-AT_ONCE = 2
-MAX_WAITING = 16
 # The other formats bring libraries that would stay in the server's memory.
 LIGHT_FORMATS = ("csv", "json", "zip")
 
-_turn: RunVar[CapacityLimiter] = RunVar("export_turn")
+_turns = Turns("exports", at_once=2)
 
 
 async def export_response(site: Site, export: Export) -> StreamingResponse:
     """The file is complete before its first byte is sent, so a failure is never a short file."""
-    turn = _turn.get(None) or CapacityLimiter(AT_ONCE)
-    _turn.set(turn)
-    if turn.statistics().tasks_waiting >= MAX_WAITING:
-        raise UnavailableError("Many exports are waiting; please try again in a moment.")
-    file = await to_thread.run_sync(_exported, site, export, limiter=turn)
+    file = await to_thread.run_sync(_exported, site, export, limiter=_turns.next())
     name = file_name(export.content, export.file_format.extension, site.simulated)
     return file_response(file, name, export.file_format.media_type)
 

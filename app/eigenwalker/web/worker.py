@@ -15,7 +15,23 @@ NICENESS = 15
 
 T = TypeVar("T")
 
-_turn: RunVar[CapacityLimiter] = RunVar("worker_turn")
+
+class Turns:
+    """Lets `at_once` jobs run and `MAX_WAITING` wait, and refuses any more."""
+
+    def __init__(self, name: str, at_once: int = 1) -> None:
+        self._limiter: RunVar[CapacityLimiter] = RunVar(name)  # A limiter belongs to one event loop.
+        self._at_once = at_once
+
+    def next(self) -> CapacityLimiter:
+        limiter = self._limiter.get(None) or CapacityLimiter(self._at_once)
+        self._limiter.set(limiter)
+        if limiter.statistics().tasks_waiting >= MAX_WAITING:
+            raise UnavailableError("The server has too much work waiting; please try again in a moment.")
+        return limiter
+
+
+_turns = Turns("worker")
 
 
 def _at_low_priority(job: Callable[[], T]) -> T:
@@ -26,9 +42,5 @@ def _at_low_priority(job: Callable[[], T]) -> T:
 
 async def in_worker(job: Callable[[], T]) -> T:
     """The job and its result must be picklable."""
-    turn = _turn.get(None) or CapacityLimiter(1)
-    _turn.set(turn)
-    if turn.statistics().tasks_waiting >= MAX_WAITING:
-        raise UnavailableError("The server has too much work waiting; please try again in a moment.")
-    async with turn:
+    async with _turns.next():
         return await to_process.run_sync(_at_low_priority, job, cancellable=True)
