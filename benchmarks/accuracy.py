@@ -21,13 +21,14 @@ from eigenwalker.gait.order import OPENING, informative_order, openings
 from eigenwalker.gait.regression import BayesianRidge, correlations
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.space import Space
-from eigenwalker.gait.verdict import KINDS, judge
+from eigenwalker.gait.verdict import judge
 from eigenwalker.gait.walker_set import built_in
 
 Rng = np.random.Generator
 COUNTS = (20, 40, 120)
 NOISES = (0.25, 0.5, 0.75)
 METHODS: tuple[Method, ...] = ("paper", "bayes")
+VERDICTS = ("linear", "asymmetry", "distance", "repeatable")
 HABITS: dict[str, Callable[[Rng], Ints]] = {
     "all six alike": lambda rng: rng.integers(1, 7, 120),
     "skewed": lambda rng: np.minimum(rng.geometric(0.5, 120), 6),
@@ -69,7 +70,7 @@ def verdicts(space: Space, raters: Sequence[SimulatedRater]) -> list[str]:
         order = visit(space, rng)
         values = rater.rate(order, rng)
         found.update((count, judge(space, order[:count], values[:count]).kind) for count in COUNTS)
-    return [" / ".join(f"{found[count, kind] / len(raters):.0%}" for kind in KINDS) for count in COUNTS]
+    return [" / ".join(f"{found[count, kind] / len(raters):.0%}" for kind in VERDICTS) for count in COUNTS]
 
 
 def n_fooled(space: Space, habit: Callable[[Rng], Ints], n_clickers: int) -> int:
@@ -141,7 +142,7 @@ def main() -> None:
             raters = [SimulatedRater.judging(odd, {name: 1}, noise)] * options.raters
             rows.append([name, f"{noise:.0%}", *verdicts(space, raters)])
     header = ["Rater follows", "Noise", *(f"{count} ratings" for count in COUNTS)]
-    show("Verdicts: " + " / ".join(KINDS), header, rows)
+    show("Verdicts: " + " / ".join(VERDICTS), header, rows)
 
     rows = []
     for name, noise in (("three cues", 0.5), ("random clicks", 1)):

@@ -62,3 +62,16 @@ def test_a_trait_that_takes_sides_is_a_direction(space, rng):
     order = visit(space, rng)
     values = SimulatedRater.judging({"tilt": tilt}, {"tilt": 1}, 0.1).rate(order, rng)
     assert np.corrcoef(fit_axis(space, order, values).scores, tilt)[0, 1] > 0.8
+
+
+def test_a_private_taste_is_called_repeatable_once_the_repeats_show_it(space, rng):
+    order = visit(space, rng)
+    values = SimulatedRater(space.scores[:, 30], 0.3).rate(order, rng)
+    assert [judge(space, order[:count], values[:count]).kind for count in (40, 120)] == [
+        "unclear",
+        "repeatable",
+    ]
+
+
+def test_a_different_constant_answer_in_each_pass_is_no_evidence(space, rng):
+    assert not judge(space, visit(space, rng)[:100], [1] * 40 + [6] * 40 + [3] * 20).consistent

@@ -15,7 +15,7 @@ SHUFFLES = sum(BATCHES)
 TIE = 1e-3
 
 
-@lru_cache(maxsize=8 * len(BATCHES))
+@lru_cache(maxsize=4 * len(BATCHES))
 def _shuffles(batch: int, count: int, n_apart: int) -> NDArray[np.unsignedinteger]:
     """Rows that rearrange `count` places, the first `n_apart` among themselves."""
     rng = np.random.default_rng(batch)

@@ -79,6 +79,11 @@ def _words(result: Result, verdict: Verdict) -> dict[str, str]:
             f"Walkers far from the average were rated as more “{label}”. A walk can be unusual in opposite "
             "ways, so no slider can show this, but the real walkers at the two ends do.",
         ),
+        "repeatable": (
+            "These ratings follow something in the walk that is hard to pin down.",
+            "The same walkers got similar ratings each time, which random clicks would not give. The axis "
+            "describes these walkers, but it may not predict the ratings of others.",
+        ),
         "unclear": (
             "The evidence is weak so far.",
             f"Random clicks could have given an axis like this one, so it may show nothing but chance.{more}",

@@ -10,7 +10,7 @@ import { showCrowd } from "./crowd.js";
 import { offerDownloads } from "./downloads.js";
 import { Figures } from "./figures.js";
 import { plotPredictions } from "./plot.js";
-import { fill } from "./report.js";
+import { fill, hasNoDirection } from "./report.js";
 import { showWords } from "./words.js";
 
 const EXAMPLES = 3;
@@ -43,7 +43,7 @@ function show() {
   showWords(report);
   plotPredictions(find("#plot", SVGSVGElement), report);
   // Where no direction fits, the recorded walkers are the real answer and go first.
-  if (verdict.consistent && verdict.kind !== "linear") find("#ends", HTMLElement).before(find("#examples", HTMLElement));
+  if (hasNoDirection(report)) find("#ends", HTMLElement).before(find("#examples", HTMLElement));
   const rateMore = find("#rate-more", HTMLElement);
   rateMore.hidden = !token || report.n_unrated === 0;
   rateMore.classList.toggle("primary", !verdict.consistent);

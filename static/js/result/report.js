@@ -19,7 +19,7 @@ import { find } from "../lib/dom.js";
  * @property {number} p_value
  * @property {number} step_length
  * @property {number} build_share
- * @property {{kind: "linear" | "asymmetry" | "distance" | "unclear", consistent: boolean, headline: string, detail: string}} verdict
+ * @property {{kind: "linear" | "asymmetry" | "distance" | "repeatable" | "unclear", consistent: boolean, headline: string, detail: string}} verdict
  * @property {Prediction[]} predictions
  * @property {Difference[]} differences
  * @property {{joint: string, build_mm: number, movement_mm: number}[]} joints
@@ -30,6 +30,9 @@ import { find } from "../lib/dom.js";
 
 export const ENDS = /** @type {const} */ (["low", "high"]);
 export const END_ALPHA = { low: -3, high: 3 };
+
+/** Whether the ratings follow something that no slider can show. @param {Report} report */
+export const hasNoDirection = ({ verdict }) => verdict.kind === "asymmetry" || verdict.kind === "distance";
 
 /** @param {string} selector @param {(Node | string)[]} content */
 export const fill = (selector, ...content) => find(selector, HTMLElement).replaceChildren(...content);

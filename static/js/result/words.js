@@ -1,15 +1,15 @@
 // Everything on the page that is said in words or numbers.
 
 import { element, find } from "../lib/dom.js";
-import { fill, listed, plain } from "./report.js";
+import { fill, hasNoDirection, listed, plain } from "./report.js";
 
 /** @typedef {import("./report.js").Report} Report */
 
 const IN_GIST = 3;
 const IN_LIST = 5;
+const ALONG_THE_AXIS = "Recordings of real people, not exaggerated, that lie furthest along the axis.";
+/** @type {Record<string, string | undefined>} */
 const EXAMPLE_NOTES = {
-  linear: "Recordings of real people, not exaggerated, that lie furthest along the axis.",
-  unclear: "Recordings of real people, not exaggerated, that lie furthest along the axis so far.",
   asymmetry: "The most even and the most lopsided walks, each under the label that the ratings give it.",
   distance: "The most ordinary and the most unusual walks, each under the label that the ratings give it.",
 };
@@ -34,10 +34,11 @@ function differenceItem({ title, unit, low, high, effect, words }) {
 }
 
 /** @param {Report} report */
-function gist({ verdict, differences, high_label }) {
+function gist(report) {
+  const { verdict, differences, high_label } = report;
   if (!differences.length) return [];
-  const opening = { linear: "A step", unclear: "If it is not chance, a step" }[String(verdict.kind)];
-  if (!opening) return ["The slider shows the best straight line through these ratings, which misses their point."];
+  if (hasNoDirection(report)) return ["The slider shows the best straight line through these ratings, which misses their point."];
+  const opening = verdict.consistent ? "A step" : "If it is not chance, a step";
   const leading = listed(differences.slice(0, IN_GIST).map(({ words }) => words));
   return [`${opening} towards `, element("bdi", { class: "high" }, high_label), ` gives a walker who ${leading}.`];
 }
@@ -66,7 +67,7 @@ export function showWords(report) {
   fill("#gist", ...gist(report));
   fill("#caveats", caveats(report));
   fill("#differences", ...report.differences.slice(0, IN_LIST).map(differenceItem));
-  fill("#examples-note", EXAMPLE_NOTES[verdict.kind]);
+  fill("#examples-note", EXAMPLE_NOTES[verdict.kind] ?? ALONG_THE_AXIS);
 
   const build = Math.round(100 * report.build_share);
   fill("#build-share", `Build ${build}%`);
