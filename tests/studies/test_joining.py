@@ -1,12 +1,15 @@
+import asyncio
 import csv
 import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import permutations
 
 import pytest
 from sqlalchemy import func, select
 
+from benchmarks import load
 from eigenwalker.db.tables.rating import sessions
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.studies.recruitment import Recruitment, fill_in, from_link
@@ -25,17 +28,28 @@ def stored(database, *columns):
         return connection.execute(select(*sessions.c[columns]).order_by(sessions.c.id)).all()
 
 
-def view_order(visit):
-    return tuple(dict.fromkeys(trial["view"] for trial in visit.trials))
+def view_order(trials):
+    return tuple(dict.fromkeys(trial["view"] for trial in trials))
 
 
 def test_300_people_joining_at_once_through_three_workers_are_dealt_exactly_evenly(settings):
     made = run("studies", "create", "--template", "sex", "--json", env=environment(settings))
     code = json.loads(made.stdout)["code"]
-    with Server(settings, "--workers", "3") as server, ThreadPoolExecutor(100) as pool:
-        visits = list(pool.map(lambda n: Visit(server.client, study=code, consent=n % 5 > 1), range(300)))
-        assert visits[0].rate([1, 2]).stored() == {0: 1, 1: 2}
-    cells = [(visit.started["condition"], view_order(visit), visit.started["consent"]) for visit in visits]
+
+    async def join(port, consent):
+        with closing(await load.Connection.open(port)) as connection:
+            return (
+                await connection.request("POST", "/api/v1/sessions", {"study": code, "consent": consent})
+            ).json()
+
+    async def join_all(port):
+        return await asyncio.gather(*(join(port, person % 5 > 1) for person in range(300)))
+
+    # A thread of its own, because the browser's tests leave an event loop running in this one.
+    with Server(settings, "--workers", "3") as server, ThreadPoolExecutor(1) as pool:
+        joined = pool.submit(load.run, join_all(server.port)).result()
+        assert Visit(server.client, study=code).rate([1, 2]).stored() == {0: 1, 1: 2}
+    cells = [(each["condition"], view_order(each["trials"]), each["consent"]) for each in joined]
     assert list(Counter(condition for condition, _, _ in cells).values()) == [100] * 3
     assert set(Counter(cell[:2] for cell in cells).values()) == {16, 17}
     assert list(Counter(cell for cell in cells if cell[2]).values()) == [10] * 18
@@ -45,7 +59,7 @@ def test_300_people_joining_at_once_through_three_workers_are_dealt_exactly_even
 def test_the_mood_template_counterbalances_three_blocks_of_all_walkers(client, owner, database):
     code = make_study(client, owner)
     visits = [Visit(client, study=code.lower()) for _ in range(6)]
-    assert set(map(view_order, visits)) == set(permutations((0, 30, 90)))
+    assert {view_order(visit.trials) for visit in visits} == set(permutations((0, 30, 90)))
     first = visits[0].started
     assert (first["low_label"], first["high_label"], first["display_s"]) == ("sad", "happy", 7)
     for start in (0, 40, 80):
@@ -60,7 +74,7 @@ def test_the_next_person_takes_the_place_of_an_erased_one(client, owner):
     assert client.post(erasures, json={"participant": "p4"}, headers=owner.headers).json() == {"erased": 1}
     assert client.post(erasures, json={"participant": "p4"}, headers=owner.headers).status_code == 404
     assert [visit.get().status_code for visit in visits] == [200, 200, 200, 200, 404, 200]
-    assert view_order(Visit(client, study=code, consent=True)) == view_order(visits[4])
+    assert view_order(Visit(client, study=code, consent=True).trials) == view_order(visits[4].trials)
 
 
 def test_a_repeated_identifier_gets_a_new_flagged_session_outside_the_balancing(client, owner, database):
