@@ -28,11 +28,11 @@ _loaded: OrderedDict[str, WalkerSet] = OrderedDict()
 def open_installation(settings: Settings | None = None) -> Iterator[Database]:
     """The database that the settings name, migrated and holding the built-in set."""
     with closing(open_database(database_url(settings or Settings()))) as database:
-        _store_built_in(database)
+        store_built_in(database)
         yield database
 
 
-def _store_built_in(database: Database) -> None:
+def store_built_in(database: Database) -> None:
     """Stored like any other set, so that its ratings keep their meaning when a release rebuilds it."""
     with database.read() as connection:
         if is_published(connection, built_in().digest):

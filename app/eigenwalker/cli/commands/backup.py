@@ -40,8 +40,9 @@ def restore(
     from rich.console import Console
 
     from eigenwalker.db import backup
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.sets.store import open_installation, store_built_in
 
     with open_installation() as database, Console(stderr=True).status("Starting") as status:
         counts = backup.restore(database, file, replace=replace, progress=status.update)
+        store_built_in(database)  # An earlier release's backup may hold another.
     _report(f"Restored {file}", counts, as_json)
