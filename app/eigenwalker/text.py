@@ -16,6 +16,11 @@ def fold(text: str) -> str:
     return " ".join("".join(char for char in folded if unicodedata.category(char) != "Cf").split())
 
 
+def plain_code(typed: str) -> str:
+    """A study's code as it is stored, however it was capitalised, spaced or hyphenated."""
+    return "".join(char for char in fold(typed).upper() if char.isalnum())
+
+
 def _refuse_controls(text: str) -> str:
     for char in text:
         if char not in "\t\r\n" and (unicodedata.category(char) == "Cc" or char in "\ufffe\uffff"):

@@ -198,3 +198,13 @@ def test_exports_hold_only_consenting_sessions_and_identifiers_only_on_request(c
     assert exported() == []
     client.patch(f"{STUDIES}/{code}", json={"joins_pool": True}, headers=owner.headers)
     assert [row["value"] for row in exported()] == ["1"]
+
+
+def test_an_identifier_is_the_same_in_any_letter_case_of_any_alphabet(client, database, owner):
+    code = make_study(client, owner, **SHORT)
+    for name in ("Özlem", "özlem", "Ozlem"):
+        Visit(client, study=code, consent=True, participant=name)
+    with database.read() as connection:
+        assert connection.scalars(select(sessions.c.repeated).order_by(sessions.c.id)).all() == [0, 1, 0]
+    reply = client.post(f"{STUDIES}/{code}/erasures", json={"participant": "ÖZLEM"}, headers=owner.headers)
+    assert reply.json() == {"erased": 2}

@@ -8,7 +8,7 @@ from eigenwalker.db.schema import now
 from eigenwalker.db.tables.rating import ratings, sessions
 from eigenwalker.db.tables.studies import studies, study_shares
 from eigenwalker.db.tables.traits import summaries
-from eigenwalker.errors import InvalidInputError, NotFoundError
+from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.rating.ratings import Answer, Change, apply_changes
 from eigenwalker.rating.sessions import delete_session
@@ -193,3 +193,22 @@ def test_filters_on_raters_and_days_include_their_bounds(database):
     assert pooled(database, max_age=20)[0][2] == pooled(database, sex="female")[0][2] == [1]
     assert raters(database, since=first, until=last) == 3
     assert raters(database, since=last + day) == raters(database, until=first - day) == 0
+
+
+def test_filters_find_a_set_and_a_study_as_every_other_command_does(database):
+    add_session(database, [2], study_id=add_study(database, "CDFGHJ"))
+    assert pooled(database, study="cdf-ghj", set="built-in") == [("Mood (sad–happy)", 1, [2])]
+
+
+def test_a_set_name_is_never_guessed_and_never_gives_away_a_private_set(settings, database):
+    owner, other = Account(settings), Account(settings)
+    first, second, private = (WalkerSet(built_in().walkers[:count]) for count in (3, 4, 5))
+    with database.write() as connection:
+        store_set(connection, first, "Ours", owner.id)
+        store_set(connection, second, "Ours", other.id, published=True)
+        store_set(connection, private, "Patients", owner.id)
+    with pytest.raises(ConflictError, match=f"{first.digest}, {second.digest}"):
+        pooled(database, owner.id, set="Ours")
+    assert pooled(database, other.id, set="Ours") == []
+    with pytest.raises(NotFoundError, match=r"the sets are 'Built-in', 'Ours'\.$"):
+        pooled(database, other.id, set=private.digest)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, or_, select
+from sqlalchemy import ColumnElement, Connection, Row, and_, delete, insert, select
 
 from eigenwalker.db.database import Database
-from eigenwalker.db.schema import now
+from eigenwalker.db.schema import now, unexpired
 from eigenwalker.db.tables.accounts import credentials
 from eigenwalker.tokens import new_token, token_hash
 
@@ -33,17 +33,15 @@ def issue(database: Database, kind: Kind, researcher_id: int | None, label: str 
     return token
 
 
-def _unexpired() -> ColumnElement[bool]:
-    return or_(credentials.c.expires_at.is_(None), credentials.c.expires_at > now())
-
-
 def is_valid(token: str, *kinds: Kind) -> ColumnElement[bool]:
     """A condition on `credentials` that picks this token's row."""
-    return and_(credentials.c.token_hash == token_hash(token), credentials.c.kind.in_(kinds), _unexpired())
+    return and_(
+        credentials.c.token_hash == token_hash(token), credentials.c.kind.in_(kinds), unexpired(credentials)
+    )
 
 
 def credentials_of(connection: Connection, researcher_id: int) -> Sequence[Row[Any]]:
-    theirs = select(credentials).where(credentials.c.researcher_id == researcher_id, _unexpired())
+    theirs = select(credentials).where(credentials.c.researcher_id == researcher_id, unexpired(credentials))
     return connection.execute(theirs.order_by(credentials.c.id.desc())).all()
 
 

@@ -2,7 +2,17 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Integer, MetaData, TypeDecorator
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    ColumnElement,
+    DateTime,
+    Dialect,
+    Integer,
+    MetaData,
+    Table,
+    TypeDecorator,
+)
 
 from eigenwalker.db import tables
 from eigenwalker.discovery import modules
@@ -38,6 +48,11 @@ class UtcTime(TypeDecorator[datetime]):
 
 def now() -> datetime:
     return datetime.now(UTC)
+
+
+def unexpired(table: Table) -> ColumnElement[bool]:
+    """An expired row is gone at once, whenever the sweep comes."""
+    return table.c.expires_at.is_(None) | (table.c.expires_at > now())
 
 
 def all_tables() -> MetaData:

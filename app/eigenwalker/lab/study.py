@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Row, func, select
+from sqlalchemy import URL, Row, select
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
@@ -17,6 +17,7 @@ from eigenwalker.form.results import Results, Run, analyse
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.lab.sessions import in_sequence, plan_of, run_of
 from eigenwalker.sets.store import load_set
+from eigenwalker.studies.attendance import attendance_version
 from eigenwalker.studies.store import Study
 
 # Among the details that the page sends with each answer.
@@ -83,7 +84,5 @@ def on_study(url: URL, study: Study, work: Callable[[FormStudy], Outcome]) -> Ou
 
 
 def answers_version(database: Database, study: Study) -> str:
-    """Changes whenever someone joins, answers or is erased."""
-    totals = select(func.count(), func.max(sessions.c.id), func.sum(sessions.c.revision))
     with database.read() as connection:
-        return "-".join(map(str, connection.execute(totals.where(sessions.c.study_id == study.id)).one()))
+        return attendance_version(connection, study)

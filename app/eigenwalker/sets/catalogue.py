@@ -36,22 +36,22 @@ def _entries(connection: Connection, *conditions: ColumnElement[bool]) -> list[S
 
 
 def sees_set(researcher_id: int | None) -> ColumnElement[bool]:
+    """A condition on `walker_sets`. None sees only the published sets and those without an owner."""
     owner = walker_sets.c.owner_id
     return walker_sets.c.published | owner.is_(None) | (owner == researcher_id)
 
 
-def all_sets(connection: Connection) -> list[SetEntry]:
+def all_sets(connection: Connection, *among: ColumnElement[bool]) -> list[SetEntry]:
     """The built-in set first. That of an earlier release is listed nowhere, but its id still works."""
-    return _entries(connection, ~walker_sets.c.built_in | (walker_sets.c.id == built_in().digest))
+    return _entries(connection, ~walker_sets.c.built_in | (walker_sets.c.id == built_in().digest), *among)
 
 
 def published_sets(connection: Connection) -> list[SetEntry]:
-    return [entry for entry in all_sets(connection) if entry.published]
+    return all_sets(connection, walker_sets.c.published)
 
 
 def usable_sets(connection: Connection, researcher_id: int | None) -> list[SetEntry]:
-    usable = set(connection.scalars(select(walker_sets.c.id).where(sees_set(researcher_id))))
-    return [entry for entry in all_sets(connection) if entry.id in usable]
+    return all_sets(connection, sees_set(researcher_id))
 
 
 def usable_entry(connection: Connection, researcher_id: int | None, set_id: str) -> SetEntry:
@@ -72,10 +72,10 @@ def own_entry(connection: Connection, researcher_id: int, set_id: str) -> SetEnt
     return entry
 
 
-def find_entry(connection: Connection, name_or_id: str) -> SetEntry:
-    """For the command line, which sees every set."""
-    entries = all_sets(connection)
-    found = _entries(connection, walker_sets.c.id == name_or_id) or [
+def find_entry(connection: Connection, name_or_id: str, *among: ColumnElement[bool]) -> SetEntry:
+    """Of the sets that meet the conditions `among`. The command line has none, and sees every set."""
+    entries = all_sets(connection, *among)
+    found = _entries(connection, walker_sets.c.id == name_or_id, *among) or [
         entry for entry in entries if fold(entry.name) == fold(name_or_id)
     ]
     if not found:

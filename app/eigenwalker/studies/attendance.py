@@ -10,10 +10,10 @@ import numpy as np
 from sqlalchemy import Connection, Text, cast, func, select
 
 from eigenwalker.arrays import Ints
+from eigenwalker.db.schema import unexpired
 from eigenwalker.db.tables.rating import ratings, scales, sessions
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.rating.trials import unpack_trials
-from eigenwalker.studies.participants import unexpired
 from eigenwalker.studies.store import Study
 
 WATCHED_STUDIES = 8
@@ -68,7 +68,7 @@ def attendance_version(connection: Connection, study: Study) -> str:
     """Changes whenever someone joins, rates or is erased: ids are never reused and revisions only grow."""
     totals = select(func.count(), func.max(sessions.c.id), func.sum(sessions.c.revision))
     return "-".join(
-        map(str, connection.execute(totals.where(sessions.c.study_id == study.id, unexpired())).one())
+        map(str, connection.execute(totals.where(sessions.c.study_id == study.id, unexpired(sessions))).one())
     )
 
 
@@ -107,7 +107,9 @@ def _with_answers(attendee: Attendee, packed: str, revision: int) -> Attendee:
 
 def attendees(snapshot: Connection, study: Study) -> list[Attendee]:
     """In order of joining."""
-    query = select(sessions.c.id, sessions.c.revision).where(sessions.c.study_id == study.id, unexpired())
+    query = select(sessions.c.id, sessions.c.revision).where(
+        sessions.c.study_id == study.id, unexpired(sessions)
+    )
     revisions = dict(snapshot.execute(query.order_by(sessions.c.id)).all())
     watch = _watch(study.code)
     with watch.turn:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert
 
-from eigenwalker.db.tables.rating import sessions
 from eigenwalker.db.tables.studies import recruitments
 from eigenwalker.errors import ConflictError, EigenwalkerError
 from eigenwalker.gait.walker_set import WalkerSet
@@ -15,11 +14,11 @@ from eigenwalker.rating.scale import Scale
 from eigenwalker.rating.sessions import NewSession, insert_sessions, new_seed
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies.balance import Balance
-from eigenwalker.studies.participants import identified_as
+from eigenwalker.studies.participants import identified_sessions
 from eigenwalker.studies.recruitment import Recruitment
 from eigenwalker.studies.schedule import cells, hand_of_walkers, plan_trials
-from eigenwalker.studies.store import Study, find_study, plain_code
-from eigenwalker.text import Label
+from eigenwalker.studies.store import Study, find_study
+from eigenwalker.text import Label, plain_code
 from eigenwalker.validation import refusing_invalid
 
 CLOSED = "This study is closed to new participants."
@@ -73,18 +72,17 @@ class _Door:
             raise ConflictError(CLOSED, field="study")
         self._walker_set = load_set(connection, self._study.set_id)
         self._balance = Balance(connection, self._study.id, cells(self._study.design))
-        named = [start.participant for start in starts if start.participant]
-        known = select(sessions.c.participant).where(identified_as(self._study.id, *named))
-        self._seen = {each.lower() for each in connection.scalars(known)} if named else set()
+        any_named = any(start.participant for start in starts)
+        self._seen = set(identified_sessions(connection, self._study)) if any_named else set()
 
     def admit(self, start: Start) -> NewSession:
         study, seed = self._study, new_seed()
         if study.design.is_free_choice:
             start.scale()  # A refused person must not use up a place or an identifier.
-        if start.participant and start.participant.lower() in self._seen:
+        if start.participant and start.participant.casefold() in self._seen:
             return replace(plan_unbalanced(study, self._walker_set, start, seed), repeated=True)
         if start.participant:
-            self._seen.add(start.participant.lower())
+            self._seen.add(start.participant.casefold())
         return _plan(study, self._walker_set, start, seed, *self._balance.deal(start.consent, seed))
 
 

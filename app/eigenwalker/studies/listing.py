@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import Connection, func, select
 
+from eigenwalker.db.schema import unexpired
 from eigenwalker.db.tables.rating import sessions
-from eigenwalker.studies.participants import unexpired
 from eigenwalker.studies.store import Study, list_studies
 
 
@@ -21,7 +21,9 @@ class Summary:
 
 
 def summary(connection: Connection, study: Study) -> Summary:
-    joined = connection.execute(select(func.count()).where(sessions.c.study_id == study.id, unexpired()))
+    joined = connection.execute(
+        select(func.count()).where(sessions.c.study_id == study.id, unexpired(sessions))
+    )
     return Summary(
         study.code, study.title, study.is_open, study.joins_pool, study.created_at, joined.scalar_one()
     )

@@ -1,31 +1,25 @@
 """A study's participants."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, and_, delete, func, or_, select
+from sqlalchemy import Connection, delete, func, select
 
 from eigenwalker.db.database import Database
-from eigenwalker.db.schema import now
 from eigenwalker.db.tables.rating import ratings, sessions
 from eigenwalker.db.tables.studies import recruitments
 from eigenwalker.errors import NotFoundError
 from eigenwalker.studies.store import Study
 
 
-def counted_in(study_id: int) -> ColumnElement[bool]:
-    """A condition on `sessions`: those that enter a study's results."""
-    return and_(sessions.c.study_id == study_id, sessions.c.consent, ~sessions.c.repeated)
-
-
-def unexpired() -> ColumnElement[bool]:
-    return or_(sessions.c.expires_at.is_(None), sessions.c.expires_at > now())
-
-
-def identified_as(study_id: int, *identifiers: str) -> ColumnElement[bool]:
-    """A condition on `sessions`: a study's sessions under these identifiers, in any letter case."""
-    same = func.lower(sessions.c.participant).in_([func.lower(each) for each in identifiers])
-    return and_(sessions.c.study_id == study_id, same)
+def identified_sessions(connection: Connection, study: Study) -> dict[str, list[int]]:
+    """Session ids by identifier in `casefold` form. A database's `lower` may know only the letters A to Z."""
+    named = select(sessions.c.participant, sessions.c.id).where(sessions.c.participant.is_not(None))
+    found = defaultdict(list)
+    for identifier, session_id in connection.execute(named.where(sessions.c.study_id == study.id)):
+        found[identifier.casefold()].append(session_id)
+    return dict(found)
 
 
 def roll(connection: Connection, study: Study) -> Sequence[Sequence[Any]]:
@@ -48,7 +42,8 @@ def roll(connection: Connection, study: Study) -> Sequence[Sequence[Any]]:
 def erase_participant(database: Database, study: Study, identifier: str) -> int:
     """Deletes every session under this identifier, and returns how many there were."""
     with database.write() as connection:
-        erased = connection.execute(delete(sessions).where(identified_as(study.id, identifier))).rowcount
+        ids = identified_sessions(connection, study).get(identifier.casefold(), [])
+        erased = connection.execute(delete(sessions).where(sessions.c.id.in_(ids))).rowcount
     if not erased:
         raise NotFoundError(f"Nobody in this study has the identifier {identifier!r}.", field="participant")
     return erased

@@ -5,10 +5,10 @@ from dataclasses import dataclass, fields, replace
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, exists, select, true, update
+from sqlalchemy import Connection, Row, delete, exists, select, update
 
 from eigenwalker.accounts.researchers import Researcher, find_researcher
-from eigenwalker.accounts.sharing import study_is_visible_to
+from eigenwalker.accounts.sharing import visible_studies
 from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import now
@@ -22,7 +22,7 @@ from eigenwalker.sets.catalogue import usable_set
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies.definition import Definition
 from eigenwalker.studies.schedule import require_runnable
-from eigenwalker.text import fold
+from eigenwalker.text import plain_code
 
 # Nothing that looks like something else from the back of a room, and no vowels to spell words with.
 CODE_LETTERS = "CDFGHJKMNPRTVWX34679"
@@ -65,19 +65,11 @@ def _study(row: Row[Any]) -> Study:
     return replace(Study(**row._asdict()), design=Design.model_validate(row.design))
 
 
-def _visible(researcher_id: int | None) -> ColumnElement[bool]:
-    return true() if researcher_id is None else study_is_visible_to(researcher_id)
-
-
-def plain_code(typed: str) -> str:
-    return "".join(char for char in fold(typed).upper() if char.isalnum())
-
-
 def find_study(
     connection: Connection, code: str, researcher_id: int | None = None, *, lock: bool = False
 ) -> Study:
     """With a `researcher_id`, another's study is as good as missing. The `lock` makes joins wait."""
-    query = _STUDIES.where(studies.c.code == plain_code(code), _visible(researcher_id))
+    query = _STUDIES.where(studies.c.code == plain_code(code), visible_studies(researcher_id))
     row = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
     if row is None:
         raise NotFoundError(NO_SUCH_STUDY, field="study")
@@ -86,7 +78,7 @@ def find_study(
 
 def list_studies(connection: Connection, researcher_id: int | None = None) -> list[Study]:
     """The newest first."""
-    query = _STUDIES.where(_visible(researcher_id)).order_by(studies.c.id.desc())
+    query = _STUDIES.where(visible_studies(researcher_id)).order_by(studies.c.id.desc())
     return list(map(_study, connection.execute(query)))
 
 

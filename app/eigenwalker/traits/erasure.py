@@ -4,11 +4,11 @@ import re
 
 from sqlalchemy import delete, or_, select
 
+from eigenwalker.accounts.sharing import visible_studies
 from eigenwalker.db.database import Database
 from eigenwalker.db.tables.rating import sessions
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import NotFoundError
-from eigenwalker.traits.pool import visible_studies
 
 # The id is the last part of the path in each of a session's links.
 _ID_IN_LINK = re.compile(r"(?:[^?#]*/)?([\w-]{1,64})/?(?:[?#].*)?", re.ASCII)

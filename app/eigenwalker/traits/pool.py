@@ -8,25 +8,22 @@ from typing import Self
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, or_, select, true
 
-from eigenwalker.accounts.sharing import study_is_visible_to
+from eigenwalker.accounts.sharing import visible_studies
 from eigenwalker.db.database import Database
-from eigenwalker.db.schema import now
+from eigenwalker.db.schema import unexpired
 from eigenwalker.db.tables.rating import ratings, scales, sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import NotFoundError
-from eigenwalker.sets.catalogue import sees_set
+from eigenwalker.sets.catalogue import find_entry, sees_set
+from eigenwalker.text import plain_code
 from eigenwalker.traits.filters import PUBLIC_VISITS, Filters
 from eigenwalker.traits.quality import FLAGS, Quality
 from eigenwalker.traits.summaries import refresh
 
 Clause = ColumnElement[bool]
 NO_FILTERS = Filters()
-
-
-def visible_studies(researcher_id: int | None) -> Clause:
-    return true() if researcher_id is None else study_is_visible_to(researcher_id)
 
 
 def visible_sets(researcher_id: int | None) -> Clause:
@@ -57,7 +54,7 @@ class Pool:
         if code is None:
             return None
         named = select(studies.c.id).where(
-            studies.c.code == code.upper(), visible_studies(self.researcher_id)
+            studies.c.code == plain_code(code), visible_studies(self.researcher_id)
         )
         study_id: int | None = self.connection.scalar(named)
         if study_id is None:
@@ -70,20 +67,12 @@ class Pool:
         in_own_study = walker_sets.c.id.in_(
             select(studies.c.set_id).where(visible_studies(self.researcher_id))
         )
-        set_id: str | None = self.connection.scalar(
-            select(walker_sets.c.id)
-            .where(or_(walker_sets.c.id == name, walker_sets.c.name == name))
-            .where(or_(visible_sets(self.researcher_id), in_own_study))
-            .order_by(walker_sets.c.created_at.desc())
-        )
-        if set_id is None:
-            raise NotFoundError(f"There is no walker set {name!r}.", field="set")
-        return set_id
+        return find_entry(self.connection, name, or_(visible_sets(self.researcher_id), in_own_study)).id
 
     def scope(self, table: Table, *, repeats: bool = False) -> Clause:
         """The rows of `sessions` or `summaries` that belong here before any filter."""
         c = table.c
-        clauses = [or_(c.expires_at.is_(None), c.expires_at > now())]
+        clauses = [unexpired(table)]
         if table is sessions:
             clauses.append(c.consent)
         if self.study_id is not None:

@@ -7,11 +7,12 @@ from fastapi import Depends, Query
 from pydantic import ConfigDict
 from sqlalchemy import select
 
+from eigenwalker.accounts.sharing import visible_studies
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.rating.rater import countries
 from eigenwalker.sets.catalogue import usable_sets
 from eigenwalker.traits.filters import Filters
-from eigenwalker.traits.pool import Pool, visible_studies
+from eigenwalker.traits.pool import Pool
 
 
 class _AmongOthers(Filters):
