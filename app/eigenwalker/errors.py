@@ -43,3 +43,10 @@ class UnavailableError(EigenwalkerError):
     """Nothing was changed, and the same request may succeed later."""
 
     status = 503
+
+
+def check_range(field: str, value: float, low: float, high: float) -> None:
+    """Refuses a value outside its range, NaN included."""
+    if not low <= value <= high:
+        shown = f"{value:g}" if isinstance(value, float) else value
+        raise InvalidInputError(f"{field} is {shown}, but must be from {low:,} to {high:,}.", field=field)

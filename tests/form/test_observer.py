@@ -85,9 +85,9 @@ def test_the_command_fits_the_weight_without_the_prior():
 @pytest.mark.parametrize(
     ("option", "value", "message"),
     [
-        ("--weight", "nan", "The weight must be from 0 to 1, not nan.\n"),
-        ("--prior", "51", "The prior must be from 0 to 1, not 51.0.\n"),
-        ("--trials", "0", "The trials must be from 1 to 1,000,000, not 0.\n"),
+        ("--weight", "nan", "weight is nan, but must be from 0 to 1.\n"),
+        ("--prior", "51", "prior is 51, but must be from 0 to 1.\n"),
+        ("--trials", "0", "trials is 0, but must be from 1 to 1,000,000.\n"),
     ],
 )
 def test_the_command_refuses_in_one_sentence(option, value, message):

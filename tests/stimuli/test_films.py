@@ -173,7 +173,7 @@ def test_the_largest_c3d_mask_can_be_read_again():
         (lambda: Stimulus(WALKER[:-1]), "226 numbers"),
         (lambda: Stimulus(WALKER * math.nan), "226 numbers"),
         (lambda: Stimulus(WALKER, sweep_to=-WALKER), "frequency"),
-        (lambda: Stimulus(WALKER, seed=-1), "seed is -1, but must be from 0 to 4294967295"),
+        (lambda: Stimulus(WALKER, seed=-1), "seed is -1, but must be from 0 to 4,294,967,295"),
     ],
 )
 def test_what_cannot_be_made_is_refused_with_the_cause(make, cause):

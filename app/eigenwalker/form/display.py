@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from eigenwalker.form.ranges import check_range
+from eigenwalker.errors import check_range
 
 FROM_THE_PAPER = {
     "duration_s": 1.0,

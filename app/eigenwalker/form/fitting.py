@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenwalker.arrays import Floats
-from eigenwalker.errors import InvalidInputError
+from eigenwalker.errors import InvalidInputError, check_range
 from eigenwalker.form.figures import Figure
 from eigenwalker.form.observer import Matches, Observer, prior_evidence
 from eigenwalker.form.plan import CONTEXT_SIGNS
-from eigenwalker.form.ranges import check_range
 from eigenwalker.form.samples import draw
 
 DEFAULT_OBSERVER = Observer()

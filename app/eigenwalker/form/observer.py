@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenwalker.arrays import Bools, Floats
+from eigenwalker.errors import check_range
 from eigenwalker.form.figures import MIRROR, N_FRAMES, N_TEMPLATES, Figure, nearest_limb
-from eigenwalker.form.ranges import check_range
 from eigenwalker.form.samples import Samples
 
 Combination = Literal["posteriors", "likelihoods"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from eigenwalker.form.ranges import check_range
+from eigenwalker.errors import check_range
 
 STAIRCASE_TRIALS = 36
 

@@ -6,18 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenwalker.arrays import Floats
-from eigenwalker.errors import InvalidInputError
+from eigenwalker.errors import check_range
 
 # The eye is level with this share of the field above the floor, and the field is at least this wide.
 EYE_HEIGHT = 0.42
 FIELD_WIDTH = 0.6
-
-
-def check_range(field: str, value: float, low: float, high: float) -> None:
-    """Refuses a stimulus setting outside its range, NaN included."""
-    if not low <= value <= high:
-        shown = f"{value:g}" if isinstance(value, float) else value
-        raise InvalidInputError(f"{field} is {shown}, but must be from {low} to {high}.", field=field)
 
 
 @dataclass(frozen=True)

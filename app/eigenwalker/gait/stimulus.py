@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenwalker.arrays import Floats
-from eigenwalker.errors import InvalidInputError
+from eigenwalker.errors import InvalidInputError, check_range
 from eigenwalker.gait import scramble
 from eigenwalker.gait.mask import MAX_DOTS, Mask
-from eigenwalker.gait.projection import check_range
 from eigenwalker.gait.walker import JOINTS, N_COEFFICIENTS, N_TERMS, basis, terms
 
 MAX_SEED = 2**32 - 1

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from eigenwalker.gait.projection import Camera, check_range
+from eigenwalker.errors import check_range
+from eigenwalker.gait.projection import Camera
 
 
 @dataclass(frozen=True)
