@@ -69,7 +69,7 @@ def find_slider(walker_set: WalkerSet, name: str) -> Slider | None:
         if name in EIGENWALKERS:
             return _eigenwalker(Space.of(walker_set), EIGENWALKERS.index(name))
         if name in _known(walker_set):
-            return _attribute(Space.of(walker_set), name, _known(walker_set)[name])
+            return _attribute(walker_set, name)
     return None
 
 
@@ -82,9 +82,10 @@ def _eigenwalker(space: Space, index: int) -> Slider | None:
     )  # fmt: skip
 
 
-def _attribute(space: Space, name: str, values: list[Value]) -> Slider:
+@lru_cache(maxsize=256)
+def _attribute(walker_set: WalkerSet, name: str) -> Slider:
     label, low, high = WORDS.get(name, (name, "low", "high"))
-    fit = attribute_axis(space, values)
+    fit = attribute_axis(Space.of(walker_set), _known(walker_set)[name])
     if fit.levels:
         low, high = (level if isinstance(level, str) else f"{level:g}" for level in fit.levels)
     return Slider(

@@ -26,7 +26,6 @@ from eigenwalker.web.rate_limits import RateLimits
 from eigenwalker.web.refusals import Refusal, install_refusals
 from eigenwalker.web.routes import ratings
 
-MAX_BODY_BYTES = 256 * 1024
 SWEEP_EVERY_S = 3600
 
 
@@ -61,7 +60,6 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         title="Eigenwalker",
         version=version("eigenwalker"),
         lifespan=lifespan,
-        max_body_size=MAX_BODY_BYTES,
         responses={"4XX": {"model": Refusal}, 503: {"model": Refusal}},
         telemetry={"tracing": False, "metrics": False, "logs": False},
         # The interactive pages would load scripts from another host.

@@ -1,32 +1,44 @@
 """Tables as downloads."""
 
-import tempfile
+import io
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from typing import IO
 
+from anyio import from_thread
 from fastapi.responses import StreamingResponse
 
-from eigenwalker.exports.formats import find_format
+from eigenwalker.exports.formats import Format, find_format
 from eigenwalker.exports.tables import Table
 from eigenwalker.web.replies import attachment
+from eigenwalker.web.worker import in_worker
 
 CHUNK_BYTES = 1 << 20
+# The other formats bring libraries that would stay in the server's memory.
+LIGHT_FORMATS = ("csv", "json", "zip")
+
+
+def _written(table: Table, chosen: Format) -> bytes:
+    chosen.write(table, file := io.BytesIO())
+    return file.getvalue()
 
 
 def table_response(table: Table, format: str = "csv") -> StreamingResponse:
-    """Blocks while it writes, so call it from a `def` route.
+    """For a table that fits in memory. Blocks while it writes, so call it from a `def` route.
 
     The file is complete before the first byte is sent: a failure is an error reply and never a short file,
     and a slow download holds no database connection.
     """
     chosen = find_format(format)
-    file = tempfile.SpooledTemporaryFile(CHUNK_BYTES)  # noqa: SIM115 - the response closes it.
-    try:
-        chosen.write(table, file)
-    except BaseException:
-        file.close()
-        raise
-    return file_response(file, file_name(table.name, chosen.extension, table.simulated), chosen.media_type)
+    if chosen.extension in LIGHT_FORMATS:
+        content = _written(table, chosen)
+    else:
+        picklable = replace(table, rows=partial(iter, list(table.rows())))
+        content = from_thread.run(in_worker, partial(_written, picklable, chosen))
+    return file_response(
+        io.BytesIO(content), file_name(table.name, chosen.extension, table.simulated), chosen.media_type
+    )
 
 
 def file_name(stem: str, extension: str, simulated: bool) -> str:

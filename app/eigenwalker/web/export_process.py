@@ -1,5 +1,6 @@
 """Researchers' exports as downloads."""
 
+import logging.config
 import multiprocessing
 import os
 import tempfile
@@ -17,12 +18,11 @@ from eigenwalker.db.tables.rating import ratings
 from eigenwalker.errors import EigenwalkerError, UnavailableError
 from eigenwalker.exports.pooled.export import Export
 from eigenwalker.web.context import Site
-from eigenwalker.web.downloads import file_name, file_response
+from eigenwalker.web.downloads import LIGHT_FORMATS, file_name, file_response
+from eigenwalker.web.logs import LOG_CONFIG
 from eigenwalker.web.worker import Turns
 
 FEW_RATINGS = 5000
-# The other formats bring libraries that would stay in the server's memory.
-LIGHT_FORMATS = ("csv", "json", "zip")
 
 _turns = Turns("exports", at_once=2)
 
@@ -74,5 +74,8 @@ def _save_alone(url: URL, export: Export, path: Path, sender: Connection) -> Non
             export.save(database, path)
     except EigenwalkerError as refusal:
         sender.send(refusal)
+    except Exception:
+        logging.config.dictConfig(LOG_CONFIG)
+        logging.exception("An export failed.")
     else:
         sender.send(None)

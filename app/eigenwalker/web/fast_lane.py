@@ -2,6 +2,7 @@
 
 from fastapi import APIRouter, Request
 from fastapi.routing import APIRoute
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -33,6 +34,8 @@ class FastLane:
             response = await route.endpoint(request)
         except EigenwalkerError as error:
             response = refuse(request, error.status, str(error), error.field)
+        except HTTPException as error:
+            response = refuse(request, error.status_code, error.detail)
         except ClientDisconnect:
             return
         await response(scope, receive, send)

@@ -1,14 +1,56 @@
 """What holds for every request and reply, whichever route answers."""
 
+from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eigenwalker.web.replies import json_reply
+
+MAX_ADDRESS_BYTES = 8 * 1024
+MAX_BODY_BYTES = 256 * 1024
+_ANY_BODY = "eigenwalker.any_body"
 
 _ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
 _UNLESS_SET = {
     b"cache-control": b"no-store",
     b"content-security-policy": b"default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'",
 }
+
+
+def lift_body_limit(scope: Scope) -> None:
+    """For a route that streams its body and has a limit of its own."""
+    scope[_ANY_BODY] = True
+
+
+def _limited(scope: Scope, receive: Receive) -> Receive:
+    """Starlette's own limit answers in plain text, whatever the application's handlers say."""
+    declared, received = int(dict(scope["headers"]).get(b"content-length", 0)), 0
+
+    def check(size: int) -> None:
+        if size > MAX_BODY_BYTES and _ANY_BODY not in scope:
+            # FastAPI lets no other kind of exception out of its reading of a body.
+            raise HTTPException(413, f"A request's body may hold at most {MAX_BODY_BYTES // 1024} kB.")
+
+    async def receive_limited() -> Message:
+        nonlocal received
+        check(declared)
+        message = await receive()
+        received += len(message.get("body", b""))
+        check(received)
+        return message
+
+    return receive_limited
+
+
+def _refusal(scope: Scope) -> ASGIApp | None:
+    path, query = scope["path"], scope["query_string"]
+    if len(path) + len(query) > MAX_ADDRESS_BYTES:
+        status, detail = 414, f"An address may hold at most {MAX_ADDRESS_BYTES // 1024} kB."
+    # Postgres cannot even look for text that holds a NUL.
+    elif "\0" in path or b"%00" in query:
+        status, detail = 400, "The address must not hold a NUL character."
+    else:
+        return None
+    return json_reply({"detail": detail, "field": None}, status)
 
 
 class Guard:
@@ -33,8 +75,5 @@ class Guard:
         if not f"{scope['path']}/".startswith(f"{self._root_path}/"):
             scope["path"] = self._root_path + scope["path"]
 
-        app = self._app
-        # Postgres cannot even look for text that holds a NUL.
-        if "\0" in scope["path"] or b"%00" in scope["query_string"]:
-            app = json_reply({"detail": "The address must not hold a NUL character.", "field": None}, 400)
-        await app(scope, receive, send_guarded)
+        app = _refusal(scope) or self._app
+        await app(scope, _limited(scope, receive), send_guarded)

@@ -61,3 +61,9 @@ def install_refusals(app: FastAPI) -> None:
     @app.exception_handler(ClientDisconnect)
     async def gone(request: Request, _: ClientDisconnect) -> Response:
         return refuse(request, 400, "The request was cut off.")
+
+    @app.exception_handler(Exception)
+    async def unexpected(request: Request, _: Exception) -> Response:
+        # The exception goes on to Uvicorn, which logs it and closes the connection.
+        detail = "The server failed on this request; its log says where."
+        return refuse(request, 500, detail, headers={"Connection": "close"})

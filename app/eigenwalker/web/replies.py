@@ -30,15 +30,18 @@ def attachment(filename: str) -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Prepared:
-    """A public body that is sent often, compressed once."""
+    """A public body that is sent often, kept compressed: nearly every client takes it so."""
 
     media_type: str
-    plain: bytes
     compressed: bytes
 
     @classmethod
     def of(cls, body: bytes, media_type: str = JSON) -> Self:
-        return cls(media_type, body, gzip.compress(body, 6, mtime=0))
+        return cls(media_type, gzip.compress(body, 6, mtime=0))
+
+    @property
+    def plain(self) -> bytes:
+        return gzip.decompress(self.compressed)
 
     def reply(self, request: Request, cache_control: str) -> Response:
         headers = {"Cache-Control": cache_control, **ANY_ORIGIN}

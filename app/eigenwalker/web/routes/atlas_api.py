@@ -4,6 +4,7 @@ from functools import partial
 from typing import Literal
 
 from fastapi import APIRouter, Response
+from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.errors import ConflictError
 from eigenwalker.exports.analysis_figures import draw_means
@@ -23,6 +24,7 @@ from eigenwalker.web.trait_schemas import (
     TraitsReply,
     animated,
 )
+from eigenwalker.web.worker import in_worker
 
 router = APIRouter(prefix="/api/v1/research", tags=["atlas"])
 
@@ -54,16 +56,16 @@ def compare_groups(atlas: AtlasDep, site: SiteDep, trait: TraitId, a: GroupA, b:
     response_class=Response,
     responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
 )
-def means_figure(
+async def means_figure(
     atlas: AtlasDep, site: SiteDep, trait: TraitId, format: Literal["svg", "png", "pdf"]
 ) -> Response:
     """The walkers' means with their intervals."""
-    report = atlas.report(trait)
+    report = await run_in_threadpool(atlas.report, trait)
     if not report.trait.n_raters:
         raise ConflictError("No rating of this trait passes the filters, so there is nothing to draw.")
     draw = partial(draw_means, report.walker_set.ids, report.means, title=report.trait.title)
     caption = f"Raters: {report.trait.n_raters}. Filters: {atlas.filters.describe()}."
-    figure = render_figure(draw, format, simulated=site.simulated, caption=caption)
+    figure = await in_worker(partial(render_figure, draw, format, simulated=site.simulated, caption=caption))
     name = file_name(f"means-{report.trait.id}", format, site.simulated)
     return Response(figure, headers=attachment(name), media_type=MEDIA_TYPES[format])
 

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
-from anyio import CapacityLimiter, to_thread
-from anyio.lowlevel import RunVar
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from eigenwalker.exports.animation.look import Look
 from eigenwalker.exports.animation.render import Film
@@ -23,10 +21,12 @@ from eigenwalker.traits.comparison import compare_with_crowd
 from eigenwalker.web.axis_schemas import AxisReply, CrowdReply
 from eigenwalker.web.context import SiteDep, Token
 from eigenwalker.web.downloads import table_response
+from eigenwalker.web.explorer_data import BROWSING
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.rendering import RENDER_LIMIT, download
 from eigenwalker.web.replies import json_reply
 from eigenwalker.web.schemas import ClipReply
+from eigenwalker.web.worker import MAX_WAITING_BRIEFLY, Turns
 
 router = APIRouter(prefix="/api/v1/sessions/{session_id}", tags=["axes"])
 
@@ -36,7 +36,7 @@ GIF_ALPHA = 3
 
 ScaleNumber = Annotated[int, Query(ge=0, description="The position in the session's `scales`.")]
 T = TypeVar("T")
-_turn: RunVar[CapacityLimiter] = RunVar("axis_turn")
+_turns = Turns("axes", waiting=MAX_WAITING_BRIEFLY)
 
 
 @dataclass(frozen=True)
@@ -59,9 +59,7 @@ class AxisRequest:
                 result = read_result(connection, session, self.scale)
             return present(result, result.axis(self.method, self.components))
 
-        turn = _turn.get(None) or CapacityLimiter(1)
-        _turn.set(turn)
-        return await to_thread.run_sync(work, limiter=turn)
+        return await _turns.in_thread(work)
 
 
 Wanted = Annotated[AxisRequest, Depends()]
@@ -90,7 +88,7 @@ async def axis_frames(
     dependencies=[RENDER_LIMIT],
 )
 async def axis_gif(
-    wanted: Wanted, view: Annotated[float, Query(ge=-180, le=180)] = 30, lines: bool = False
+    request: Request, wanted: Wanted, view: Annotated[float, Query(ge=-180, le=180)] = 30, lines: bool = False
 ) -> Response:
     """A loop in which the walker goes from alpha = -3 to +3 and back."""
     name, stimulus = await wanted.answer(
@@ -98,11 +96,12 @@ async def axis_gif(
     )
     look = Look(Camera(view=view), lines=lines)
     return await download(
-        Film(stimulus, "gif", look), f"{name} (simulated)" if wanted.site.simulated else name
+        request, Film(stimulus, "gif", look), f"{name} (simulated)" if wanted.site.simulated else name
     )
 
 
 @router.get("/crowd", response_model=CrowdReply | None, dependencies=[AXIS_LIMIT])
+@BROWSING.endpoint
 def get_crowd(site: SiteDep, token: Token, session_id: str, scale: ScaleNumber = 0) -> Response:
     """The axis of everyone else who rated this trait, or null unless the trait is in the public gallery."""
     with site.database.read() as connection:

@@ -16,7 +16,7 @@ from eigenwalker.gait.sliders import sliders
 from eigenwalker.gait.stimulus import MAX_SEED, Stimulus
 from eigenwalker.sets.catalogue import published_sets
 from eigenwalker.web.context import Db
-from eigenwalker.web.explorer_data import offer
+from eigenwalker.web.explorer_data import BROWSING, offer
 from eigenwalker.web.pages import page
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import json_reply
@@ -50,6 +50,7 @@ def _clip(coefficients: Floats, stretch: float = 1) -> Clip:
 
 
 @router.get("/explore")
+@BROWSING.endpoint
 def explore(
     request: Request, database: Db, set: str | None = None, shift: Annotated[list[str] | None, Query()] = None
 ) -> Response:
@@ -71,6 +72,7 @@ def explore(
 
 
 @router.get("/explore/walker")
+@BROWSING.endpoint
 def explorer_walker(alteration: Annotated[Alteration, Query()], database: Db) -> Response:
     """The walker that the sliders start from, and the plan of the largest mask."""
     stimulus = alteration.stimulus(offer(database, alteration.set).sources().walker(alteration.walker))
@@ -79,6 +81,7 @@ def explorer_walker(alteration: Annotated[Alteration, Query()], database: Db) ->
 
 
 @router.get("/explore/steps")
+@BROWSING.endpoint
 def explorer_steps(alteration: Annotated[Alteration, Query()], database: Db) -> Response:
     """Each slider's step, inverted and scrambled as the walker is."""
     offered = offer(database, alteration.set)

@@ -1,15 +1,15 @@
 """Stimuli from the published sets, as files."""
 
+from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
-from fastapi.concurrency import run_in_threadpool
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from eigenwalker.db.database import Database
 from eigenwalker.exports.animation.order import Item, Order, plan
 from eigenwalker.web.context import Db
-from eigenwalker.web.explorer_data import offer
+from eigenwalker.web.explorer_data import BROWSING, offer
 from eigenwalker.web.rendering import MAX_STIMULI, MEDIA_TYPES, RENDER_LIMIT, download, download_batch
 
 router = APIRouter(prefix="/api/v1", tags=["stimuli"])
@@ -29,10 +29,10 @@ def _plan(database: Database, order: SetOrder) -> list[Item]:
     response_class=Response,
     responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
 )
-async def render(order: Annotated[SetOrder, Query()], database: Db) -> Response:
+async def render(request: Request, order: Annotated[SetOrder, Query()], database: Db) -> Response:
     """A walker, a place on an axis or a sweep. Repeated parameters give a zip with a conditions table."""
-    items = await run_in_threadpool(_plan, database, order)
+    items = await BROWSING.in_thread(partial(_plan, database, order))
     if len(items) == 1:
-        return await download(items[0].film, order.axis or items[0].walker)
+        return await download(request, items[0].film, order.axis or items[0].walker)
     # The drawing process then needs to import no route.
-    return await download_batch(Order.model_validate(order.model_dump(exclude={"set"})), items)
+    return await download_batch(request, Order.model_validate(order.model_dump(exclude={"set"})), items)

@@ -2,7 +2,6 @@
 
 import asyncio
 import shutil
-import sys
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, suppress
@@ -26,6 +25,7 @@ from eigenwalker.sets.uploads import (
 )
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db, Site, SiteDep
+from eigenwalker.web.guard import lift_body_limit
 from eigenwalker.web.replies import json_reply
 
 PIECE_BYTES = 1 << 20
@@ -68,6 +68,7 @@ def _check_size(size: int, free: int) -> None:
 
 async def _receive(request: Request, file: IO[bytes], free: int) -> None:
     _check_size(int(request.headers.get("content-length", 0)), free)
+    lift_body_limit(request.scope)
     piece = bytearray()
     async for chunk in request.stream():
         piece += chunk
@@ -88,8 +89,7 @@ def check(name: FreeName) -> None:
     """Lets a page ask before it sends: a browser shows no refusal until it has sent everything."""
 
 
-# The size is checked above, where the refusal can name the limit.
-@router.post("", max_body_size=sys.maxsize)
+@router.post("")
 async def upload(
     request: Request,
     site: SiteDep,
