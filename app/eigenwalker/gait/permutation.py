@@ -1,7 +1,7 @@
 """Permutation tests: how often do the same ratings, dealt to the walkers at random, fit as well?"""
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +15,21 @@ SHUFFLES = sum(BATCHES)
 TIE = 1e-3
 
 
-@lru_cache(maxsize=4 * len(BATCHES))
+@cache
+def _decks(batch: int, size: int) -> NDArray[np.unsignedinteger]:
+    """Rows of the numbers below `size` in random order. Only powers of two are asked for, so few are kept."""
+    places = np.tile(np.arange(size, dtype=np.min_scalar_type(size)), (BATCHES[batch], 1))
+    return np.random.default_rng(batch).permuted(places, axis=1)
+
+
 def _shuffles(batch: int, count: int, n_apart: int) -> NDArray[np.unsignedinteger]:
-    """Rows that rearrange `count` places, the first `n_apart` among themselves."""
-    rng = np.random.default_rng(batch)
-    places = np.tile(np.arange(count, dtype=np.min_scalar_type(count)), (BATCHES[batch], 1))
-    return np.hstack([rng.permuted(part, axis=1) for part in np.hsplit(places, [n_apart])])
+    """Rows that rearrange `count` places, the first `n_apart` among themselves.
+
+    Any part of a shuffled deck is shuffled too, and picking it out is much faster than shuffling anew.
+    """
+    decks = _decks(batch, 1 << (count - 1).bit_length())
+    parts = (decks < n_apart, (decks >= n_apart) & (decks < count))
+    return np.hstack([decks[part].reshape(len(decks), -1) for part in parts])
 
 
 def permutation_p(

@@ -26,7 +26,7 @@ KINDS: tuple[Kind, ...] = ("linear", "asymmetry", "distance")
 PRIORS = (visible_prior, asymmetry_prior, distance_prior)
 CHANCES = np.array([0.8, 0.1, 0.1])
 # Calibrated on random clickers in benchmarks/accuracy.py.
-FIRST_LEVEL = 0.009
+FIRST_LEVEL = 0.0075
 LEVEL_DECAY = 1.5
 LEAST_LEVEL = 1 / (SHUFFLES + 1)
 MIN_REPEATS = 20
