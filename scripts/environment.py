@@ -1,5 +1,6 @@
 """Sets up `.venv` for the two scripts beside it, with nothing but Python."""
 
+import compileall
 import hashlib
 import os
 import subprocess
@@ -22,9 +23,11 @@ def _prepare(extra: str) -> None:
         return
     print(f"Installing into {VENV}; this happens once and takes a minute or two.", file=sys.stderr)
     venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-    install = ["install", "--quiet", "--no-compile", "-c", "constraints.txt", "-e", f".[{extra}]"]
+    install = ["install", "--quiet", "-c", "constraints.txt", "-e", f".[{extra}]"]
     if subprocess.call([PYTHON, "-m", "pip", *install], cwd=ROOT):
         sys.exit("The installation failed; pip's messages are above.")
+    # As pip does for the libraries: where Python may not write bytecode, each start would compile anew.
+    compileall.compile_dir(ROOT / "app", quiet=1)
     stamp.touch()
 
 
