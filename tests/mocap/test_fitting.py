@@ -163,7 +163,7 @@ def with_long_gaps():
         (running, "running"),
         (circling, "turns throughout"),
         (climbing, "climbs"),
-        (with_long_gaps, "right knee is missing in 48%"),
+        (with_long_gaps, "right knee is missing or misplaced in 48%"),
         (lambda: walk()[::-1], "backwards"),
         (lambda: walk(seconds=0.8), "less than one whole gait cycle"),
         (lambda: walk(seconds=0.2)[8:], "less than one whole gait cycle"),

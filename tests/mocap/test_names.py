@@ -18,6 +18,8 @@ MARKER_STYLES = {
     "Qualisys": "Q_Waist{s}Front Q_Waist{s}Back Q_{s}KneeOut Q_{s}AnkleOut Q_{s}ShoulderTop Q_{s}ElbowOut "
     "Q_{s}WristIn Q_{s}WristOut",
     "prefixed": " ".join(f"Anna_B:{{s}}{name}" for name in PLUG_IN_GAIT),
+    "hyphenated": " ".join(f"P01-{{s}}{name}" for name in PLUG_IN_GAIT),
+    "two colons": " ".join(f"Anna::{{s}}{name}" for name in PLUG_IN_GAIT),
     "mistyped": "{s}asis {s}psis {s}_knee {s}_ANKEL_LAT {s}_acromoin {s}_elbow {s}_WIRST_LAT {s}_WRITS_MED",
 }
 SKELETONS = {
@@ -28,6 +30,11 @@ SKELETONS = {
     "Unreal": "upperarm_{s} lowerarm_{s} hand_{s} thigh_{s} calf_{s} foot_{s}",
     "Biped": "Bip01_{s}_UpperArm Bip01_{s}_Forearm Bip01_{s}_Hand Bip01_{s}_Thigh "
     "Bip01_{s}_Calf Bip01_{s}_Foot",
+    "Mixamo, no colon": " ".join(
+        f"mixamorig{{S}}{b}" for b in ("Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot")
+    ),
+    "Motive": "{s}UArm {s}FArm {s}Hand {s}Thigh {s}Shin {s}Foot",
+    "Daz": "{s}ShldrBend {s}ForearmBend {s}Hand {s}ThighBend {s}Shin {s}Foot",
     "OpenPose": "{s}Shoulder {s}Elbow {s}Wrist {s}Hip {s}Knee {s}Ankle",
 }
 
@@ -54,6 +61,14 @@ def test_marker_names_need_no_configuration(style):
     }
     expected = below_the_head(fit_points(MARKERS).coefficients)
     assert below_the_head(fit_points(points).coefficients) == pytest.approx(expected, abs=0.1)
+
+
+def test_two_people_with_the_same_labels_are_not_mixed():
+    first = np.stack(list(MARKERS.values()), axis=1)
+    points = np.hstack([first, first + 1000])
+    points[0, : len(MARKERS) : 3] = np.nan
+    fit = mocap.fit(mocap.Recording((*MARKERS, *MARKERS), points, RATE_HZ, 1.0))
+    assert fit.coefficients == pytest.approx(fit_points(MARKERS).coefficients, abs=0.1)
 
 
 @pytest.mark.parametrize("style", SKELETONS)

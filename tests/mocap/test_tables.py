@@ -13,11 +13,11 @@ TIMES = NUMBERS / RATE_HZ
 CSV, TRC = csv_text(POINTS), trc_text(POINTS)
 
 
-def vicon():
+def vicon(title="Trajectories", next_title="Joints"):
     forces = ["Devices", "1000", ",,Plate - Force,,", "Frame,Sub Frame,Fx,Fy,Fz", ",,N,N,N", "1,0,3,4,5", ""]
     names = ",," + ",,,".join(f"Anna:{name}" for name in POINTS) + ",,,"
-    head = ["Trajectories", "60", names, "Frame,Sub Frame" + ",X,Y,Z" * len(POINTS), ",," + "mm," * 60]
-    after = ["", "Joints", "60", ",,Hip,,", "Frame,Sub Frame,RX,RY,RZ", "1,0,3,4,5", ""]
+    head = [title, "60", names, "Frame,Sub Frame" + ",X,Y,Z" * len(POINTS), ",," + "mm," * 60]
+    after = ["", next_title, "60", ",,Hip,,", "Frame,Sub Frame,RX,RY,RZ", "1,0,3,4,5", ""]
     return "\n".join(forces + head + number_rows(POINTS, ",", NUMBERS + 1, NUMBERS * 0) + after)
 
 
@@ -32,14 +32,26 @@ def qualisys(*leading, column_names=False):
     return "\n".join([*head, *number_rows(POINTS, "\t", *leading), ""])
 
 
-def optitrack():
+def qualisys_with_types():
+    rows = (f"{n + 1}\t{n / 60}\t00:00:01:{n % 30}" for n in NUMBERS)
+    cells = (
+        [f"{row}\tMeasured" for row in number_rows({name: track}, "\t")] for name, track in POINTS.items()
+    )
+    head = qualisys().splitlines()[: -len(NUMBERS)]
+    return "\n".join([*head, *map("\t".join, zip(rows, *cells, strict=True)), ""])
+
+
+def optitrack(name_label="Name"):
+    """Each point is a bone, with Euler angles before its position."""
+
     def row(first, cells):
-        return ",".join(["", first, *(cell for cell in cells for _ in "xyz")])
+        return ",".join(["", first, *(cell for cell in cells for _ in "xyzxyz")])
 
     head = ["Format Version,1.23,Export Frame Rate,60.000000,Length Units,Millimeters", ""]
-    head += [row("Type", ["Marker"] * 20), row("Name", POINTS), row("ID", ["1A"] * 20)]
-    head += [row("", ["Position"] * 20), "Frame,Time (Seconds)" + ",X,Y,Z" * 20]
-    return "\n".join([*head, *number_rows(POINTS, ",", NUMBERS, TIMES), ""])
+    head += [row("Type", ["Bone"] * 20), row(name_label, POINTS), row("ID", ["1A"] * 20)]
+    head += ["," + (",Rotation" * 3 + ",Position" * 3) * 20, "Frame,Time (Seconds)" + ",X,Y,Z" * 40]
+    bones = {name: np.hstack([np.sin(track), track]) for name, track in POINTS.items()}
+    return "\n".join([*head, *number_rows(bones, ",", NUMBERS, TIMES), ""])
 
 
 def long():
@@ -63,11 +75,27 @@ LAYOUTS = {
     "units in the names": (renamed("{n} {a} (mm)", "Time (ms)", 1000), 1),
     "axis first": (renamed("{a}_{n}"), None),
     "no separator": (renamed("{n}{a}").upper(), None),
+    "Position in the names": (renamed("{n}Position{a}"), None),
+    "position after the axis": (renamed("{n}_{a}position"), None),
+    "milliseconds, unsaid": (renamed("{n}{a}", "TimeStamp", 1e3), None),
+    "microseconds": (renamed("{n}{a}", "timestamp_usec", 1e6), None),
+    "Windows ticks": (renamed("{n}{a}", "Timestamp", 1e7), None),
     "long": (long(), 1),
     "TRC": (TRC, 1),
     "TRC with spaces": (TRC.replace("\t", " "), 1),
     "TRC with decimal commas": (TRC.replace(".", ","), 1),
+    "TRC with one tab between names": (TRC.replace("\t\t\t", "\t"), 1),
+    "TRC with its axes one column off": (TRC.replace("\t\tX1", "\tX1"), 1),
+    "TRC whose header kept an older rate": (TRC.replace("60\t60\t", "120\t120\t"), 1),
+    "TRC without times": (
+        "\n".join([*TRC.split("\n")[:6], *number_rows(POINTS, "\t", NUMBERS, 0 * TIMES)]),
+        1,
+    ),
     "Vicon": (vicon(), 1),
+    "Vicon with Model Outputs after": (vicon(next_title="Model Outputs"), 1),
+    "Vicon's Model Outputs alone": (vicon("Model Outputs"), 1),
+    "Qualisys with time codes and types": (qualisys_with_types(), 1),
+    "OptiTrack without row labels": (optitrack(""), 1),
     "Qualisys": (qualisys(), 1),
     "Qualisys with times": (qualisys(NUMBERS + 1, TIMES), 1),
     "Qualisys with column names": (qualisys(NUMBERS + 1, TIMES, column_names=True), 1),
@@ -105,6 +133,19 @@ def test_empty_cells_and_zeros_are_gaps(tmp_path, blank):
     points["LASI"][5] = points["RBHD"][-1] = blank
     missing = np.isnan(read_text(tmp_path, trc_text(points)).points).all(axis=2)
     assert np.argwhere(missing).tolist() == [[5, 0], [len(STACK) - 1, len(POINTS) - 1]]
+
+
+def test_a_first_frame_of_nulls_is_a_gap(tmp_path):
+    first = number_rows(POINTS, "\t")[0]
+    points = read_text(tmp_path, qualisys().replace(first, "\t".join(["NULL"] * 60))).points
+    assert np.isnan(points[0]).all()
+    np.testing.assert_allclose(points[1:], STACK[1:], atol=0.01)
+
+
+def test_times_of_day_leave_the_rate_to_the_user(tmp_path):
+    text = CSV.rstrip().replace("\n", "\n16:01:")
+    assert read_text(tmp_path, text).rate_hz is None
+    np.testing.assert_allclose(read_text(tmp_path, text, rate_hz=RATE_HZ).points, STACK, atol=0.01)
 
 
 def test_dropped_rows_keep_the_clock(tmp_path):

@@ -129,7 +129,7 @@ def _add_from_markers(found: Points, landmarks: Landmarks) -> None:
         add(f"{side}_wrist", markers.get(f"{side}_wrist_markers"))
     for joint in INWARD:
         for side in SIDES:
-            add(f"{side}_{joint}", _hinge(markers, found, side, joint))
+            add(f"{side}_{joint}", _hinge(markers, found, side, joint, landmarks.min_share_seen))
     add("head", markers.get("head_markers"))
 
 
@@ -156,12 +156,12 @@ def _hips(markers: Points) -> Points:
     return {side: centre + sign * out for side, sign in OUTWARD.items()}
 
 
-def _hinge(markers: Points, found: Points, side: str, joint: str) -> Floats | None:
+def _hinge(markers: Points, found: Points, side: str, joint: str, min_share_seen: float) -> Floats | None:
     """Between the lateral and the medial marker, or else a usual distance inward from the lateral one."""
     lateral, medial = (markers.get(f"{side}_{joint}_{place}") for place in ("lateral", "medial"))
     if lateral is None:
         return None
-    if medial is not None and _n_seen(medial) >= 0.9 * _n_seen(lateral):
+    if medial is not None and _n_seen(medial) >= max(0.9, min_share_seen) * _n_seen(lateral):
         return (lateral + medial) / 2
     above, share = INWARD[joint]
     girdle = "shoulder" if joint == "elbow" else "hip"

@@ -28,6 +28,7 @@ GOOD_TURN_DEGREES, MAX_TURN_DEGREES = 8, 20
 GOOD_SPEED_CHANGE, MAX_SPEED_CHANGE = 0.2, 0.35
 MAX_CRAB_DEGREES = 30
 MAX_SLOPE_DEGREES = 22
+MAX_ROLL_DEGREES = 4
 PERIOD_TOLERANCE = 0.05
 # How far a cycle's walker may be from the most typical one, as a share of the variance of its movement.
 SHAPE_TOLERANCE = 0.02
@@ -101,8 +102,15 @@ def steady_cycles(frames: Floats, rate_hz: float) -> Cycles:
         notes.append("The person walks in place, as on a treadmill; heading and speed come from the feet.")
     if (curve := turn[chosen].mean()) > GOOD_TURN_DEGREES:
         notes.append(f"No cycle is quite straight; those used turn by {curve:.0f}°.")
+    samples = samples[chosen]
+    if roll := _camera_roll_degrees(samples):
+        sin, cos = np.sin(np.radians(roll)), np.cos(np.radians(roll))
+        samples = samples @ np.array([[1, 0, 0], [0, cos, sin], [0, -sin, cos]])
+        notes.append(
+            f"The whole body leans {abs(roll):.0f}° to one side, as if filmed askew; it was set upright."
+        )
     return Cycles(
-        samples=samples[chosen],
+        samples=samples,
         period_s=period,
         speed_m_s=float(speeds[chosen].mean() / 1000),
         count=float(1 + np.minimum(np.diff(np.sort(starts[chosen])) / period, 1).sum()),
@@ -180,6 +188,13 @@ def _turned_forward(samples: Floats, forward: Floats) -> Floats:
     axes = np.stack([forward, left, np.cross(forward, left)], axis=-1)
     centred = samples - samples[:, :, HIPS].mean(axis=(1, 2), keepdims=True)
     return np.asarray((centred.reshape(len(samples), -1, 3) @ axes).reshape(samples.shape))
+
+
+def _camera_roll_degrees(samples: Floats) -> float:
+    """The legs' lean to the left if the trunk shares it, since nobody can walk straight like that; or 0."""
+    ankles, hips, shoulders = (samples[:, :, pair].mean(axis=(0, 1, 2)) for pair in (ANKLES, HIPS, SHOULDERS))
+    legs, trunk = (float(np.degrees(np.arctan2(y, z))) for _, y, z in (hips - ankles, shoulders - hips))
+    return legs if abs(legs) > MAX_ROLL_DEGREES and trunk / legs > 0.5 else 0
 
 
 def _steps(samples: Floats, leg: float) -> Bools:

@@ -12,14 +12,16 @@ from eigenwalker.gait.fit import explained_variance, fit_cycles, floor_height, l
 from eigenwalker.gait.vectors import interpolated
 from eigenwalker.gait.walker_set import Walker
 from eigenwalker.mocap import anatomy, head
-from eigenwalker.mocap.cycles import steady_cycles
-from eigenwalker.mocap.gaps import gap_refusal, whole_frames
+from eigenwalker.mocap.cycles import Cycles, steady_cycles
+from eigenwalker.mocap.faults import check_sides, without_glitches
+from eigenwalker.mocap.gaps import GapError, gap_refusal, whole_frames
 from eigenwalker.mocap.names import Landmarks
 from eigenwalker.mocap.recording import AS_RECORDED, Options, Recording, checked_rate
 from eigenwalker.mocap.units import settle_unit
 from eigenwalker.mocap.upright import upright
 
 MIN_EXPLAINED, USUAL_EXPLAINED = 0.8, 0.95
+MOSTLY_SEEN, ALWAYS_SEEN = 0.7, 0.999
 TRIAL_PERIOD_TOLERANCE = 0.1
 TRIAL_SIZE_TOLERANCE = 0.05
 
@@ -57,8 +59,11 @@ def fit(recording: Recording, options: Options = AS_RECORDED) -> Fit:
     with np.errstate(all="ignore"):
         recording = options.applied_to(recording)
         rate = checked_rate(recording)
-        frames, notes = _standing_upright(recording, rate, options)
-        cycles = steady_cycles(frames, rate)
+        try:
+            cycles, notes = _cycles(Landmarks(recording, rate, options, MOSTLY_SEEN))
+        except GapError:
+            # Second-best markers, or an estimated head, may leave a whole cycle where the best do not.
+            cycles, notes = _cycles(Landmarks(recording, rate, options, ALWAYS_SEEN))
         coefficients, phases = fit_cycles(cycles.samples, cycles.period_s)
         share = explained_variance(coefficients, cycles.samples, phases)
     if not share >= MIN_EXPLAINED:
@@ -83,9 +88,9 @@ def fit(recording: Recording, options: Options = AS_RECORDED) -> Fit:
     )
 
 
-def _standing_upright(recording: Recording, rate: float, options: Options) -> tuple[Floats, list[str]]:
-    """The 15 joints, shape (frames, 15, 3), in millimetres with +z up, and notes."""
-    landmarks = Landmarks(recording, rate, options)
+def _cycles(landmarks: Landmarks) -> tuple[Cycles, list[str]]:
+    """The steady cycles of the 15 joints, and notes on how the joints came about."""
+    recording, rate = landmarks.recording, landmarks.rate_hz
     frames = anatomy.joints(landmarks)
     neck = head.neck_if_no_head(frames, landmarks)
     if neck is not None:
@@ -93,13 +98,18 @@ def _standing_upright(recording: Recording, rate: float, options: Options) -> tu
     whole = whole_frames(frames)
     if not whole.any():
         raise gap_refusal(frames, rate)
-    scale, unit_notes = settle_unit(recording.mm_per_unit, float(np.median(leg_length(frames[whole]))))
-    frames, axis_notes = upright(frames * scale)
-    notes = [*recording.notes, *unit_notes, *landmarks.notes, *axis_notes]
+    leg = float(np.median(leg_length(frames[whole])))
+    scale, unit_notes = settle_unit(recording.mm_per_unit, leg)
+    mended, glitch_notes = without_glitches(frames * scale, rate, leg * scale)
+    check_sides(frames)
+    if not whole_frames(mended).any():
+        raise gap_refusal(mended, rate)
+    frames, axis_notes = upright(mended)
+    notes = [*recording.notes, *unit_notes, *landmarks.notes, *glitch_notes, *axis_notes]
     if neck is not None:
         frames[:, w.HEAD] = head.above_neck(frames)
         notes.append("The head was not recorded, or only in part, so it was estimated from the trunk.")
-    return frames, notes
+    return steady_cycles(frames, rate), notes
 
 
 def combine(fits: Sequence[Fit]) -> tuple[Fit, dict[int, str]]:

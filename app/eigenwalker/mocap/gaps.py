@@ -9,6 +9,10 @@ from eigenwalker.gait import walker as w
 LONGEST_GAP_S = 0.2
 
 
+class GapError(InvalidInputError):
+    """Gaps leave less than one gait cycle."""
+
+
 def bridged(track: Floats, seen: Bools, rate_hz: float) -> tuple[Floats, int]:
     """A track of shape (frames, 3) with its short gaps filled, and the number of frames filled.
 
@@ -46,13 +50,13 @@ def longest_whole_s(frames: Floats, rate_hz: float) -> float:
     return float(np.diff(edges)[::2].max(initial=0) / rate_hz)
 
 
-def gap_refusal(frames: Floats, rate_hz: float) -> InvalidInputError:
+def gap_refusal(frames: Floats, rate_hz: float) -> GapError:
     missing = 1 - np.isfinite(frames).all(axis=2).mean(axis=0)
     # These two are derived from others, which are the ones to name.
     missing[[w.CLAVICLES, w.PELVIS]] = 0
     worst = len(missing) - 1 - int(missing[::-1].argmax())
-    return InvalidInputError(
+    return GapError(
         "Gaps leave less than one gait cycle: all joints are seen together for at most "
         f"{longest_whole_s(frames, rate_hz):.2f} s, and the {w.JOINTS[worst].replace('_', ' ')} is "
-        f"missing in {missing[worst]:.0%} of the frames."
+        f"missing or misplaced in {missing[worst]:.0%} of the frames."
     )

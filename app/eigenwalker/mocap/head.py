@@ -10,7 +10,6 @@ from eigenwalker.mocap.gaps import whole_frames
 from eigenwalker.mocap.names import Landmarks
 from eigenwalker.mocap.upright import facing
 
-MIN_SHARE_SEEN = 0.7
 # From the base of the neck to the centre of the head, as shares of the body's size.
 HEAD_UP_PER_SIZE, HEAD_FORWARD_PER_SIZE = 0.14, 0.03
 # People hold the head steadier than the trunk, so the neck follows only this share of its lean.
@@ -23,7 +22,7 @@ def neck_if_no_head(frames: Floats, landmarks: Landmarks) -> Floats | None:
     body_seen = whole_frames(frames[:, w.CLAVICLES :])
 
     def usable(track: Floats) -> bool:
-        return bool(np.isfinite(track[body_seen, 0]).sum() > MIN_SHARE_SEEN * body_seen.sum())
+        return bool(np.isfinite(track[body_seen, 0]).sum() > landmarks.min_share_seen * body_seen.sum())
 
     if usable(frames[:, w.HEAD]):
         return None

@@ -22,6 +22,7 @@ MAX_MAPPING_BYTES = 100_000
 MAX_LABEL_LENGTH = 100
 MIN_BODY_POINTS = 10
 MIN_MISTYPED_LENGTH = 9
+PREFIX_END = re.compile(r"[\W_]+|[a-z0-9](?=[A-Z])")
 Recipe = Mapping[str, float]  # Point names and their weights.
 Names = Mapping[str, list[Recipe]]  # Each landmark's recipes, best first.
 
@@ -110,15 +111,15 @@ def _usual_point_names() -> set[str]:
 
 
 def _prefix(labels: tuple[str, ...], known: set[str], subject: str | None) -> str:
-    """What stands before the known names, as in "Anna:LASI" or "mixamorig_Head"."""
+    """What stands before the known names, as in "Anna:LASI", "P01-LASI" or "mixamorigHead"."""
     hits = Counter(
         label[:cut]
         for label in labels
-        for cut in (0, *(match.end() for match in re.finditer(r"[:_ .|]", label)))
+        for cut in (0, *(match.end() for match in PREFIX_END.finditer(label)))
         if plain(label[cut:]) in known
     )
-    people = [prefix for prefix, count in hits.items() if count >= MIN_BODY_POINTS]
-    subjects = {prefix[:-1]: prefix for prefix in people if prefix}
+    people = sorted((prefix for prefix in hits if hits[prefix] >= MIN_BODY_POINTS), key=hits.__getitem__)
+    subjects = {prefix.rstrip(":_ .|-"): prefix for prefix in people if prefix}
     if subject in subjects:
         return subjects[subject]
     if subject is not None or len(subjects) > 1:
@@ -130,21 +131,25 @@ def _prefix(labels: tuple[str, ...], known: set[str], subject: str | None) -> st
 
 @dataclass
 class Landmarks:
-    """Looks landmarks up in one recording, and collects notes on what it had to do."""
+    """Looks landmarks up in one recording, and collects notes on what it had to do.
+
+    A point is passed over for a lesser alternative unless it is seen `min_share_seen` as often.
+    """
 
     recording: Recording
     rate_hz: float
     options: Options
+    min_share_seen: float
 
     def __post_init__(self) -> None:
         self.own = read_mapping(self.options.mapping)
         self.notes: list[str] = []
         self.seen = np.isfinite(self.recording.points @ np.ones(3))
         labels = tuple(name[-MAX_LABEL_LENGTH:] for name in self.recording.names)
-        counts = self.seen.sum(axis=0)
+        self.n_seen = self.seen.sum(axis=0)
         prefix = _prefix(labels, _usual_point_names() | _point_names(self.own), self.options.subject)
         self.columns: dict[str, list[int]] = {}
-        for column in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist():
+        for column in np.flatnonzero(self.n_seen).tolist():
             label = labels[column]
             if label.startswith(prefix) or ":" not in label:
                 for name in {plain(label), plain(label.removeprefix(prefix))}:
@@ -165,14 +170,22 @@ class Landmarks:
         recipes = [{n: weight for n, weight in r.items() if weight} for r in self.recipes(kind, key)]
         if not recipes:
             return None
-        counts = [self.seen[:, [self.columns[plain(n)][0] for n in r]].all(axis=1).sum() for r in recipes]
-        recipe = next(r for r, count in zip(recipes, counts, strict=True) if count >= 0.7 * max(counts))
+        counts = [self.seen[:, [self._column(n) for n in r]].all(axis=1).sum() for r in recipes]
+        recipe = recipes[self._first_complete(counts)]
         return np.asarray(sum(weight * self._track(name) for name, weight in recipe.items()))
 
+    def _first_complete(self, counts: list[int]) -> int:
+        return int(np.argmax(np.array(counts) >= self.min_share_seen * max(counts)))
+
+    def _column(self, name: str) -> int:
+        """Two people may share their labels, so a few missing frames must not decide between twins."""
+        twins = self.columns[plain(name)]
+        return twins[self._first_complete(self.n_seen[twins].tolist())] if twins[1:] else twins[0]
+
     def _track(self, name: str) -> Floats:
-        column, *twins = self.columns[plain(name)]
-        if twins:
-            self.notes.append("Some points share a name; of each, the first of the most complete was used.")
+        column = self._column(name)
+        if len(self.columns[plain(name)]) > 1:
+            self.notes.append("Some points share a name; of each, the first that is mostly seen was used.")
         track, n_bridged = bridged(self.recording.points[:, column], self.seen[:, column], self.rate_hz)
         if n_bridged:
             self.notes.append(f"Gaps of up to {LONGEST_GAP_S} s were bridged.")

@@ -82,7 +82,8 @@ def checked_rate(recording: Recording) -> float:
     rate = recording.rate_hz
     if rate is None:
         raise InvalidInputError(
-            "The file gives neither a frame rate nor times: give the rate in Hz (--rate).", field="rate"
+            "The file gives neither a frame rate nor times as numbers: give the rate in Hz (--rate).",
+            field="rate",
         )
     if not (math.isfinite(rate) and MIN_RATE_HZ <= round(rate) <= MAX_RATE_HZ):
         raise InvalidInputError(

@@ -110,10 +110,11 @@ def _positions(joints: list[Joint], values: Floats) -> Floats:
     rotations: dict[int | None, Rotations] = {None: IDENTITY}
     for index, joint in enumerate(joints):
         shift = joint.offset[:, None]
-        # Position channels take the place of the offset.
-        if moved := {channel: column for channel, column in joint.columns.items() if channel < 3}:
+        # Position channels take the place of the offset, unless the program left them at zero.
+        moved = {channel: column for channel, column in joint.columns.items() if channel < 3}
+        if moved and (position := values[list(moved.values())]).any():
             shift = np.repeat(shift, values.shape[1], axis=1)
-            shift[list(moved)] = values[list(moved.values())]
+            shift[list(moved)] = position
         origin = 0 if joint.parent is None else positions[joint.parent]
         positions[index] = origin + applied(rotations[joint.parent], shift)
         if index in last_child:

@@ -6,7 +6,32 @@ from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.vectors import interpolated
 from eigenwalker.mocap.gaps import LONGEST_GAP_S
-from eigenwalker.mocap.recording import check_size
+from eigenwalker.mocap.recording import MAX_RATE_HZ, MIN_RATE_HZ, check_size
+
+# The first that gives an allowed frame rate is taken. Windows, and so Kinect, counts in ticks of 100 ns.
+TIME_UNITS = {"milliseconds": 1e-3, "microseconds": 1e-6, "ticks of 100 ns": 1e-7, "nanoseconds": 1e-9}
+RATE_TOLERANCE = 0.03
+
+
+def in_seconds(times: Floats, seconds_per_unit: float | None) -> tuple[Floats | None, list[str]]:
+    """A column of times, or None if it stands still, and a note if its unit had to be inferred."""
+    distinct = np.unique(times[np.isfinite(times)])
+    if len(distinct) < 2:
+        return None, []
+    step = float(np.median(np.diff(distinct)))
+    # Steps of exactly 1 are more likely frame numbers than milliseconds.
+    if seconds_per_unit is None and step > 1:
+        for name, seconds in TIME_UNITS.items():
+            if MIN_RATE_HZ <= 1 / (step * seconds) <= MAX_RATE_HZ:
+                return (times - distinct[0]) * seconds, [f"The times name no unit; they were read as {name}."]
+    return times * (seconds_per_unit or 1), []
+
+
+def settle_rate(stated: float | None, timed: float | None) -> tuple[float | None, list[str]]:
+    """The header's rate, unless the times contradict it, as in a file that was thinned out or resampled."""
+    if stated and timed and MIN_RATE_HZ <= timed <= MAX_RATE_HZ and abs(timed / stated - 1) > RATE_TOLERANCE:
+        return timed, [f"The header says {stated:g} Hz, but the times give {timed:.4g} Hz, which was used."]
+    return stated or timed, []
 
 
 def evenly_timed(points: Floats, numbers: Floats | None, times: Floats | None) -> tuple[Floats, float | None]:

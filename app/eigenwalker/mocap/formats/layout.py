@@ -1,0 +1,120 @@
+"""Finds each point's columns in the rows above a table's numbers.
+
+They are named in one row (`LKNE_x`), in two (`LKNE` above `X`, `Y`, `Z`), or by a list (`MARKER_NAMES`); or
+else the table is long, with one row for each frame and point.
+"""
+
+import re
+from dataclasses import dataclass
+
+from eigenwalker.errors import InvalidInputError
+from eigenwalker.mocap.units import named_unit
+from eigenwalker.spreadsheet import column_key, is_missing
+
+MAX_HEADER_LENGTH = 200
+UNIT = r"(?:[\s_]*[(\[]?(?P<unit>mm|cm|m|in)[)\]]?)?"
+BARE_AXIS = re.compile(rf"(?:pos(?:ition)?[\s._]?)?(?P<axis>[xyz])\d*{UNIT}", re.IGNORECASE)
+NAMED_AXES = (
+    re.compile(
+        r"(?P<name>.+?)(?:[\s._:-]pos|[\s._:-]?position)?"
+        rf"[\s._:(\[-]*(?P<axis>[xyz])(?:position|[)\]])?{UNIT}",
+        re.IGNORECASE,
+    ),
+    re.compile(
+        r"(?P<axis>[xyz])[\s._:-]+(?P<name>.+?)(?:[\s_]+[(\[]?(?P<unit>mm|cm|m)[)\]]?)?", re.IGNORECASE
+    ),
+)
+POINT_KEYS = ("joint", "marker", "point", "name", "label", "jointname", "markername", "landmark")
+Head = list[list[str]]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where things are: `columns` has x, y and z for each name, and `keys` names the other columns."""
+
+    names: list[str]
+    columns: list[int]
+    keys: list[str]
+    unit: str | None = None
+
+    def find(self, keys: tuple[str, ...]) -> int | None:
+        return next((self.keys.index(key) for key in keys if key in self.keys), None)
+
+
+def names_points(cells: list[str]) -> bool:
+    return bool(column_key(cells[0]) == "markernames" or _bare_triples(cells) or _named_columns(cells).names)
+
+
+def _bare_triples(cells: list[str]) -> list[int]:
+    """The first column of each X, Y, Z. With a W beside them they are a rotation."""
+    axes = "".join(match["axis"].lower() if (match := BARE_AXIS.fullmatch(c)) else "." for c in cells)
+    starts = [match.start() for match in re.finditer("xyz", axes)]
+    return [start for start in starts if cells[start + 3 : start + 4] != ["W"]]
+
+
+def _named_columns(cells: list[str]) -> Layout:
+    best = Layout([], [], [])
+    for pattern in NAMED_AXES:
+        axes: dict[str, dict[str, int]] = {}
+        unit = None
+        for column, cell in enumerate(cells):
+            if match := pattern.fullmatch(cell[:MAX_HEADER_LENGTH]):
+                axes.setdefault(match["name"], {}).setdefault(match["axis"].lower(), column)
+                unit = unit or match["unit"]
+        names = [name for name, columns in axes.items() if len(columns) == 3]
+        if len(names) > len(best.names):
+            columns = [axes[name][axis] for name in names for axis in "xyz"]
+            best = Layout(names, columns, [column_key(cell) for cell in cells], unit)
+    return best
+
+
+def find_layout(head: Head, first_row: list[str]) -> Layout:
+    listed = next((cells[1:] for cells in head if column_key(cells[0]) == "markernames"), None)
+    index = max(i for i, cells in enumerate(head) if names_points(cells))
+    cells = head[index]
+    keys = [column_key(cell) for cell in cells]
+    unit = "mm" if listed else next((c for below in head[index + 1 :] for c in below if named_unit(c)), None)
+    if listed is not None and cells[1:] == listed:
+        return _unnamed_columns(list(filter(None, listed)), first_row)
+    if not (starts := _bare_triples(cells)):
+        named = _named_columns(cells)
+        return Layout(named.names, named.columns, keys, named.unit or unit)
+    unit = unit or next(m["unit"] for cell in cells if (m := BARE_AXIS.fullmatch(cell)))
+    if len(starts) == 1 and set(keys) & set(POINT_KEYS):
+        return Layout([], [starts[0] + axis for axis in range(3)], keys, unit)
+    if not index:
+        raise InvalidInputError("The table has columns X, Y and Z, but no row of point names above them.")
+    return _names_above(head[:index], keys, starts, unit)
+
+
+def _names_above(head: Head, keys: list[str], starts: list[int], unit: str | None) -> Layout:
+    """`head` ends above the row of axes, whose cells have these `keys` and an X in each of `starts`."""
+    above = next((row for row in head if "name" in map(column_key, row[:2])), head[-1])
+    if len(head) >= 3 and {"Position", "Rotation"} & set(head[-1]):
+        # Motive has a row of names and one of IDs, and then tells positions from rotations.
+        starts = [start for start in starts if head[-1][start : start + 1] != ["Rotation"]]
+        above = head[-3] if above is head[-1] else above
+        if not starts:
+            raise InvalidInputError("The table holds rotations, but no positions: export those too.")
+    is_trc = "x1" in keys[:3] and column_key(above[0]) == "frame"
+    if is_trc:
+        # Programs pad these two rows in many ways, but the positions always follow the frame and the time.
+        starts = [2 + 3 * point for point in range(len(starts))]
+    names = list(filter(None, above[2:]))
+    if not (is_trc and (len(names) == len(starts) or all(above))):
+        names = ["".join(above[s : s + 1]) or "".join(above[s : s + 3]) for s in starts]
+    if is_trc or not any(keys[: starts[0]]):
+        keys = [column_key(cell) for cell in above[: starts[0]]]
+    if not any(names):
+        raise InvalidInputError("The table has columns X, Y and Z, but no point names above them.")
+    columns = [start + axis for start in starts[: len(names)] for axis in range(3)]
+    return Layout(names[: len(starts)], columns, keys, unit)
+
+
+def _unnamed_columns(names: list[str], first_row: list[str]) -> Layout:
+    """Qualisys may put frame, time and time code first, and a type after each marker, and not say so."""
+    width = 4 if any(cell[:1].isalpha() and not is_missing(cell) for cell in first_row) else 3
+    keys = ["frame", "time"] if len(first_row) >= width * len(names) + 2 else []
+    first = len(keys) + any(":" in cell for cell in first_row[2:3])
+    columns = [first + width * point + axis for point in range(len(names)) for axis in range(3)]
+    return Layout(names, columns, keys, "mm")
