@@ -71,7 +71,7 @@ def test_a_visitor_goes_from_the_front_page_to_a_result_without_cookies_or_other
 def test_the_front_page_names_a_bad_scale_and_keeps_markup_as_text(page, server):
     page.goto(server.url)
     markup = "<img src=x onerror=alert(1)>"
-    for label, text in (("Attribute", markup), ("One end", "same"), ("The other end", "SAME")):
+    for label, text in (("Trait", markup), ("One end", "same"), ("The other end", "SAME")):
         page.get_by_label(label).fill(text)
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_have_text("The two ends must differ.")

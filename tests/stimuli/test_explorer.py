@@ -77,7 +77,7 @@ def test_the_address_and_the_download_both_hold_exactly_what_is_shown(new_page, 
     page = new_page()
     visit(page, f"{server.url}/explore?set={built_in().digest}&phase=0.4")
     page.get_by_label("Start from").select_option(WALKER)
-    for label in ("Upside down", "Scramble positions", "Scramble phases", "Join the dots"):
+    for label in ("Upside down", "Scramble positions", "Scramble phases", "Lines"):
         page.get_by_label(label).check()
     values = {"Seed": 77, "Size": 2, "Walking speed": -1.5, "Mask": 45, "Azimuth": -70, "Elevation": 20}
     for label, value in values.items():
@@ -106,6 +106,17 @@ def test_a_refused_download_says_why(page, server):
     page.get_by_label("Frames a second").fill("30")
     page.get_by_role("button", name="Download").click()
     expect(page.get_by_role("alert")).to_contain_text("A GIF cannot keep time at 30 fps")
+
+
+def test_a_download_outwaits_a_long_queue(page, server):
+    # Time limits pass at once if they are under a minute.
+    page.add_init_script("""const timeout = AbortSignal.timeout.bind(AbortSignal);
+        AbortSignal.timeout = (ms) => (window.queued && ms < 60_000 ? AbortSignal.abort() : timeout(ms));""")
+    visit(page, f"{server.url}/explore")
+    page.evaluate("window.queued = true")
+    page.get_by_label("Format").select_option("json")
+    with page.expect_download():
+        page.get_by_role("button", name="Download").click()
 
 
 def test_a_mangled_address_still_shows_a_walker(page, server):

@@ -96,7 +96,7 @@ def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server,
     for section in ("Trials", "Participants", "Online recruitment"):
         page.locator("summary", has_text=section).click()
     click(page, "Add a scale")
-    for label, text in (("Attribute", "Age"), ("Low end", "young"), ("High end", "old")):
+    for label, text in (("Trait", "Age"), ("Low end", "young"), ("High end", "old")):
         page.get_by_label(label).last.fill(text)
     typed = {
         "Views, in": "90°; -30",
@@ -254,7 +254,7 @@ def test_a_preview_runs_to_the_end_and_stores_nothing(page, server, account):
     methods = set()
     page.on("request", lambda request: methods.add(request.method))
     account.sign_in(page, server.url).goto(f"{server.url}/research/studies/{code}/preview")
-    for label, text in (("Attribute", "Haste"), ("One end", "slow"), ("The other end", "fast")):
+    for label, text in (("Trait", "Haste"), ("One end", "slow"), ("The other end", "fast")):
         page.get_by_label(label).fill(text)
     page.get_by_label("group to preview").select_option("scrambled")
     click(page, "I agree", "Go on")

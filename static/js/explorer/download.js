@@ -1,10 +1,10 @@
 // Downloading what the explorer shows.
 
-import { messageOf, send } from "../lib/api.js";
-import { element, find } from "../lib/dom.js";
+import { messageOf } from "../lib/api.js";
+import { find } from "../lib/dom.js";
+import { download } from "../lib/download.js";
 
 const SWEEP = ["-3", "3"];
-const KEEP_FILE_MS = 60_000;
 
 /**
  * @param {HTMLFormElement} form
@@ -38,11 +38,7 @@ export function offerDownload(form, shown) {
     if (busy) return;
     [busy, button.textContent, problem.textContent] = [true, "Drawing…", ""];
     try {
-      const response = await send(`/api/v1/render?${order(form, shown())}`);
-      const name = decodeURIComponent(response.headers.get("Content-Disposition")?.split("''")[1] ?? "");
-      const href = URL.createObjectURL(await response.blob());
-      element("a", { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
+      await download(`/api/v1/render?${order(form, shown())}`);
     } catch (error) {
       problem.textContent = messageOf(error);
     }

@@ -1,12 +1,11 @@
 // Keeps a form study's results up to date, and plays its classification images.
 
-import { messageOf, send } from "../lib/api.js";
+import { messageOf, QUEUED_MS, send } from "../lib/api.js";
 import { find } from "../lib/dom.js";
 import { offerPause } from "../lib/pause.js";
 
 const REFRESH_MS = 5000;
 // A large study's analysis gives way to a class's answers, and can take a while.
-const ANALYSIS_MS = 300_000;
 const POSTURE_MS = 120;
 
 const controls = find("#lab-controls", HTMLFormElement);
@@ -44,7 +43,7 @@ async function refresh() {
   const problem = find("#lab-problem", HTMLElement);
   try {
     const query = new URLSearchParams({ threshold: asked, seen: version });
-    const response = await send(`${path}?${query}`, { timeoutMs: ANALYSIS_MS });
+    const response = await send(`${path}?${query}`, { timeoutMs: QUEUED_MS });
     const markup = await response.text();
     problem.textContent = "";
     if (response.status === 204 || asked !== threshold.value) return;

@@ -1,6 +1,8 @@
 // Talking to the server.
 
 const TIMEOUT_MS = 20_000;
+/** For work that waits its turn on the server, such as drawing a film. */
+export const QUEUED_MS = 600_000;
 
 /** @param {string} path A path such as `/about`, which gets the site's prefix. */
 export const siteUrl = (path) => `${document.documentElement.dataset.root}${path}`;

@@ -29,6 +29,16 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Sets an element's text. Unchanged text is left alone, or a screen reader would say it again.
+ * @param {string} selector
+ * @param {string} text
+ */
+export function say(selector, text) {
+  const place = find(selector, HTMLElement);
+  if (place.textContent !== text) place.textContent = text;
+}
+
+/**
  * What the template passed to `page_data`.
  * @returns {any}
  */

@@ -16,7 +16,7 @@ export function askWhoIsHere(sessions, form) {
   [question.hidden, form.hidden] = [false, true];
 
   const buttons = sessions.slice(0, MAX_LISTED).map((session, position) => {
-    const title = element("span", {}, "Continue with ", element("bdi", {}, session.title));
+    const title = element("span", {}, "Continue with “", element("bdi", {}, session.title), "”");
     const button = element("button", { type: "button", class: position === 0 ? "primary" : "" }, title);
     button.addEventListener("click", () => {
       remember(session);

@@ -5,7 +5,7 @@ import { find } from "./dom.js";
 import { describeDevice, goWithToken, remember } from "./sessions.js";
 
 /** @type {Record<string, string>} */
-const FIELD_NAMES = { attribute: "The attribute", low_label: "One end", high_label: "The other end" };
+const FIELD_NAMES = { attribute: "The trait", low_label: "One end", high_label: "The other end" };
 
 /** @param {unknown} error */
 function inPlainWords(error) {

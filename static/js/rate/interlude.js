@@ -1,7 +1,7 @@
 // A study's instructions and its breaks.
 
-import { find } from "../lib/dom.js";
-import { describePass, say } from "./progress.js";
+import { find, say } from "../lib/dom.js";
+import { describePass } from "./progress.js";
 
 /** @param {import("./run.js").Run} run */
 function heading({ session, position, atBlockStart }) {

@@ -2,11 +2,10 @@
 
 import { isFinal, messageOf, requestPatiently, siteUrl } from "../lib/api.js";
 import { offerDeletion } from "../lib/deletion.js";
-import { find, offerCopy, pageData } from "../lib/dom.js";
+import { find, offerCopy, pageData, say } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
 import { forget, goWithToken, ownerIsHere, privateLink, rememberedSessions, tokenFor } from "../lib/sessions.js";
 import { pageOf, rememberSession } from "../lib/start.js";
-import { say } from "./progress.js";
 import { rateWalkers } from "./rating.js";
 import { Run } from "./run.js";
 

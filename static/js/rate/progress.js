@@ -1,20 +1,10 @@
 // What the rating page says about how far a person is, and whether it is saved.
 
-import { find } from "../lib/dom.js";
+import { find, say } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
 
 /** @type {Record<number, string | undefined>} */
 const VIEWS = { 0: "from the front", 30: "half profile", 90: "from the side" };
-
-/**
- * Unchanged text is left alone, or a screen reader would say it again.
- * @param {string} selector
- * @param {string} text
- */
-export function say(selector, text) {
-  const place = find(selector, HTMLElement);
-  if (place.textContent !== text) place.textContent = text;
-}
 
 /** @param {import("./run.js").Run} run */
 export function describePass({ session: { trials, study }, blockStarts, position, done }) {
@@ -22,7 +12,8 @@ export function describePass({ session: { trials, study }, blockStarts, position
   const { view, practice } = trials[position];
   const starts = blockStarts.filter((start) => !trials[start].practice);
   const block = `${study ? "Block" : "Pass"} ${starts.filter((start) => start <= position).length} of ${starts.length}`;
-  return `${practice ? "Practice" : block} · ${VIEWS[view] ?? `from ${view}°`}`;
+  const seen = VIEWS[view] ?? `from ${view}°`;
+  return practice || starts.length > 1 ? `${practice ? "Practice" : block} · ${seen}` : seen;
 }
 
 /** @param {import("./run.js").Run} run */

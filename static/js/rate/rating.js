@@ -1,7 +1,7 @@
 // The rating task: show a walker, take its rating, show the next.
 
 import { messageOf, siteUrl } from "../lib/api.js";
-import { find } from "../lib/dom.js";
+import { find, say } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
 import { offerPause, prefersReducedMotion } from "../lib/pause.js";
 import { ResponseClock } from "../lib/response-clock.js";
@@ -10,7 +10,7 @@ import { Player } from "../player.js";
 import { Buttons } from "./buttons.js";
 import { Clips } from "./clips.js";
 import { showInterlude } from "./interlude.js";
-import { say, showProgress, showSaving } from "./progress.js";
+import { showProgress, showSaving } from "./progress.js";
 
 /** @param {import("./run.js").Session} session */
 async function finish({ id, token, study, preview_end }) {

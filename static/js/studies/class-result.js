@@ -1,13 +1,13 @@
 // The class axis, the agreement and each person's likeness to the others.
 
 import { AxisViewer } from "../axis-viewer.js";
-import { find } from "../lib/dom.js";
+import { find, say } from "../lib/dom.js";
 import { prefersReducedMotion } from "../lib/pause.js";
-import { conditionName, marksIn, twoPlaces, write } from "./marks.js";
+import { conditionName, marksIn, twoPlaces } from "./marks.js";
 
 const BINS = 40;
 const CHANCE = 0.05;
-const AND = new Intl.ListFormat("en");
+const AND = new Intl.ListFormat("en-GB");
 
 /** @param {import("./types.js").Agreement | null | undefined} agreement */
 function verdict(agreement) {
@@ -21,7 +21,7 @@ function verdict(agreement) {
 /** @param {import("./types.js").ClassAxis} axis */
 function describeAxis({ cues, high_label, loo_r, p_value }) {
   if (p_value > CHANCE) return "So far, random answers could have given an axis like this one.";
-  const step = cues.length ? `One step towards “${high_label}”, a walker ${AND.format(cues)}. ` : "";
+  const step = cues.length ? `A step towards “${high_label}” gives a walker who ${AND.format(cues)}. ` : "";
   return `${step}The axis predicts a left-out walker's mean with r\u00a0=\u00a0${twoPlaces(loo_r)}.`;
 }
 
@@ -63,13 +63,13 @@ export class ClassResult {
   /** @param {import("./types.js").Live} news */
   show({ traits, result }) {
     this.#list(traits, result?.key ?? "");
-    write("#icc-one", twoPlaces(result?.agreement?.icc_2_1));
-    write("#icc-all", twoPlaces(result?.agreement?.icc_2_k));
-    write("#verdict", verdict(result?.agreement));
+    say("#icc-one", twoPlaces(result?.agreement?.icc_2_1));
+    say("#icc-all", twoPlaces(result?.agreement?.icc_2_k));
+    say("#verdict", verdict(result?.agreement));
     showLikeness((this.#likeness = result?.likeness ?? []));
     find("#axis", HTMLElement).hidden = !result?.axis;
     find("#no-axis", HTMLElement).hidden = Boolean(result?.axis);
-    if (result?.no_axis) write("#no-axis", result.no_axis);
+    if (result?.no_axis) say("#no-axis", result.no_axis);
     if (result?.axis) this.#showAxis(result.axis);
   }
 
@@ -98,6 +98,6 @@ export class ClassResult {
     this.#viewer ??= new AxisViewer(find("#viewer", HTMLElement));
     this.#viewer.show(axis);
     if (first && !prefersReducedMotion()) find("#viewer [data-do=sweep]", HTMLButtonElement).click();
-    write("#cues", describeAxis(axis));
+    say("#cues", describeAxis(axis));
   }
 }

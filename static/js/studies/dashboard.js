@@ -60,6 +60,7 @@ switchButton.addEventListener("click", () =>
 const project = find("#project", HTMLButtonElement);
 project.hidden = !document.fullscreenEnabled;
 project.addEventListener("click", () => (document.fullscreenElement ? document.exitFullscreen() : live.requestFullscreen()));
+live.addEventListener("fullscreenchange", () => (project.ariaPressed = String(document.fullscreenElement === live)));
 
 // Seeing the class's answer would sway those who are still rating.
 const conceal = document.querySelector("#conceal");

@@ -1,14 +1,6 @@
 // What the dashboard's panels share.
 
-import { element, find } from "../lib/dom.js";
-
-/**
- * @param {string} selector
- * @param {string} text
- */
-export function write(selector, text) {
-  find(selector, HTMLElement).textContent = text;
-}
+import { element } from "../lib/dom.js";
 
 /** @param {string} condition */
 export const conditionName = (condition) => condition.replace("_", " ");

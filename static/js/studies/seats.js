@@ -1,7 +1,7 @@
 // Who has joined and how far they are.
 
-import { find } from "../lib/dom.js";
-import { marksIn, write } from "./marks.js";
+import { find, say } from "../lib/dom.js";
+import { marksIn } from "./marks.js";
 
 // The seats together cover about this many square em, however large the class.
 const AREA = 75;
@@ -10,9 +10,9 @@ const MOST_SHOWN = 1000;
 /** @param {import("./types.js").Progress} progress */
 export function showSeats({ answered, n_trials, n_repeated, n_without_consent }) {
   const finished = answered.filter((count) => count === n_trials).length;
-  write("#joined", answered.length.toLocaleString("en"));
-  write("#finished", finished.toLocaleString("en"));
-  write("#answers", answered.reduce((sum, count) => sum + count, 0).toLocaleString("en"));
+  say("#joined", answered.length.toLocaleString("en"));
+  say("#finished", finished.toLocaleString("en"));
+  say("#answers", answered.reduce((sum, count) => sum + count, 0).toLocaleString("en"));
 
   const shown = answered.slice(-MOST_SHOWN);
   const seats = find("#seats", HTMLElement);
@@ -28,5 +28,5 @@ export function showSeats({ answered, n_trials, n_repeated, n_without_consent })
     n_repeated && `${n_repeated} with a repeated identifier`,
     n_without_consent && `${n_without_consent} without consent`,
   ].filter(Boolean);
-  write("#left-out", leftOut.length ? `Left out of the results: ${leftOut.join(" and ")}.` : "");
+  say("#left-out", leftOut.length ? `Left out of the results: ${leftOut.join(" and ")}.` : "");
 }

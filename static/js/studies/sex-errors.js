@@ -1,8 +1,8 @@
 // People against a classifier in the sex judgement.
 
-import { find } from "../lib/dom.js";
+import { find, say } from "../lib/dom.js";
 import { drawBars } from "./bars.js";
-import { conditionName, twoPlaces, write } from "./marks.js";
+import { conditionName, twoPlaces } from "./marks.js";
 
 /** @type {Record<string, string>} */
 const METHODS = { paper: "first 4 Eigenwalkers", bayes: "ridge on all" };
@@ -51,12 +51,12 @@ export function showSexErrors({ people, classifier, misses }, condition = "") {
     classifier.map((bar) => ({ ...bar, group: INFORMATION[bar.condition], series: METHODS[bar.method] })),
   );
   const n_walkers = classifier.at(0)?.n_walkers;
-  write("#classifier-errors .hint", n_walkers ? describeClassifier(n_walkers) : "These walkers allow no classifier.");
+  say("#classifier-errors .hint", n_walkers ? describeClassifier(n_walkers) : "These walkers allow no classifier.");
   const walkers = misses?.percent.map((percent, place) => ({
     group: "people's errors on each walker, hardest first",
     series: OUTCOMES[Number(misses.classifier_wrong[place])],
     percent,
   }));
   draw("misses", walkers ?? [], OUTCOMES);
-  write("#misses .hint", misses?.percent.length ? describeMisses(misses, condition) : "Waiting for answers.");
+  say("#misses .hint", misses?.percent.length ? describeMisses(misses, condition) : "Waiting for answers.");
 }
