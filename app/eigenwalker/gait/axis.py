@@ -42,7 +42,12 @@ class Axis:
     """Their mean ratings, shape (k,)."""
     scores: Floats
     """Every walker's place on the axis in standard deviations, shape (n,)."""
-    regression: BayesianRidge | LeastSquares
+    components: int = PAPER_COMPONENTS
+
+    @property
+    def regression(self) -> BayesianRidge | LeastSquares:
+        """Not kept: many axes are cached, and on a large set this takes megabytes."""
+        return _regression(self.space, self.rated, self.method, self.components)
 
     @property
     def mean(self) -> Floats:
@@ -124,18 +129,15 @@ def fit_axis(
         raise ConflictError(
             "All the walkers have equal ratings, so nothing tells one end of the axis from the other."
         )
-    regression = (
-        _least_squares(space, rated, components)
-        if method == "paper"
-        else BayesianRidge.shared(visible_prior(space), tuple(rated.tolist()))
-    )
-    fitted = regression.predict(ratings)
+    fitted = _regression(space, rated, method, components).predict(ratings)
     if fitted.std() <= 1e-9 * ratings.std():
         raise ConflictError("The ratings follow no direction among these walkers, so there is no axis.")
-    return Axis(space, method, rated, ratings, (fitted - fitted.mean()) / fitted.std(), regression)
+    return Axis(space, method, rated, ratings, (fitted - fitted.mean()) / fitted.std(), components)
 
 
-def _least_squares(space: Space, rated: Ints, components: int) -> LeastSquares:
+def _regression(space: Space, rated: Ints, method: Method, components: int) -> BayesianRidge | LeastSquares:
+    if method != "paper":
+        return BayesianRidge.shared(visible_prior(space), tuple(rated.tolist()))
     if components < 1:
         raise InvalidInputError(f"components is {components}, but must be at least 1.", field="components")
     used = min(components, len(space.variances))

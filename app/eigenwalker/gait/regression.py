@@ -5,9 +5,10 @@ serves any number of shuffles. Shapes: n walkers, k of them rated, and s rows of
 """
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.gait.space import principal_components
@@ -19,6 +20,9 @@ TESTED_BINS = slice(1, 4, 2)
 CHANCE_OF_A_CUE = 0.8
 SHARE_OF_THE_CUE = 0.6
 TINY = 1e-12
+# An array over all models takes 14 kB a walker, and leaving one out needs several.
+WALKERS_AT_ONCE = 100
+ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,11 @@ class Prior:
     """Shape (n, any), centred, with a total variance of 1 or no columns."""
     cues: Floats
     """Shape (n, any), each column standardised."""
+
+    @cached_property
+    def cue_rows(self) -> Floats:
+        """The cues as rows, after a row of zeros that stands for having no leading cue."""
+        return np.vstack([np.zeros(len(self.cues)), self.cues.T])
 
 
 def correlations(first: Floats, second: Floats) -> Floats:
@@ -63,9 +72,9 @@ class _Design:
     def residuals(self, kept: Floats, values: Floats) -> Floats:
         return _centred(values) - (values @ self.vectors * kept) @ self.vectors.T
 
-    def freedom(self, kept: Floats) -> Floats:
+    def freedom(self, kept: Floats, walkers: slice = ALL) -> Floats:
         """One minus each walker's leverage. A residual divided by it is the leave-one-out error."""
-        return np.asarray(1 - 1 / len(self.vectors) - kept @ self.vectors.T**2)
+        return np.asarray(1 - 1 / len(self.vectors) - kept @ self.vectors[walkers].T ** 2)
 
 
 class LeastSquares:
@@ -98,9 +107,8 @@ class BayesianRidge:
 
     def __init__(self, prior: Prior, rated: Ints) -> None:
         self._design = _Design(prior.blend, rated)
-        # The first cue is a column of zeros, for the models without a leading cue.
-        self._cues = np.vstack([np.zeros(len(prior.cues)), prior.cues.T])
-        self._rated_cues = self._cues[:, rated]
+        self._cues = prior.cue_rows
+        self._rated_cues = _centred(self._cues[:, rated])
         n_cues = prior.cues.shape[1]
         chances = np.append(1 - CHANCE_OF_A_CUE, np.full(n_cues, CHANCE_OF_A_CUE) / n_cues)
 
@@ -108,12 +116,10 @@ class BayesianRidge:
         ratios = signal / (1 - signal)
         shrinkage = 1 / (1 + ratios * (1 - SHARE_OF_THE_CUE) * self._design.squares)
         self._kept = 1 - shrinkage
-        self._cue_residuals = self._design.residuals(self._kept[:, None], self._rated_cues)
         cue_variance = ratios * SHARE_OF_THE_CUE
-        self._precisions = np.einsum("lck,ck->lc", self._cue_residuals, self._rated_cues) + 1 / cue_variance
-        probes = self._cue_residuals[TESTED_BINS] / np.sqrt(self._precisions[TESTED_BINS, :, None])
-        self._cue_probes = probes.astype(np.float32)
-        self._blend_probes = self._design.vectors.T.astype(np.float32)
+        self._cue_components = self._rated_cues @ self._design.vectors
+        in_blend = self._kept @ self._cue_components.T**2
+        self._precisions = (self._rated_cues**2).sum(axis=1) - in_blend + 1 / cue_variance
         # Each model's prior, less its penalty for being flexible.
         self._log_weights = np.log(np.outer(np.diff(SIGNAL_EDGES), chances)) + 0.5 * (
             np.log(shrinkage).sum(axis=1, keepdims=True) - np.log(cue_variance * self._precisions)
@@ -125,10 +131,20 @@ class BayesianRidge:
         """Cached: an axis and its verdict need the same one, and so do all who rate the whole set."""
         return BayesianRidge(prior, np.array(rated))
 
+    def _cue_residuals(self, bins: slice = ALL, walkers: slice = ALL) -> Floats:
+        """What the blend leaves of each cue."""
+        fitted = (self._cue_components * self._kept[bins, None]) @ self._design.vectors[walkers].T
+        return np.asarray(self._rated_cues[:, walkers] - fitted)
+
+    @cached_property
+    def _probes(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        of_cues = self._cue_residuals(TESTED_BINS) / np.sqrt(self._precisions[TESTED_BINS, :, None])
+        return self._design.vectors.T.astype(np.float32), of_cues.astype(np.float32)
+
     def _fit(self, values: Floats) -> tuple[Floats, Floats, Floats]:
         """The blend's residuals at each noise level, and each model's cue slope and sum of squares."""
         residuals = self._design.residuals(self._kept, values)
-        slopes = self._cue_residuals @ values / self._precisions
+        slopes = residuals @ self._rated_cues.T / self._precisions
         return residuals, slopes, (residuals @ _centred(values))[:, None] - slopes**2 * self._precisions
 
     def predict(self, values: Floats) -> Floats:
@@ -142,22 +158,28 @@ class BayesianRidge:
     def leave_one_out(self, values: Floats) -> Floats:
         """Each value predicted from the others, with the models weighed anew without it."""
         residuals, slopes, unexplained = self._fit(values)
-        residuals = residuals[:, None] - slopes[..., None] * self._cue_residuals
-        freedom = (
-            self._design.freedom(self._kept)[:, None] - self._cue_residuals**2 / self._precisions[..., None]
-        )
-        errors = residuals / freedom
-        left = np.maximum(unexplained[..., None] - errors * residuals, TINY * unexplained.min())
-        logs = self._log_weights[..., None] - 0.5 * np.log(freedom) - (len(values) - 2) / 2 * np.log(left)
-        return np.asarray(values - (_posterior(logs) * errors).sum(axis=(0, 1)))
+        predicted = np.empty(len(values))
+        for start in range(0, len(values), WALKERS_AT_ONCE):
+            some = slice(start, start + WALKERS_AT_ONCE)
+            of_cues = self._cue_residuals(walkers=some)
+            missed = residuals[:, None, some] - slopes[..., None] * of_cues
+            freedom = (
+                self._design.freedom(self._kept, some)[:, None] - of_cues**2 / self._precisions[..., None]
+            )
+            errors = missed / freedom
+            left = np.maximum(unexplained[..., None] - errors * missed, TINY * unexplained.min())
+            logs = self._log_weights[..., None] - 0.5 * np.log(freedom) - (len(values) - 2) / 2 * np.log(left)
+            predicted[some] = values[some] - (_posterior(logs) * errors).sum(axis=(0, 1))
+        return predicted
 
     def strength(self, values: Floats) -> Floats:
         """The log Bayes factor against pure noise of each row of `values`, shape (s, k), up to a constant."""
         # These arrays are large, so they are worked in place and in single precision.
         unit = _centred(values).astype(np.float32).T
         unit /= np.sqrt(np.einsum("ks,ks->s", unit, unit))
-        by_blend = self._kept[TESTED_BINS].astype(np.float32) @ (self._blend_probes @ unit) ** 2
-        logs = self._cue_probes @ unit
+        blend_probes, cue_probes = self._probes
+        by_blend = self._kept[TESTED_BINS].astype(np.float32) @ (blend_probes @ unit) ** 2
+        logs = cue_probes @ unit
         np.square(logs, out=logs)
         np.subtract(1 - by_blend[:, None], logs, out=logs)
         np.log(logs, out=logs)

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
+from anyio import to_thread
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 from threadpoolctl import threadpool_limits
@@ -27,6 +28,8 @@ from eigenwalker.web.refusals import Refusal, install_refusals
 from eigenwalker.web.routes import ratings
 
 SWEEP_EVERY_S = 3600
+# Python runs one at a time anyway, and each brings its own heap and database connection.
+PAGE_THREADS = 8
 
 
 async def _sweep(database: Database) -> None:
@@ -43,6 +46,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # The matrices are small, and spinning BLAS threads would take the cores from other requests.
         threadpool_limits(1)
+        to_thread.current_default_thread_limiter().total_tokens = PAGE_THREADS
         with open_installation(settings) as database:
             with database.read() as connection:
                 simulated = is_simulated(connection)
