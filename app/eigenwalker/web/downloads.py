@@ -9,12 +9,13 @@ from typing import IO
 from anyio import from_thread
 from fastapi.responses import StreamingResponse
 
-from eigenwalker.exports.formats import Format, find_format
+from eigenwalker.exports.formats import FORMATS, Format, find_format
 from eigenwalker.exports.tables import Table
 from eigenwalker.web.replies import attachment
 from eigenwalker.web.worker import in_worker
 
 CHUNK_BYTES = 1 << 20
+TABLE_TYPES = [each.media_type for each in FORMATS.values()]
 # The other formats bring libraries that would stay in the server's memory.
 LIGHT_FORMATS = ("csv", "json", "zip")
 

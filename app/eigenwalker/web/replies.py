@@ -1,9 +1,9 @@
 """Replies that are not pages."""
 
 import gzip
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 from urllib.parse import quote
 
 import orjson
@@ -26,6 +26,11 @@ def json_reply(content: object, status: int = 200, headers: Mapping[str, str] | 
 def attachment(filename: str) -> dict[str, str]:
     """The header that makes a reply a download. The name may be a user's text."""
     return {"Content-Disposition": f"attachment; filename*=UTF-8''{quote(filename, safe='')}"}
+
+
+def sends(media_types: Iterable[str]) -> dict[str, Any]:
+    """A route's arguments that describe its reply as a file of one of these types."""
+    return {"response_class": Response, "responses": {200: {"content": {each: {} for each in media_types}}}}
 
 
 @dataclass(frozen=True)

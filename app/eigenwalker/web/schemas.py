@@ -1,6 +1,7 @@
 """Shapes of the replies that outside programs rely on, for the OpenAPI description."""
 
 from datetime import datetime
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
@@ -10,7 +11,7 @@ from eigenwalker.rating.scale import Scale
 
 class ClipReply(BaseModel):
     frequency_hz: float
-    frames: list[list[tuple[float, float, float]]] = Field(
+    frames: list[list[Annotated[list[float], Field(min_length=3, max_length=3)]]] = Field(
         description="One gait cycle at evenly spaced phases from 0: 15 joints a frame, in millimetres."
     )
 

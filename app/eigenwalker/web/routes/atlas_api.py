@@ -14,7 +14,7 @@ from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.atlas_requests import AtlasDep, GroupA, GroupB, Search, TraitId, make_edit
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.downloads import file_name
-from eigenwalker.web.replies import attachment, json_reply
+from eigenwalker.web.replies import attachment, json_reply, sends
 from eigenwalker.web.trait_schemas import (
     ComparisonReply,
     EditReply,
@@ -51,11 +51,7 @@ def compare_groups(atlas: AtlasDep, site: SiteDep, trait: TraitId, a: GroupA, b:
     return json_reply(atlas.compare(trait, a, b).to_json() | {"simulated": site.simulated})
 
 
-@router.get(
-    "/traits/{trait}/means.{format}",
-    response_class=Response,
-    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
-)
+@router.get("/traits/{trait}/means.{format}", **sends(MEDIA_TYPES.values()))
 async def means_figure(
     atlas: AtlasDep, site: SiteDep, trait: TraitId, format: Literal["svg", "png", "pdf"]
 ) -> Response:

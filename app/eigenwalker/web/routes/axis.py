@@ -24,7 +24,7 @@ from eigenwalker.web.downloads import table_response
 from eigenwalker.web.explorer_data import BROWSING
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.rendering import RENDER_LIMIT, download
-from eigenwalker.web.replies import json_reply
+from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.schemas import ClipReply
 from eigenwalker.web.worker import MAX_WAITING_BRIEFLY, Turns
 
@@ -81,12 +81,7 @@ async def axis_frames(
     return json_reply(clip.to_json(STEP_DECIMALS))
 
 
-@router.get(
-    "/axis.gif",
-    response_class=Response,
-    responses={200: {"content": {"image/gif": {}}}},
-    dependencies=[RENDER_LIMIT],
-)
+@router.get("/axis.gif", dependencies=[RENDER_LIMIT], **sends(["image/gif"]))
 async def axis_gif(
     request: Request, wanted: Wanted, view: Annotated[float, Query(ge=-180, le=180)] = 30, lines: bool = False
 ) -> Response:
@@ -114,7 +109,7 @@ def get_crowd(site: SiteDep, token: Token, session_id: str, scale: ScaleNumber =
     return json_reply(labels | facts | clips_json(crowd.axis))
 
 
-@router.get("/ratings.csv", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+@router.get("/ratings.csv", **sends(["text/csv"]))
 def ratings_csv(site: SiteDep, token: Token, session_id: str) -> Response:
     """The session's own ratings. This needs its token."""
     with site.database.read() as connection:

@@ -10,9 +10,11 @@ from eigenwalker.exports.pooled.sessions import count_sessions
 from eigenwalker.traits.pool import open_pool
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db, SiteDep
+from eigenwalker.web.downloads import TABLE_TYPES
 from eigenwalker.web.export_process import export_response
 from eigenwalker.web.filters import FiltersDep, filter_form
 from eigenwalker.web.pages import absolute_url, page
+from eigenwalker.web.replies import sends
 
 router = APIRouter(tags=["research"])
 
@@ -37,11 +39,7 @@ def exports_page(request: Request, researcher: ResearcherDep, database: Db, filt
         )
 
 
-@router.get(
-    API + "/{table}",
-    response_class=Response,
-    responses={200: {"content": {each.media_type: {} for each in FORMATS.values()}}},
-)
+@router.get(API + "/{table}", **sends(TABLE_TYPES))
 async def download_export(
     researcher: ResearcherDep,
     site: SiteDep,

@@ -11,7 +11,6 @@ from eigenwalker.errors import ConflictError, InvalidInputError
 from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_map
 from eigenwalker.exports.factor_tables import factor_tables
 from eigenwalker.exports.figures import MEDIA_TYPES, render_figure
-from eigenwalker.exports.formats import FORMATS
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import CONDITIONS, Condition
 from eigenwalker.rating.stimuli import shown
@@ -22,11 +21,11 @@ from eigenwalker.traits.pool import Pool, open_pool
 from eigenwalker.validation import refusing_invalid
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db
-from eigenwalker.web.downloads import file_name, table_response
+from eigenwalker.web.downloads import TABLE_TYPES, file_name, table_response
 from eigenwalker.web.factor_view import FactorsReply, factor_view
 from eigenwalker.web.filters import FiltersDep, filter_form
 from eigenwalker.web.pages import page
-from eigenwalker.web.replies import attachment, json_reply
+from eigenwalker.web.replies import attachment, json_reply, sends
 from eigenwalker.web.schemas import ClipReply
 from eigenwalker.web.worker import in_worker
 
@@ -91,11 +90,7 @@ def factors(found: Analysed) -> Response:
     return json_reply(found.to_json())
 
 
-@router.get(
-    API + "/figures/{figure}",
-    response_class=Response,
-    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
-)
+@router.get(API + "/figures/{figure}", **sends(MEDIA_TYPES.values()))
 async def factor_figure(
     found: Analysed,
     figure: Literal["scree", "loadings", "correlations", "map"],
@@ -111,11 +106,7 @@ async def factor_figure(
     return Response(await in_worker(job), headers=headers, media_type=MEDIA_TYPES[format])
 
 
-@router.get(
-    API + "/tables/{table}",
-    response_class=Response,
-    responses={200: {"content": {each.media_type: {} for each in FORMATS.values()}}},
-)
+@router.get(API + "/tables/{table}", **sends(TABLE_TYPES))
 def factor_table(
     found: Analysed, table: Literal["loadings", "scores", "correlations"], format: str = "csv"
 ) -> Response:

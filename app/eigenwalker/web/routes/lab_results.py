@@ -6,13 +6,15 @@ from functools import partial
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
+from eigenwalker.exports.figures import MEDIA_TYPES
 from eigenwalker.exports.lab import export
 from eigenwalker.exports.lab_dashboard import dashboard
 from eigenwalker.exports.lab_images import Threshold
 from eigenwalker.lab.study import answers_version, on_study
 from eigenwalker.web.context import Db
-from eigenwalker.web.downloads import file_name, file_response
+from eigenwalker.web.downloads import TABLE_TYPES, file_name, file_response
 from eigenwalker.web.pages import page
+from eigenwalker.web.replies import sends
 from eigenwalker.web.study_access import StudyDep
 from eigenwalker.web.worker import in_worker
 
@@ -35,7 +37,9 @@ async def lab_results(
     return reply
 
 
-@router.get("/api/v1/research/studies/{code}/lab/{name}", response_class=Response)
+@router.get(
+    "/api/v1/research/studies/{code}/lab/{name}", **sends([*TABLE_TYPES, *MEDIA_TYPES.values(), "image/gif"])
+)
 async def lab_export(
     database: Db, study: StudyDep, name: str, format: str = "csv", threshold: Threshold = "uncorrected"
 ) -> Response:

@@ -11,6 +11,7 @@ from eigenwalker.exports.animation.order import Item, Order, plan
 from eigenwalker.web.context import Db
 from eigenwalker.web.explorer_data import BROWSING, offer
 from eigenwalker.web.rendering import MAX_STIMULI, MEDIA_TYPES, RENDER_LIMIT, download, download_batch
+from eigenwalker.web.replies import sends
 
 router = APIRouter(prefix="/api/v1", tags=["stimuli"])
 
@@ -23,12 +24,7 @@ def _plan(database: Database, order: SetOrder) -> list[Item]:
     return plan(order, offer(database, order.set).sources(order.axes), MAX_STIMULI)
 
 
-@router.get(
-    "/render",
-    dependencies=[RENDER_LIMIT],
-    response_class=Response,
-    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
-)
+@router.get("/render", dependencies=[RENDER_LIMIT], **sends(MEDIA_TYPES.values()))
 async def render(request: Request, order: Annotated[SetOrder, Query()], database: Db) -> Response:
     """A walker, a place on an axis or a sweep. Repeated parameters give a zip with a conditions table."""
     items = await BROWSING.in_thread(partial(_plan, database, order))

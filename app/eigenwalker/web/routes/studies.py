@@ -15,8 +15,8 @@ from eigenwalker.studies.participants import erase_participant
 from eigenwalker.text import Label, Line
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db
-from eigenwalker.web.downloads import table_response
-from eigenwalker.web.replies import JSON, attachment
+from eigenwalker.web.downloads import TABLE_TYPES, table_response
+from eigenwalker.web.replies import JSON, attachment, sends
 from eigenwalker.web.study_access import OwnStudyDep, StudyDep
 
 router = APIRouter(prefix="/api/v1/research/studies", tags=["studies"])
@@ -97,7 +97,7 @@ def erase(database: Db, study: OwnStudyDep, participant: Annotated[Line, Body(em
     return {"erased": erase_participant(database, study, participant)}
 
 
-@router.get("/{code}/identifiers")
+@router.get("/{code}/identifiers", **sends(TABLE_TYPES))
 def identifiers(database: Db, study: StudyDep, format: str = "csv") -> Response:
     """Recruitment identifiers and who has finished, without any rating."""
     with database.read() as connection:

@@ -15,7 +15,7 @@ from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.downloads import file_name
 from eigenwalker.web.pages import absolute_url, page
-from eigenwalker.web.replies import attachment, json_reply
+from eigenwalker.web.replies import attachment, json_reply, sends
 from eigenwalker.web.study_access import StudyDep
 from eigenwalker.web.worker import in_worker
 
@@ -41,7 +41,7 @@ def dashboard_page(request: Request, database: Db, researcher: ResearcherDep, st
     )
 
 
-@router.get("/api/v1/research/studies/{code}/qr.svg", response_class=Response)
+@router.get("/api/v1/research/studies/{code}/qr.svg", **sends([MEDIA_TYPES["svg"]]))
 def qr_code(request: Request, study: StudyDep) -> Response:
     """The study's link as a QR code."""
     import segno
@@ -51,7 +51,7 @@ def qr_code(request: Request, study: StudyDep) -> Response:
     return Response(picture.getvalue(), media_type="image/svg+xml")
 
 
-@router.get("/api/v1/research/studies/{code}/errors.{format}", response_class=Response)
+@router.get("/api/v1/research/studies/{code}/errors.{format}", **sends(MEDIA_TYPES.values()))
 async def sex_error_figure(site: SiteDep, study: StudyDep, format: str) -> Response:
     """A sex judgement's errors, of people and of the classifier, as SVG, PNG or PDF."""
     format = check_figure_format(format)
