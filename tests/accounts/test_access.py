@@ -2,7 +2,6 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
-import pytest
 from fastapi.testclient import TestClient
 from sqlalchemy import select, update
 
@@ -12,11 +11,11 @@ from eigenwalker.db.schema import now
 from eigenwalker.db.tables.accounts import credentials, password_attempts, researchers
 from eigenwalker.web.app import create_app
 from tests.support.command import run
+from tests.support.databases import on_sqlite
 from tests.support.researchers import PASSWORD, Account
 from tests.support.server import Server, environment
 
 ME = "/api/v1/research/me"
-sqlite_only = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 def sign_in(client, name, password=PASSWORD, path="/research/sign-in", **options):
@@ -47,7 +46,7 @@ def test_an_invitation_makes_one_account_and_survives_a_taken_name(client, setti
     assert sorted(replies) == [303, 404, 404, 404]
 
 
-@sqlite_only
+@on_sqlite
 def test_sign_ins_and_tokens_end_when_revoked_signed_out_or_expired(client, settings, database):
     account, other = Account(settings), Account(settings)
     sign_in(client, account.name.upper())
@@ -69,7 +68,7 @@ def test_sign_ins_and_tokens_end_when_revoked_signed_out_or_expired(client, sett
     assert client.get(ME).status_code == 401
 
 
-@sqlite_only
+@on_sqlite
 def test_an_api_token_cannot_make_further_credentials(client, settings):
     reply = client.post("/research/account/tokens", data={"label": "x"}, headers=Account(settings).headers)
     assert reply.status_code == 401
@@ -86,7 +85,7 @@ def test_parallel_attempts_are_throttled_across_workers_until_the_window_ends(cl
     assert sign_in(client, name).status_code == 303
 
 
-@sqlite_only
+@on_sqlite
 def test_requests_from_other_sites_are_refused(client, settings):
     name = Account(settings).name
     sign_in(client, name)
@@ -104,7 +103,7 @@ def test_requests_from_other_sites_are_refused(client, settings):
     assert "frame-ancestors 'none'" in client.get("/research").headers["content-security-policy"]
 
 
-@sqlite_only
+@on_sqlite
 def test_the_cookie_and_the_way_back_respect_tls_and_a_prefix(settings):
     name = Account(settings).name
     with Server(settings.model_copy(update={"root_path": "/walk"})) as server:
@@ -119,7 +118,7 @@ def test_the_cookie_and_the_way_back_respect_tls_and_a_prefix(settings):
         assert away.headers["location"] == "/walk/research"
 
 
-@sqlite_only
+@on_sqlite
 def test_changing_the_password_needs_the_old_one_and_revokes_the_rest(client, settings):
     account = Account(settings)
     sign_in(client, account.name)
@@ -130,7 +129,7 @@ def test_changing_the_password_needs_the_old_one_and_revokes_the_rest(client, se
     assert sign_in(client, account.name, "a much better one").status_code == 303
 
 
-@sqlite_only
+@on_sqlite
 def test_a_command_resets_a_password(client, settings):
     account = Account(settings)
     done = run(

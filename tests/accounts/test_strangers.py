@@ -2,12 +2,12 @@
 
 import re
 
-import pytest
 from fastapi.routing import iter_route_contexts
 
+from tests.support.databases import on_sqlite
 from tests.support.visits import Visit
 
-pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 
 # A path with its parameters written as {}. Those under a session check that session's id or token.
 PUBLIC = {

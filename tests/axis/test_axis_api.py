@@ -14,10 +14,9 @@ from eigenwalker.rating.trials import Trial
 from eigenwalker.sets.store import store_set
 from eigenwalker.traits.curation import Curator
 from eigenwalker.web.axis_schemas import AxisReply
+from tests.support.databases import on_sqlite
 from tests.support.raters import MOOD, add_session, add_study
 from tests.support.visits import Visit
-
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 @pytest.fixture

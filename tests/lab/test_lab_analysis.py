@@ -19,11 +19,10 @@ from eigenwalker.form.results import Run, analyse
 from eigenwalker.form.samples import draw
 from eigenwalker.lab.study import read_study
 from tests.support.command import run
+from tests.support.databases import on_sqlite
 from tests.support.lab import FormVisit, form_study, store_runs
 from tests.support.researchers import Account
 from tests.support.server import environment
-
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 def simulated(name, **traits):

@@ -5,10 +5,9 @@ from eigenwalker.exports.lab_tables import lab_tables
 from eigenwalker.form.figures import figure
 from eigenwalker.form.samples import draw, patches
 from eigenwalker.lab.study import answers_version, read_study
+from tests.support.databases import on_sqlite
 from tests.support.lab import FormVisit, form_study, perceive
 from tests.support.visits import Visit
-
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 def rows(database, study, name):

@@ -12,6 +12,7 @@ from eigenwalker.sets.store import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.web.app import create_app
 from tests.support.command import run
+from tests.support.databases import on_sqlite
 from tests.support.researchers import Account
 from tests.support.server import environment
 from tests.support.visits import Visit
@@ -75,7 +76,7 @@ def test_a_copy_that_differs_is_undone(saved, client, database, monkeypatch):
     assert visit.stored() == {0: 4}
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_a_file_that_is_no_whole_backup_is_refused(saved, database, tmp_path):
     *_, file = saved
     for content in (b"", b"trait,value\n" * 100, file.read_bytes()[:50_000]):

@@ -1,12 +1,12 @@
 from collections import Counter
 from datetime import timedelta
 
-import pytest
 from sqlalchemy import func, select, update
 
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.rating import ratings, scales, sessions
 from eigenwalker.rating.sessions import delete_expired
+from tests.support.databases import on_sqlite
 from tests.support.visits import MOOD, Visit
 
 PERSON = {"age": 31, "sex": "female", "country": "Germany", "participant": "P-17"}
@@ -84,7 +84,7 @@ def test_labels_in_any_script_and_markup_stay_text(client):
         assert Visit(client, attribute=label).get().json()["attribute"] == label
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_a_bad_start_is_refused_with_its_field(client, database):
     for fields, named in [
         ({"attribute": "  "}, "attribute must not be blank"),

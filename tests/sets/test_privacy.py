@@ -11,10 +11,10 @@ from eigenwalker.gait.walker_set import built_in
 from eigenwalker.rating.design import MIN_WALKERS
 from eigenwalker.sets.changes import MIN_WALKERS_FOR_VISITORS
 from tests.sets.lab import built_from, lab_files, store, write
+from tests.support.databases import on_sqlite
 from tests.support.researchers import Account
 from tests.support.visits import MOOD, Visit
 
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 RATINGS = [1 + index % 6 for index in range(20)]
 SECRETS = re.compile(r"patient_\d|female\d|anxious|Clinic")
 

@@ -15,9 +15,8 @@ from eigenwalker.sets.catalogue import usable_sets
 from eigenwalker.sets.uploads import add_upload, remove_leftovers, uploads_folder
 from eigenwalker.web.app import create_app
 from tests.sets.lab import UPLOADS, lab_files, outcome, recording, until, write, zipped
+from tests.support.databases import on_sqlite
 from tests.support.researchers import Account
-
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 @pytest.fixture

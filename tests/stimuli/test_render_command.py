@@ -16,11 +16,11 @@ from eigenwalker.gait.walker import cycle, poses
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.sets.store import open_installation, store_set
 from tests.support.command import run
+from tests.support.databases import on_sqlite
 from tests.support.server import environment
 from tests.support.visits import Visit
 
 WALKERS = built_in()
-sqlite_only = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +49,7 @@ def test_an_axis_position_and_shifts_add_to_a_recorded_walker():
     )
 
 
-@sqlite_only
+@on_sqlite
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_the_axis_that_a_result_page_downloads_renders_as_the_page_shows_it(client, tmp_path, encoding):
     visit = Visit(client).rate(1 + np.arange(20) % 6)
@@ -93,7 +93,7 @@ def test_an_earlier_batch_is_not_overwritten():
         render("-o batch --format csv --invert")
 
 
-@sqlite_only
+@on_sqlite
 def test_the_command_renders_a_stored_set_by_name_and_reports_as_json(settings):
     own = WalkerSet(WALKERS.walkers[:5])
     with open_installation(settings) as database, database.write() as connection:

@@ -9,10 +9,9 @@ from eigenwalker.gait.walker_set import built_in
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.studies.class_result import likeness
 from eigenwalker.studies.true_sex import right_answers
+from tests.support.databases import on_sqlite
 from tests.support.studies import STUDIES, make_study, simulate_class
 from tests.support.visits import MOOD, Visit
-
-sqlite_only = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 BOUNCE_RANK = measure(built_in().coefficients)["bounce"].argsort().argsort()
 BY_BOUNCE = 1 + 6 * BOUNCE_RANK // len(BOUNCE_RANK)
@@ -46,7 +45,7 @@ def test_the_dashboard_follows_ratings_withdrawals_and_deletions(client, owner, 
     assert live(code, since=seen["version"])["progress"]["answered"] == [0]
 
 
-@sqlite_only
+@on_sqlite
 @pytest.mark.filterwarnings("ignore:The inplace keyword")  # pingouin's own use of pandas.
 def test_the_class_axis_and_agreement_match_an_independent_computation(client, owner, settings, live):
     code = make_study(client, owner, views=[30], practice_trials=3)
@@ -66,7 +65,7 @@ def test_the_class_axis_and_agreement_match_an_independent_computation(client, o
     assert np.ptp(head_heights.sum(axis=0)) > np.ptp(head_heights[0]) + 2
 
 
-@sqlite_only
+@on_sqlite
 def test_repeated_identifiers_and_people_without_consent_change_no_result(client, owner, settings, live):
     code = make_study(client, owner, views=[30])
     simulate_class(settings, code, lambda _, __, trial: BY_BOUNCE[trial.walker], 1, participant="P")
@@ -78,7 +77,7 @@ def test_repeated_identifiers_and_people_without_consent_change_no_result(client
     assert (after["progress"]["n_repeated"], after["progress"]["n_without_consent"]) == (1, 1)
 
 
-@sqlite_only
+@on_sqlite
 def test_free_choices_are_grouped_and_a_reversed_scale_is_flipped(client, owner, settings, live):
     code = make_study(client, owner, "own")
     other = {"attribute": "Age", "low_label": "young", "high_label": "old"}
@@ -100,7 +99,7 @@ def test_likeness_is_undefined_for_a_rater_without_spread_or_without_company():
     assert alike == pytest.approx([1, 1, np.nan, np.nan], nan_ok=True)
 
 
-@sqlite_only
+@on_sqlite
 def test_the_sex_dashboard_shows_the_planted_errors_by_group_view_and_walker(client, owner, settings, live):
     known = np.flatnonzero(RIGHT)
     structure_seen = []
@@ -126,7 +125,7 @@ def test_the_sex_dashboard_shows_the_planted_errors_by_group_view_and_walker(cli
     assert "structure only (2 people)" in figure and "90°" in figure
 
 
-@sqlite_only
+@on_sqlite
 def test_the_classifiers_errors_equal_a_regression_refitted_without_each_walker(client, owner, live):
     known = np.flatnonzero(RIGHT)
     scores = Space.of(built_in()).scores[known]

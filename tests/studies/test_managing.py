@@ -8,12 +8,11 @@ from eigenwalker.sets.store import store_set
 from eigenwalker.studies.definition import read_definition, write_definition
 from eigenwalker.studies.templates import TEMPLATES, template
 from tests.support.command import run
+from tests.support.databases import on_sqlite
 from tests.support.researchers import Account
 from tests.support.server import environment
 from tests.support.studies import STUDIES, make_study
 from tests.support.visits import MOOD, Visit
-
-sqlite_only = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 @pytest.mark.parametrize("name", TEMPLATES)
@@ -21,7 +20,7 @@ def test_a_study_file_reads_back_as_it_was(name):
     assert read_definition(write_definition(template(name)), "study.json") == template(name)
 
 
-@sqlite_only
+@on_sqlite
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_by_a_windows_editor_is_imported(client, owner, encoding):
     content = '{\r\n"title": "Größe"\r\n}\r\n'.encode(encoding)
@@ -36,7 +35,7 @@ def test_keywords_are_read_as_people_type_them_and_broken_json_names_its_line():
             read_definition(broken, "study.json")
 
 
-@sqlite_only
+@on_sqlite
 def test_commands_make_export_and_close_a_study_that_every_researcher_then_sees(client, settings, tmp_path):
     def studies(*arguments):
         return run("studies", *arguments, env=environment(settings))
@@ -97,7 +96,7 @@ def test_a_study_belongs_to_its_owner_and_those_it_is_shared_with(client, owner,
     assert visit.get().status_code == client.get(f"/join/{code}").status_code == 404
 
 
-@sqlite_only
+@on_sqlite
 def test_a_private_set_serves_only_its_owners_studies_and_their_participants(
     client, owner, settings, database
 ):
@@ -111,7 +110,7 @@ def test_a_private_set_serves_only_its_owners_studies_and_their_participants(
     assert (client.get(clip).status_code, client.get(clip, headers=visit.headers).status_code) == (401, 200)
 
 
-@sqlite_only
+@on_sqlite
 def test_a_design_that_cannot_run_is_refused_with_its_cause(client, owner):
     reversed_sex = {"attribute": "Sex", "low_label": "male", "high_label": "female"}
     for changes, cause in [

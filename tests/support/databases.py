@@ -10,8 +10,11 @@ import uuid
 from pathlib import Path
 
 import psycopg
+import pytest
 
 NO_POSTGRES = "Postgres is missing: install it (`apt install postgresql` or `brew install postgresql`)."
+# For a test that does not depend on the database, which the `settings` fixture would run on both.
+on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 def free_port():
@@ -32,9 +35,7 @@ class Postgres:
     def __init__(self, *, durable=False, parent=None):
         self.folder = Path(tempfile.mkdtemp(prefix="eigenwalker-postgres-", dir=parent))
         self.port = free_port()
-        self._options = (
-            f"-p {self.port} -h 127.0.0.1 -k '' -F" if not durable else f"-p {self.port} -h 127.0.0.1 -k ''"
-        )
+        self._options = f"-p {self.port} -h 127.0.0.1 -k '' {'' if durable else '-F'}"
         # Postgres refuses to run as root.
         self._user = "postgres" if getpass.getuser() == "root" else None
         if self._user:

@@ -5,10 +5,11 @@ from typer.testing import CliRunner
 
 from eigenwalker.cli.main import create_cli
 from eigenwalker.errors import InvalidInputError
+from tests.support.databases import on_sqlite
 from tests.support.raters import add_session
 from tests.support.server import environment
 
-pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 
 
 @pytest.fixture

@@ -10,10 +10,10 @@ from eigenwalker.traits.edits import Edit, Edits
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.means import read_traits
 from eigenwalker.traits.pool import open_pool
+from tests.support.databases import on_sqlite
 from tests.support.raters import MOOD, add_session, add_study
 
 GLOOM, JOY = ("Gloom", "bright", "gloomy"), ("Joy", "joyless", "joyful")
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 def atlas(database, **filters):

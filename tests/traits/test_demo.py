@@ -15,6 +15,7 @@ from eigenwalker.traits.demo import open_demo
 from eigenwalker.traits.planted import simulated_set
 from eigenwalker.traits.simulation import simulate_raters
 from tests.support.command import EIGENWALKER
+from tests.support.databases import on_sqlite
 from tests.support.raters import add_session
 from tests.support.researchers import Account
 from tests.support.server import Server
@@ -51,7 +52,7 @@ def test_the_demo_signs_in_once_and_touches_no_other_database(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+@on_sqlite
 def test_a_real_site_has_no_demo_sign_in(client, settings):
     assert client.get(f"/demo/{Account(settings).cookie}").status_code == 404
 

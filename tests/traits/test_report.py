@@ -8,9 +8,10 @@ from eigenwalker.errors import InvalidInputError
 from eigenwalker.rating.trials import Trial
 from eigenwalker.traits.atlas import Atlas, open_atlas
 from eigenwalker.traits.filters import Filters
+from tests.support.databases import on_sqlite
 from tests.support.raters import add_session, add_study
 
-pytestmark = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
+pytestmark = on_sqlite
 
 
 def noisy_table(n_raters, seed=0):

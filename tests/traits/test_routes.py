@@ -4,13 +4,13 @@ import pytest
 
 from eigenwalker.web.routes import atlas, gallery
 from eigenwalker.web.trait_schemas import ComparisonReply, PublicTraitReply, ReportReply, TraitsReply
+from tests.support.databases import on_sqlite
 from tests.support.raters import add_session, add_study
 from tests.support.researchers import Account
 from tests.support.visits import Visit
 
 API = "/api/v1/research"
 RISING = [1, 2, 3, 4, 5, 6] * 4
-on_sqlite = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
