@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 
+from eigenwalker.exports.pooled.columns import COEFFICIENTS
 from eigenwalker.exports.tables import Column, Table
-from eigenwalker.gait.walker import JOINTS
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sets.axes import attribute_columns
 
-TERMS = {"mean": "mean position", "sin1": "sin ωt", "cos1": "cos ωt", "sin2": "sin 2ωt", "cos2": "cos 2ωt"}
 MEANINGS = {"source": "The lab that recorded the walker.", "speed_m_s": "Walking speed in metres a second."}
 
 
@@ -16,14 +15,7 @@ def walkers_table(walker_set: WalkerSet, people: Mapping[str, str]) -> Table:
     names = [Column("walker", "text", "The walker's id, as in exported ratings.")]
     if people:
         names.append(Column("person", "text", "The person's name in the manifest."))
-    numbers = [
-        Column(f"{term}_{joint}_{axis}", "number", f"The {meaning} term of {joint} along {axis}, in mm.")
-        for term, meaning in TERMS.items()
-        for joint in JOINTS
-        for axis in "xyz"
-    ]
-    numbers.append(Column("omega", "number", "The gait's angular frequency ω, in radians a second."))
-    taken = {column.name for column in numbers}
+    taken = {column.name for column in COEFFICIENTS}
     attributes, values = [], []
     for name, column in attribute_columns(walker_set).items():
         is_text = name == "source" or any(isinstance(value, str) for value in column)
@@ -38,5 +30,8 @@ def walkers_table(walker_set: WalkerSet, people: Mapping[str, str]) -> Table:
             yield [walker.id, *([people[walker.id]] if people else []), *own, *walker.coefficients.tolist()]
 
     return Table(
-        "walkers", "Each walker's attributes and 226 coefficients.", [*names, *attributes, *numbers], rows
+        "walkers",
+        "Each walker's attributes and 226 coefficients.",
+        [*names, *attributes, *COEFFICIENTS],
+        rows,
     )

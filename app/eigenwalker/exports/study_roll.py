@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from eigenwalker.db.facts import is_simulated
-from eigenwalker.exports.pooled.sessions import SESSION
+from eigenwalker.exports.pooled.sessions import RECRUITMENT, SESSION
 from eigenwalker.exports.tables import Column, Table
 from eigenwalker.studies.participants import roll
 from eigenwalker.studies.store import Study
@@ -11,8 +11,7 @@ from eigenwalker.studies.store import Study
 COLUMNS = (
     SESSION,
     Column("participant", "text", "The recruitment identifier."),
-    Column("posting", "text", "Prolific's STUDY_ID or MTurk's hitId."),
-    Column("submission", "text", "Prolific's SESSION_ID or MTurk's assignmentId."),
+    *RECRUITMENT,
     Column("started_at", "time", "When the person agreed to take part."),
     Column("repeated", "boolean", "The identifier had been used before, so the results leave this one out."),
     Column("n_trials", "integer", "The session's trials, practice included."),
