@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from eigenwalker.errors import InvalidInputError
+from eigenwalker.text import Label
 
 MAX_PROBLEMS_NAMED = 3
 
@@ -35,3 +36,13 @@ def refusing_invalid() -> Iterator[None]:
         yield
     except ValidationError as error:
         raise invalid_input(error.errors()) from None
+
+
+class _Named(BaseModel):
+    name: Label
+
+
+def checked_name(name: str) -> str:
+    """An account's or a set's name as it is stored."""
+    with refusing_invalid():
+        return _Named(name=name).name

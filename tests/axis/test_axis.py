@@ -13,14 +13,13 @@ from eigenwalker.gait import walker as w
 from eigenwalker.gait.attribute_axis import attribute_axis
 from eigenwalker.gait.axis import fit_axis
 from eigenwalker.gait.axis_prior import visible_prior
-from eigenwalker.gait.conditions import CONDITIONS
+from eigenwalker.gait.conditions import CONDITIONS, rated_space
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.order import informative_order, openings
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.verdict import judge
 from eigenwalker.gait.walker_set import built_in
-from eigenwalker.rating.result import rated_space
 
 both_methods = pytest.mark.parametrize("method", ["bayes", "paper"])
 ALL = np.arange(40)

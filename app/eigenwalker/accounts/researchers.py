@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from pydantic import BaseModel
 from sqlalchemy import Connection, delete, select, update
 
 from eigenwalker.accounts.credentials import Kind, is_valid, issue
@@ -12,8 +11,8 @@ from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.accounts import credentials, researchers
 from eigenwalker.errors import ConflictError, NotFoundError, UnauthorizedError
-from eigenwalker.text import Label, fold
-from eigenwalker.validation import refusing_invalid
+from eigenwalker.text import fold
+from eigenwalker.validation import checked_name
 
 _INVITATIONS: tuple[Kind, ...] = ("invitation", "first_account")
 _RESEARCHERS = select(researchers.c.id, researchers.c.name)
@@ -25,21 +24,12 @@ class Researcher:
     name: str
 
 
-class Named(BaseModel):
-    name: Label
-
-
-def _checked(name: str) -> str:
-    with refusing_invalid():
-        return Named(name=name).name
-
-
 def all_researchers(connection: Connection) -> list[Researcher]:
     return [Researcher(*row) for row in connection.execute(_RESEARCHERS.order_by(researchers.c.name_key))]
 
 
 def find_researcher(connection: Connection, name: str) -> Researcher:
-    row = connection.execute(_RESEARCHERS.where(researchers.c.name_key == fold(_checked(name)))).first()
+    row = connection.execute(_RESEARCHERS.where(researchers.c.name_key == fold(checked_name(name)))).first()
     if row is None:
         raise NotFoundError(f"There is no account named {name!r}.", field="name")
     return Researcher(*row)
@@ -69,7 +59,7 @@ def require_invitation(connection: Connection, token: str) -> int:
 
 def create_account(database: Database, name: str, password: str, invitation: str | None = None) -> Researcher:
     """An `invitation` must be valid, and is used up."""
-    name, password_hash = _checked(name), hash_password(password)
+    name, password_hash = checked_name(name), hash_password(password)
     with database.write() as connection:
         if invitation is not None:
             used = require_invitation(connection, invitation)
@@ -87,7 +77,7 @@ def create_account(database: Database, name: str, password: str, invitation: str
 
 
 def authenticate(database: Database, name: str, password: str) -> Researcher:
-    name = _checked(name)
+    name = checked_name(name)
     count_attempt(database, name)
     with database.read() as connection:
         row = connection.execute(select(researchers).where(researchers.c.name_key == fold(name))).first()

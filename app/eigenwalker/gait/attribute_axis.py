@@ -24,6 +24,11 @@ class AttributeAxis:
         return len(self.axis.rated)
 
     @property
+    def level_labels(self) -> list[str]:
+        """`levels` as text, and empty for a graded attribute."""
+        return [level if isinstance(level, str) else f"{level:g}" for level in self.levels or ()]
+
+    @property
     def misclassified(self) -> Bools | None:
         """For each of `axis.rated`: does a classifier built on the others get it wrong? Needs two levels."""
         return None if self.levels is None else self.axis.loo_predictions * self.axis.ratings <= 0

@@ -1,5 +1,6 @@
 """Stimulus conditions: which information about its walkers a set keeps (Troje 2008)."""
 
+from functools import lru_cache
 from typing import Literal, get_args
 
 import numpy as np
@@ -7,10 +8,14 @@ import numpy as np
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.scramble import invert, scramble_positions
+from eigenwalker.gait.space import CACHED_SPACES, Space
 from eigenwalker.gait.walker import N_POSE, body_size
+from eigenwalker.gait.walker_set import WalkerSet
 
 Condition = Literal["full", "size_normalised", "kinematics_only", "structure_only", "inverted", "scrambled"]
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)
+# These rearrange every walker in the same way, so their axis is that of the intact walkers.
+AS_INTACT = ("full", "inverted", "scrambled")
 
 
 def apply_condition(
@@ -51,3 +56,13 @@ def _normalise(coefficients: Floats, whole_set: Floats, shared: slice) -> Floats
     normalised = resized(coefficients, body_size(coefficients))
     normalised[:, shared] = resized(whole_set, sizes)[:, shared].mean(axis=0)
     return normalised
+
+
+def rated_space(walker_set: WalkerSet, condition: Condition) -> Space:
+    """The space in which ratings given under a stimulus condition are analysed. Its walkers are upright."""
+    return Space.of(walker_set) if condition in AS_INTACT else _altered_space(walker_set, condition)
+
+
+@lru_cache(maxsize=CACHED_SPACES)
+def _altered_space(walker_set: WalkerSet, condition: Condition) -> Space:
+    return Space.from_coefficients(apply_condition(walker_set.coefficients, condition))

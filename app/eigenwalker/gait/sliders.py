@@ -12,7 +12,7 @@ from eigenwalker.errors import ConflictError
 from eigenwalker.gait.attribute_axis import attribute_axis
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker import body_size
-from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.gait.walker_set import WalkerSet, values_by_attribute
 
 Value = str | float | None
 
@@ -86,8 +86,7 @@ def _eigenwalker(space: Space, index: int) -> Slider | None:
 def _attribute(walker_set: WalkerSet, name: str) -> Slider:
     label, low, high = WORDS.get(name, (name, "low", "high"))
     fit = attribute_axis(Space.of(walker_set), _known(walker_set)[name])
-    if fit.levels:
-        low, high = (level if isinstance(level, str) else f"{level:g}" for level in fit.levels)
+    low, high = fit.level_labels or [low, high]
     return Slider(
         name, "attribute", label, low, high, fit.axis.step, fit.sample_size,
         loo_r=fit.axis.loo_r, p_value=fit.axis.p_value, loo_accuracy=fit.accuracy,
@@ -98,8 +97,7 @@ def _attribute(walker_set: WalkerSet, name: str) -> Slider:
 def _known(walker_set: WalkerSet) -> dict[str, list[Value]]:
     """Each attribute's value for every walker. A set's own column wins over a derived one of its name."""
     walkers = walker_set.walkers
-    names = dict.fromkeys(name for walker in walkers for name in walker.attributes)
-    own: dict[str, list[Value]] = {name: [each.attributes.get(name) for each in walkers] for name in names}
+    own = values_by_attribute(walkers)
     derived: dict[str, list[Value]] = {
         "size": body_size(walker_set.coefficients).tolist(),
         "speed": [walker.speed_m_s for walker in walkers],

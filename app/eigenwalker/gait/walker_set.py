@@ -1,7 +1,7 @@
 """A set of walkers. It never changes, so the hash of its content is its identity."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
@@ -26,6 +26,12 @@ class Walker:
     speed_m_s: float | None = None
     source: str = ""
     attributes: Mapping[str, str | float] = field(default_factory=dict)
+
+
+def values_by_attribute(walkers: Sequence[Walker]) -> dict[str, list[str | float | None]]:
+    """One value a walker, None where it is unknown, with the attributes in order of first appearance."""
+    names = dict.fromkeys(name for walker in walkers for name in walker.attributes)
+    return {name: [walker.attributes.get(name) for walker in walkers] for name in names}
 
 
 @dataclass(frozen=True, eq=False)

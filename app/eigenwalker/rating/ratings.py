@@ -140,3 +140,8 @@ def _write(connection: Connection, rows: dict[tuple[int, int], dict[str, Any] | 
 def session_ratings(connection: Connection, session_id: int) -> Sequence[Row[Any]]:
     """Rows of the `ratings` table in trial order, practice included."""
     return connection.execute(_OF_SESSION, {"id": session_id}).all()
+
+
+def scale_ratings(connection: Connection, session_id: int, scale: int) -> list[Row[Any]]:
+    """Those that count towards one of the session's scales, in trial order."""
+    return [row for row in session_ratings(connection, session_id) if row.scale == scale and not row.practice]

@@ -9,29 +9,13 @@ from sqlalchemy import Connection
 from eigenwalker.arrays import Ints
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, Method, fit_axis
-from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.conditions import rated_space
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.verdict import Verdict, judge
-from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.rating.design import MIN_WALKERS
-from eigenwalker.rating.ratings import session_ratings
+from eigenwalker.rating.ratings import scale_ratings
 from eigenwalker.rating.scale import Scale
 from eigenwalker.rating.sessions import Session
-from eigenwalker.rating.stimuli import shown
-
-# These rearrange every walker in the same way, so their axis is that of the intact walkers.
-AS_INTACT = ("full", "inverted", "scrambled")
-
-
-def rated_space(walker_set: WalkerSet, condition: Condition) -> Space:
-    """The space in which ratings given under a stimulus condition are analysed. Its walkers are upright."""
-    return Space.of(walker_set) if condition in AS_INTACT else _altered_space(walker_set, condition)
-
-
-@lru_cache(maxsize=16)
-def _altered_space(walker_set: WalkerSet, condition: Condition) -> Space:
-    return Space.from_coefficients(shown(walker_set, condition))
-
 
 # Keyed by the ratings themselves, so an entry cannot go stale.
 _fit = lru_cache(maxsize=16)(fit_axis)
@@ -83,9 +67,7 @@ class Result:
 
 def read_result(connection: Connection, session: Session, position: int = 0) -> Result:
     scale_of(session, position)
-    rows = [
-        row for row in session_ratings(connection, session.id) if row.scale == position and not row.practice
-    ]
+    rows = scale_ratings(connection, session.id, position)
     walkers = tuple(row.walker for row in rows)
     if len(set(walkers)) < MIN_WALKERS:
         raise ConflictError(

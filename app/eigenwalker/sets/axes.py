@@ -2,16 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from eigenwalker.errors import ConflictError, InvalidInputError
 from eigenwalker.gait.attribute_axis import AttributeAxis, attribute_axis
 from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Method
-from eigenwalker.gait.conditions import Condition, apply_condition
-from eigenwalker.gait.space import Space
-from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.sets.attributes import Value, find_attribute, names_in
+from eigenwalker.gait.conditions import Condition, rated_space
+from eigenwalker.gait.walker_set import WalkerSet, values_by_attribute
+from eigenwalker.sets.attributes import Value, find_attribute
 from eigenwalker.text import fold
 
 Information = Literal["full", "size-normalised", "kinematic", "structural"]
@@ -73,8 +71,7 @@ class SetAxis:
 
 def attribute_columns(walker_set: WalkerSet) -> dict[str, list[Value | None]]:
     """One value a walker for each attribute, then for the source and the measured speed."""
-    rows = [walker.attributes for walker in walker_set.walkers]
-    columns = {name: [row.get(name) for row in rows] for name in sorted(names_in(rows), key=fold)}
+    columns = dict(sorted(values_by_attribute(walker_set.walkers).items(), key=lambda item: fold(item[0])))
     columns.setdefault("source", [walker.source or None for walker in walker_set.walkers])
     columns.setdefault("speed_m_s", [walker.speed_m_s for walker in walker_set.walkers])
     return columns
@@ -105,19 +102,9 @@ def set_axis(
     values = _against(columns[name], level)
     if obstacle := _obstacle(_counts(values)):
         raise ConflictError(f"{name!r} gives no axis: {obstacle}.", field="attribute")
-    fitted = attribute_axis(_space(walker_set, information), values, method, components)
-    if level is not None:
-        low, high = f"not {level}", level
-    elif fitted.levels is None:
-        low, high = "low", "high"
-    else:
-        low, high = (value if isinstance(value, str) else f"{value:g}" for value in fitted.levels)
+    fitted = attribute_axis(rated_space(walker_set, _CONDITIONS[information]), values, method, components)
+    low, high = (fitted.level_labels or ["low", "high"]) if level is None else [f"not {level}", level]
     return SetAxis(name, information, low, high, fitted)
-
-
-@lru_cache(maxsize=2 * len(INFORMATION))
-def _space(walker_set: WalkerSet, information: Information) -> Space:
-    return Space.from_coefficients(apply_condition(walker_set.coefficients, _CONDITIONS[information]))
 
 
 def _counts(values: list[Value | None]) -> Counter[Value]:

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from eigenwalker.accounts.researchers import Named
 from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import set_fact
@@ -20,7 +19,7 @@ from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sets.catalogue import SetEntry, require_free_name
 from eigenwalker.sets.store import VISITOR_SET, load_set, store_set, visitor_set
 from eigenwalker.settings import Settings
-from eigenwalker.validation import refusing_invalid
+from eigenwalker.validation import checked_name
 
 # A visit ends only once this many walkers are rated.
 MIN_WALKERS_FOR_VISITORS = 20
@@ -28,8 +27,7 @@ MIN_WALKERS_FOR_VISITORS = 20
 
 def new_name(connection: Connection, name: str, owner_id: int | None) -> str:
     """The name as it will be stored, if it is valid and free."""
-    with refusing_invalid():
-        name = Named(name=name).name
+    name = checked_name(name)
     require_free_name(connection, name, owner_id)
     return name
 

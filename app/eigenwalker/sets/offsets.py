@@ -14,8 +14,8 @@ from eigenwalker.arrays import Bools, Floats
 from eigenwalker.gait.fit import in_phase, on_floor, rounded
 from eigenwalker.gait.sources import MIN_WALKERS_PER_SOURCE, remove_source_offsets
 from eigenwalker.gait.walker import body_size
-from eigenwalker.gait.walker_set import Walker
-from eigenwalker.sets.attributes import Value, names_in
+from eigenwalker.gait.walker_set import Walker, values_by_attribute
+from eigenwalker.sets.attributes import Value
 
 # Two groups differ if their means are this many standard deviations and standard errors apart.
 LARGE_DIFFERENCE = 0.8
@@ -35,7 +35,7 @@ def between_sources(walkers: Sequence[Walker]) -> tuple[list[Walker], list[str]]
             f"No offset was removed: that needs two sources of at least {MIN_WALKERS_PER_SOURCE} walkers, "
             "named in a column 'source'."
         ]
-    columns = _attribute_columns(walkers)
+    columns = values_by_attribute(walkers)
     for name in large:
         if differences := _differences(columns, sources == name, np.isin(sources, large) & (sources != name)):
             return [*walkers], [
@@ -61,7 +61,7 @@ def onto(base: Sequence[Walker], new: Sequence[Walker], what: str) -> tuple[list
     is_new = np.arange(len(both)) >= len(base)
     # Children and patients show in these two even where no attribute says who they are.
     measured = {"body size": body_size(stack).tolist(), "speed": [walker.speed_m_s for walker in both]}
-    if differences := _differences({**_attribute_columns(both), **measured}, is_new, ~is_new):
+    if differences := _differences({**values_by_attribute(both), **measured}, is_new, ~is_new):
         return [*new], (
             f"{what} keep their offset from the built-in set, because they differ from it in {differences}, "
             "and removing the offset would erase that difference."
@@ -75,11 +75,6 @@ def onto(base: Sequence[Walker], new: Sequence[Walker], what: str) -> tuple[list
         f"{what} were moved together onto the built-in set's mean. Differences among them are intact, but "
         "do not compare them with the built-in walkers."
     )
-
-
-def _attribute_columns(walkers: Sequence[Walker]) -> Columns:
-    rows = [walker.attributes for walker in walkers]
-    return {name: [row.get(name) for row in rows] for name in names_in(rows)}
 
 
 def _differences(columns: Columns, one: Bools, other: Bools) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from eigenwalker import mocap
 from eigenwalker.errors import EigenwalkerError, InvalidInputError
+from eigenwalker.mocap.files import TABLE_SUFFIXES
 from eigenwalker.sets.attributes import one_spelling
 from eigenwalker.sets.files import Folder, readable
 from eigenwalker.sets.manifest import (
@@ -25,7 +26,6 @@ from eigenwalker.sets.manifest import (
 from eigenwalker.spreadsheet import Table
 from eigenwalker.text import fold
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
 TABLE_NAMES = re.compile("manifest|participants|people|subjects|trials", re.IGNORECASE)
 # More tables than this in one folder are recordings, and only a telling name marks a manifest among them.
 MAX_TABLES_TRIED = 5

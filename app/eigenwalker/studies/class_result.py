@@ -7,15 +7,14 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import ConflictError
-from eigenwalker.gait.axis import fit_axis
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.result import rated_space
 from eigenwalker.rating.result_report import clips_json
 from eigenwalker.stats.ratings import Ratings, divide, totals
 from eigenwalker.stats.reliability import Reliability, reliability
 from eigenwalker.studies.attendance import Asked, Attendee
+from eigenwalker.traits.means import axis_through
 
 MIN_SHARED_WALKERS = 8
 CUES_NAMED = 3
@@ -77,15 +76,13 @@ def agreement(ratings: Ratings) -> Reliability | None:
 
 def class_axis(walker_set: WalkerSet, trait: ClassTrait, ratings: Ratings, needed: int) -> dict[str, Any]:
     """The axis of the walkers' means. ConflictError says why there is none yet."""
-    rated = np.flatnonzero(ratings.per_walker)
-    if len(rated) < needed:
-        raise ConflictError(f"The axis appears once {needed} walkers have a rating; {len(rated)} have one.")
-    space = rated_space(walker_set, trait.condition)
-    axis = fit_axis(space, rated, ratings.means[rated])
+    if (n_rated := np.count_nonzero(ratings.per_walker)) < needed:
+        raise ConflictError(f"The axis appears once {needed} walkers have a rating; {n_rated} have one.")
+    axis = axis_through(ratings.means, walker_set, trait.condition)
     return clips_json(axis) | {
         "low_label": trait.asked.low_label,
         "high_label": trait.asked.high_label,
         "loo_r": axis.loo_r,
         "p_value": axis.p_value,
-        "cues": [difference.words for difference in explain(space, axis.step).differences[:CUES_NAMED]],
+        "cues": [difference.words for difference in explain(axis.space, axis.step).differences[:CUES_NAMED]],
     }

@@ -9,11 +9,10 @@ from eigenwalker.arrays import Floats
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.attribute_axis import AttributeAxis, attribute_axis
 from eigenwalker.gait.axis import Method
-from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.conditions import Condition, rated_space
 from eigenwalker.gait.regression import correlations
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.rating.design import Design
-from eigenwalker.rating.result import rated_space
 from eigenwalker.stats.ratings import divide, totals
 from eigenwalker.studies.attendance import Attendee
 from eigenwalker.studies.true_sex import right_answers

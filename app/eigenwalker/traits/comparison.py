@@ -7,7 +7,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.axis import Axis
-from eigenwalker.rating.ratings import session_ratings
+from eigenwalker.rating.ratings import scale_ratings
 from eigenwalker.rating.sessions import Session
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.traits.catalogue import Trait
@@ -47,8 +47,6 @@ def compare_with_crowd(database: Database, session: Session, scale: int = 0) -> 
 
 def _own_means(database: Database, session: Session, scale: int) -> Floats:
     with database.read() as connection:
-        rows = [
-            row for row in session_ratings(connection, session.id) if row.scale == scale and not row.practice
-        ]
+        rows = scale_ratings(connection, session.id, scale)
     walkers, values = [row.walker for row in rows], [row.value for row in rows]
     return Ratings.from_long(walkers, [0] * len(rows), values, len(session.walker_set)).means

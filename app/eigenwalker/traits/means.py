@@ -12,9 +12,8 @@ from eigenwalker.arrays import Floats, Ints
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.axis import DEFAULT_METHOD, Axis, Method, fit_axis
-from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.conditions import Condition, rated_space
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.result import rated_space
 from eigenwalker.sets.store import load_set
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.traits.catalogue import Trait

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from eigenwalker.cli.commands.studies import opened_study
 from eigenwalker.cli.output import JsonFlag, print_json
 
 app = typer.Typer(name="observer", help="Run the Bayesian observer of the form lab.", no_args_is_help=True)
@@ -73,12 +74,8 @@ def analyse(
     """Set a study's answers beside the observer's, and save every table and figure."""
     from eigenwalker.exports.lab import save_all
     from eigenwalker.lab.study import read_study
-    from eigenwalker.sets.store import open_installation
-    from eigenwalker.studies.store import find_study
 
-    with open_installation() as database:
-        with database.read() as connection:
-            found = find_study(connection, code)
+    with opened_study(code) as (database, found):
         study = read_study(database, found)
     files = [str(path) for path in save_all(study, output, table_format, figure_format, threshold)]
     if as_json:

@@ -186,18 +186,18 @@ def axis(
     for each in axes:
         row = each.summary()
         accuracy = "{accuracy:.0%} ({errors} wrong; chance is {chance:.0%})" if each.fitted.levels else ""
-        typer.echo(f"{{information:15}}  {{loo_r:15.2f}}  {{p_value:6.4f}}  {accuracy}".format_map(row))
+        typer.echo(("{information:15}  {loo_r:15.2f}  {p_value:6.4f}  " + accuracy).format_map(row))
 
 
 @app.command()
 def publish(name: SetName) -> None:
     """Let anyone see a set's walkers and attributes. Names and files stay private."""
+    from eigenwalker.gait.walker_set import values_by_attribute
     from eigenwalker.sets import changes
-    from eigenwalker.sets.attributes import names_in
 
     with _opened(name) as (database, entry, walker_set):
         changes.publish(database, entry)
-    attributes = ", ".join(names_in(walker.attributes for walker in walker_set.walkers)) or "none"
+    attributes = ", ".join(values_by_attribute(walker_set.walkers)) or "none"
     typer.echo(f"{entry.name} is published, with these attributes: {attributes}.")
 
 

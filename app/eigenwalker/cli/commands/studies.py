@@ -1,10 +1,16 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from eigenwalker.cli.output import JsonFlag, print_json
 from eigenwalker.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from eigenwalker.db.database import Database
+    from eigenwalker.studies.store import Study
 
 app = typer.Typer(name="studies", help="Make and manage studies.", no_args_is_help=True)
 
@@ -12,6 +18,17 @@ Code = Annotated[str, typer.Argument(help="The study's code.")]
 Owner = Annotated[
     str | None, typer.Option(help="An account's name. Without one, every researcher here owns the study.")
 ]
+
+
+@contextmanager
+def opened_study(code: str) -> Iterator[tuple["Database", "Study"]]:
+    from eigenwalker.sets.store import open_installation
+    from eigenwalker.studies.store import find_study
+
+    with open_installation() as database:
+        with database.read() as connection:
+            study = find_study(connection, code)
+        yield database, study
 
 
 @app.command()
@@ -77,21 +94,16 @@ def list_all(as_json: JsonFlag = False) -> None:
 @app.command()
 def export(code: Code) -> None:
     """Print a study's file, from which `studies create` makes the same study."""
-    from eigenwalker.sets.store import open_installation
     from eigenwalker.studies.definition import write_definition
-    from eigenwalker.studies.store import find_study
 
-    with open_installation() as database, database.read() as connection:
-        typer.echo(write_definition(find_study(connection, code).definition), nl=False)
+    with opened_study(code) as (_, study):
+        typer.echo(write_definition(study.definition), nl=False)
 
 
 def _set_open(code: str, is_open: bool) -> None:
-    from eigenwalker.sets.store import open_installation
-    from eigenwalker.studies.store import find_study, switch
+    from eigenwalker.studies.store import switch
 
-    with open_installation() as database:
-        with database.read() as connection:
-            study = find_study(connection, code)
+    with opened_study(code) as (database, study):
         switch(database, study, is_open=is_open)
     typer.echo(f"{study.code} is {'open' if is_open else 'closed'}.")
 
@@ -111,11 +123,7 @@ def close(code: Code) -> None:
 @app.command()
 def erase(code: Code, participant: Annotated[str, typer.Argument(help="A recruitment identifier.")]) -> None:
     """Delete a participant's sessions and ratings."""
-    from eigenwalker.sets.store import open_installation
     from eigenwalker.studies.participants import erase_participant
-    from eigenwalker.studies.store import find_study
 
-    with open_installation() as database:
-        with database.read() as connection:
-            study = find_study(connection, code)
+    with opened_study(code) as (database, study):
         typer.echo(f"Sessions erased: {erase_participant(database, study, participant)}.")

@@ -1,5 +1,5 @@
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -19,12 +19,10 @@ Study = Annotated[
 Group = Annotated[list[str], typer.Option(metavar="FILTER=VALUE", help="Such as sex=female. Repeatable.")]
 
 
-@contextmanager
-def _atlas(**filters: Any) -> Iterator["Atlas"]:
+def _atlas(**filters: Any) -> AbstractContextManager["Atlas"]:
     from eigenwalker.traits.atlas import open_atlas
 
-    with open_atlas(**filters) as atlas:
-        yield atlas
+    return open_atlas(**filters)
 
 
 def _labelled(atlas: "Atlas", as_json: bool, result: dict[str, Any]) -> bool:
