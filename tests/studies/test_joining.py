@@ -14,11 +14,11 @@ from eigenwalker.db.tables.rating import sessions
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.studies.recruitment import Recruitment, fill_in, from_link
 from tests.support.command import run
+from tests.support.databases import on_sqlite
 from tests.support.server import Server, environment
 from tests.support.studies import STUDIES, make_study
 from tests.support.visits import MOOD, Visit
 
-sqlite_only = pytest.mark.parametrize("settings", ["sqlite"], indirect=True)
 SHORT = {"views": [0], "walkers_each": 3}
 SEX = {walker.id: walker.attributes.get("sex") for walker in built_in().walkers}
 
@@ -55,7 +55,7 @@ def test_300_people_joining_at_once_through_three_workers_are_dealt_exactly_even
     assert list(Counter(cell for cell in cells if cell[2]).values()) == [10] * 18
 
 
-@sqlite_only
+@on_sqlite
 def test_the_mood_template_counterbalances_three_blocks_of_all_walkers(client, owner, database):
     code = make_study(client, owner)
     visits = [Visit(client, study=code.lower()) for _ in range(6)]
@@ -88,7 +88,16 @@ def test_a_repeated_identifier_gets_a_new_flagged_session_outside_the_balancing(
     assert flags == [(False, False), (True, True), (False, False)]
 
 
-@sqlite_only
+def test_a_retry_with_its_own_token_gets_the_same_session_and_no_other_token_does(client, owner, database):
+    joining = {"study": make_study(client, owner), "participant": "abc", "consent": True}
+    first, retry = (Visit(client, **joining, token="a" * 32) for _ in range(2))
+    assert (retry.started, first.token) == (first.started, "a" * 32)
+    assert Visit(client, **joining, token="b" * 32).id != first.id
+    assert [repeated for (repeated,) in stored(database, "repeated")] == [False, True]
+    assert client.post("/api/v1/sessions", json=joining | {"token": "short"}).json()["field"] == "token"
+
+
+@on_sqlite
 def test_only_what_the_study_asks_for_is_stored(client, owner, database):
     code = make_study(client, owner, demographics=["age"])
     device = {"refresh_hz": 120, "pixel_ratio": 2, "viewport_width": 360, "viewport_height": 740}
@@ -96,7 +105,7 @@ def test_only_what_the_study_asks_for_is_stored(client, owner, database):
     assert stored(database, "age", "sex", "country", "device") == [(30, None, None, device)]
 
 
-@sqlite_only
+@on_sqlite
 def test_a_free_choice_needs_a_scale_and_a_fixed_scale_cannot_be_replaced(client, owner):
     free = make_study(client, owner, "own")
     refused = client.post("/api/v1/sessions", json={"study": free})
@@ -105,7 +114,7 @@ def test_a_free_choice_needs_a_scale_and_a_fixed_scale_cannot_be_replaced(client
     assert Visit(client, study=make_study(client, owner, "calm"), **MOOD).started["attribute"] == "Calm"
 
 
-@sqlite_only
+@on_sqlite
 def test_a_closed_study_admits_nobody_but_lets_its_participants_finish(client, owner, database):
     code = make_study(client, owner)
     assert "I agree" in client.get(f"/join/{code}?PROLIFIC_PID=a").text
@@ -137,7 +146,7 @@ def test_the_completion_code_and_redirect_come_only_with_the_last_rating(client,
     assert '"participant":"a&b"' in listed and '"finished":true' in listed
 
 
-@sqlite_only
+@on_sqlite
 def test_a_sex_judgement_is_scored_on_the_server_without_its_practice(client, owner):
     visit = Visit(client, study=make_study(client, owner, "sex", views=[0], practice_trials=2))
     assert all(set(trial) == {"walker", "view", "scale", "practice"} for trial in visit.trials)
@@ -148,7 +157,7 @@ def test_a_sex_judgement_is_scored_on_the_server_without_its_practice(client, ow
     assert visit.get("/completion").json()["percent_correct"] == 100 * (1 - 5 / (len(right) - 2))
 
 
-@sqlite_only
+@on_sqlite
 def test_hidden_results_close_the_axis_routes(client, owner):
     code = make_study(client, owner, "sex", views=[0], shows_result=False)
     visit = Visit(client, study=code)
@@ -179,7 +188,7 @@ def test_each_platforms_placeholder_is_filled_in(placeholder):
     assert fill_in(address + placeholder, Recruitment(participant="12 3")) == address + "12%203"
 
 
-@sqlite_only
+@on_sqlite
 def test_exports_hold_only_consenting_sessions_and_identifiers_only_on_request(client, owner):
     code = make_study(client, owner)
     for consent, value in ((True, 1), (True, 2), (False, 3)):

@@ -278,3 +278,18 @@ def test_the_home_and_account_pages_are_usable_and_a_token_is_shown_once(page, s
     click(page, "Revoke Script")
     expect(page.get_by_label("Your new token")).to_have_count(0)
     assert server.client.get(STUDIES, headers=headers).status_code == 401
+
+
+def test_joining_again_after_a_lost_reply_is_not_a_repeat(page, server, account):
+    code = make_study(server.client, account, **SHORT)
+    page.goto(f"{server.url}/join/{code}?PROLIFIC_PID=abc")
+    page.route("**/api/v1/sessions", lambda route: (route.fetch(), route.abort()), times=1)
+    click(page, "I agree")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
+    page.reload()
+    click(page, "I agree", "Go on")
+    expect(page.locator("#pass")).to_have_text("from the front")
+    rate(page, 1, 2, 3)
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
+    assert progress(server, account, code)["answered"] == [3]
+    assert page.evaluate("Object.keys(localStorage).filter((key) => key.includes('joining'))") == []

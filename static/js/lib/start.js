@@ -3,6 +3,7 @@
 import { ApiError, messageOf, request } from "./api.js";
 import { find } from "./dom.js";
 import { describeDevice, goWithToken, remember } from "./sessions.js";
+import { browserStore } from "./storage.js";
 
 /** @type {Record<string, string>} */
 const FIELD_NAMES = { attribute: "The trait", low_label: "One end", high_label: "The other end" };
@@ -24,7 +25,9 @@ export const enrolmentKey = (code, participant) => `${code}/${participant?.toLow
 /** @param {import("../rate/run.js").Session} session */
 export function rememberSession({ id, token, scales, study }) {
   const title = study?.title ?? scales[0].attribute;
-  remember({ id, token, title, study: study && enrolmentKey(study.code, study.participant) });
+  const key = study && enrolmentKey(study.code, study.participant);
+  remember({ id, token, title, study: key });
+  if (key) browserStore.set(`joining.${key}`, undefined);
 }
 
 /** @param {import("../rate/run.js").Session} session */
@@ -33,9 +36,9 @@ export const pageOf = ({ id, task }) => (task === "form" ? `/lab/run/${id}` : `/
 /**
  * On submit, starts a session from the form's fields and goes to its first trial.
  * @param {HTMLFormElement} form It has a `#problem` element and a submit button.
- * @param {Record<string, unknown>} [extra] More fields of the request.
+ * @param {() => Record<string, unknown>} [extra] More fields of the request.
  */
-export function startOnSubmit(form, extra = {}) {
+export function startOnSubmit(form, extra = () => ({})) {
   const device = describeDevice();
   const submit = find("[type=submit]", HTMLButtonElement, form);
   addEventListener("pageshow", () => (submit.disabled = false));
@@ -46,7 +49,7 @@ export function startOnSubmit(form, extra = {}) {
     const { consent, age, sex, country, ...scale } = Object.fromEntries(new FormData(form));
     const person = consent && { age: Number(age) || null, sex: sex || null, country: country || null };
     try {
-      const body = { ...scale, ...person, consent: Boolean(consent), device: await device, ...extra };
+      const body = { ...scale, ...person, consent: Boolean(consent), device: await device, ...extra() };
       const session = await request("/api/v1/sessions", { method: "POST", body });
       rememberSession(session);
       goWithToken(pageOf(session), session.token);

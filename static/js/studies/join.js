@@ -5,6 +5,7 @@ import "../lib/outbox.js"; // Sends what a closed tab left behind.
 import { askWhoIsHere } from "../lib/returning.js";
 import { rememberedSessions } from "../lib/sessions.js";
 import { enrolmentKey, startOnSubmit } from "../lib/start.js";
+import { browserStore } from "../lib/storage.js";
 
 const joining = pageData();
 const form = find("#start", HTMLFormElement);
@@ -16,4 +17,14 @@ askWhoIsHere(theirs, form);
 // Under the same identifier, starting again would only give a session that does not count.
 find("#someone-else", HTMLButtonElement).hidden = Boolean(joining.participant);
 
-if (form.querySelector("[type=submit]")) startOnSubmit(form, joining);
+/** If the reply to a join is lost, the same token gets that session again, not one flagged as repeated. */
+function tokenForRetries() {
+  const random = () => [...crypto.getRandomValues(new Uint8Array(24))].map((byte) => byte.toString(16).padStart(2, "0"));
+  const token = browserStore.get(`joining.${key}`) ?? random().join("");
+  browserStore.set(`joining.${key}`, token);
+  return token;
+}
+
+if (form.querySelector("[type=submit]")) {
+  startOnSubmit(form, () => (joining.participant ? { ...joining, token: tokenForRetries() } : joining));
+}
