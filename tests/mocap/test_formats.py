@@ -228,3 +228,11 @@ def test_a_damaged_file_is_fitted_or_refused_but_never_crashes(tmp_path, sound_f
     except EigenwalkerError:
         return
     assert np.isfinite(fit.coefficients).all()
+
+
+def test_bvh_position_channels_left_at_zero_keep_the_offset(tmp_path):
+    channels = "CHANNELS 4 Xposition Yposition Zposition Zrotation"
+    joints = f"ROOT A\n{{\nOFFSET 0 0 0\n{channels}\nJOINT B\n{{\nOFFSET 2 0 0\n{channels}\n}}\n}}"
+    frames = "0 5 0 90 0 0 0 0\n" * 1500  # More than are computed at once.
+    (tmp_path / "a.bvh").write_text(f"HIERARCHY\n{joints}\nMOTION\nFrames: 1500\nFrame Time: 0.01\n{frames}")
+    np.testing.assert_allclose(mocap.read(tmp_path / "a.bvh").points[:, 1], [[0, 7, 0]] * 1500, atol=1e-5)

@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.mocap.formats.kinematics import IDENTITY, Rotations, applied, turned
+from eigenwalker.mocap.formats.kinematics import IDENTITY, Rotations, applied, composed, turned
 from eigenwalker.mocap.formats.text import read_text, split_lines
 from eigenwalker.mocap.recording import Options, Recording, check_complete, check_size
 
@@ -16,6 +16,7 @@ MOTION = re.compile(
     r"\bMOTION\s{1,99}Frames ?:\s{0,99}(\d{1,12})\s{1,99}Frame ?Time ?:\s{0,99}(\S+)", re.IGNORECASE
 )
 MAX_HIERARCHY_CHARACTERS = 1_000_000
+FRAMES_AT_ONCE = 1024
 STATEMENT = re.compile(r"[{}]|[^\s{}][^\r\n{}]*")
 CHANNELS = ("xposition", "yposition", "zposition", "xrotation", "yrotation", "zrotation")
 # Bones that only the CMU database's skeleton has. Its unit is an inch divided by 0.45.
@@ -105,21 +106,34 @@ def _frames(text: str, n_announced: int, n_channels: int, n_joints: int) -> Floa
 
 def _positions(joints: list[Joint], values: Floats) -> Floats:
     positions = np.empty((len(joints), 3, values.shape[1]))
-    radians = values * (np.pi / 180)
-    last_child = {joint.parent: index for index, joint in enumerate(joints)}
-    rotations: dict[int | None, Rotations] = {None: IDENTITY}
     for index, joint in enumerate(joints):
-        shift = joint.offset[:, None]
+        positions[index] = joint.offset[:, None]
         # Position channels take the place of the offset, unless the program left them at zero.
         moved = {channel: column for channel, column in joint.columns.items() if channel < 3}
-        if moved and (position := values[list(moved.values())]).any():
-            shift = np.repeat(shift, values.shape[1], axis=1)
-            shift[list(moved)] = position
-        origin = 0 if joint.parent is None else positions[joint.parent]
-        positions[index] = origin + applied(rotations[joint.parent], shift)
-        if index in last_child:
-            turns = [(c - 3, radians[column]) for c, column in joint.columns.items() if c >= 3]
-            rotations[index] = turned(rotations[joint.parent], turns)
-        if index == last_child[joint.parent]:
-            del rotations[joint.parent]
+        if moved and (shift := values[list(moved.values())]).any():
+            positions[index, list(moved)] = shift
+    for start in range(0, values.shape[1], FRAMES_AT_ONCE):
+        frames = slice(start, start + FRAMES_AT_ONCE)
+        rotations, points = _own_rotations(joints, values[:, frames]), positions[..., frames]
+        for index, joint in enumerate(joints):
+            if joint.parent is not None:
+                points[index] = points[joint.parent] + applied(rotations[joint.parent], points[index])
+                if index in rotations:
+                    rotations[index] = composed(rotations[joint.parent], rotations[index])
     return positions.transpose(2, 0, 1)
+
+
+def _own_rotations(joints: list[Joint], values: Floats) -> dict[int, Rotations]:
+    """The turn of each joint that has children. Those with one order of axes are computed together."""
+    by_order: dict[tuple[int, ...], list[int]] = {}
+    for index in {joint.parent for joint in joints if joint.parent is not None}:
+        by_order.setdefault(tuple(c for c in joints[index].columns if c >= 3), []).append(index)
+    rotations: dict[int, Rotations] = {}
+    for order, indices in by_order.items():
+        degrees = [(c - 3, values[[joints[index].columns[c] for index in indices]].ravel()) for c in order]
+        together = turned(IDENTITY, [(axis, angles * (np.pi / 180)) for axis, angles in degrees])
+        each = np.broadcast_to(together, (3, 3, len(indices) * values.shape[1])).reshape(
+            3, 3, len(indices), -1
+        )
+        rotations.update(zip(indices, each.transpose(2, 0, 1, 3), strict=True))
+    return rotations

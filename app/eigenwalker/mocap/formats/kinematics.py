@@ -29,8 +29,8 @@ def turned(rotation: Rotations, turns: Iterable[tuple[int, Floats]]) -> Rotation
 
 def applied(rotation: Rotations, vector: Floats) -> Floats:
     """Rotates vectors of shape (3, frames) or (3, 1)."""
-    return np.asarray((rotation * vector.astype(np.float32)).sum(axis=1), np.float64)
+    return np.asarray(np.einsum("ijf,jf->if", rotation, vector.astype(np.float32)), np.float64)
 
 
 def composed(first: Rotations, second: Rotations) -> Rotations:
-    return np.asarray((first[:, :, None] * second).sum(axis=1))
+    return np.asarray(np.einsum("ijf,jkf->ikf", first, second))
