@@ -23,6 +23,7 @@ TINY = 1e-12
 # An array over all models takes 14 kB a walker, and leaving one out needs several.
 WALKERS_AT_ONCE = 100
 ALL = slice(None)
+SMALL_RIDGE = 200  # Rated walkers. A ridge regression on 1,000 takes 10 MB.
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,10 +127,9 @@ class BayesianRidge:
         )
 
     @staticmethod
-    @lru_cache(maxsize=4)
     def shared(prior: Prior, rated: tuple[int, ...]) -> "BayesianRidge":
         """Cached: an axis and its verdict need the same one, and so do all who rate the whole set."""
-        return BayesianRidge(prior, np.array(rated))
+        return (_small_ridges if len(rated) <= SMALL_RIDGE else _large_ridge)(prior, rated)
 
     def _cue_residuals(self, bins: slice = ALL, walkers: slice = ALL) -> Floats:
         """What the blend leaves of each cue."""
@@ -188,3 +188,10 @@ class BayesianRidge:
         peak = logs.max(axis=(0, 1))
         logs -= peak
         return np.asarray(peak + np.log(np.exp(logs, out=logs).sum(axis=(0, 1))), dtype=np.float64)
+
+
+def _ridge(prior: Prior, rated: tuple[int, ...]) -> BayesianRidge:
+    return BayesianRidge(prior, np.array(rated))
+
+
+_small_ridges, _large_ridge = lru_cache(maxsize=4)(_ridge), lru_cache(maxsize=1)(_ridge)

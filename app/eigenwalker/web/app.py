@@ -6,10 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
-from anyio import to_thread
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
-from threadpoolctl import threadpool_limits
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
@@ -26,10 +24,9 @@ from eigenwalker.web.guard import Guard
 from eigenwalker.web.rate_limits import RateLimits
 from eigenwalker.web.refusals import Refusal, install_refusals
 from eigenwalker.web.routes import ratings
+from eigenwalker.web.threads import limit_threads
 
 SWEEP_EVERY_S = 3600
-# Python runs one at a time anyway, and each brings its own heap and database connection.
-PAGE_THREADS = 8
 
 
 async def _sweep(database: Database) -> None:
@@ -44,9 +41,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        # The matrices are small, and spinning BLAS threads would take the cores from other requests.
-        threadpool_limits(1)
-        to_thread.current_default_thread_limiter().total_tokens = PAGE_THREADS
+        limit_threads()
         with open_installation(settings) as database:
             with database.read() as connection:
                 simulated = is_simulated(connection)
