@@ -1,14 +1,14 @@
 """Analyses as text for a terminal, as JSON and as figures."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
-from rich.cells import cell_len
 
+from eigenwalker.cli.grid import number_row, print_grid
 from eigenwalker.cli.output import print_json
 from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_means
 from eigenwalker.exports.figures import Drawing, save_figures, shorten
@@ -70,7 +70,7 @@ class Report:
         _print_facts(source)
         rows = (
             [
-                *line(
+                *number_row(
                     "{trait} ({low_label}–{high_label})".format_map(trait),
                     map(trait.get, ("icc_2_1", "icc_2_k", "alpha", "split_half")),
                 ),
@@ -111,12 +111,14 @@ def _print_factors(source: Source, analysis: FactorAnalysis) -> None:
     observed, chance = analysis.scree
     typer.echo(f"\nParallel analysis finds {analysis.suggested} above chance.")
     shown = range(min(len(observed), max(analysis.suggested, len(analysis.names)) + 3))
-    print_grid(["", "Eigenvalue", "Chance"], [line(str(i + 1), [observed[i], chance[i]]) for i in shown])
+    print_grid(
+        ["", "Eigenvalue", "Chance"], [number_row(str(i + 1), [observed[i], chance[i]]) for i in shown]
+    )
 
     method = "Principal components" if analysis.method == "components" else "Common factors"
     typer.echo(f"\n{method}, {'unrotated' if analysis.rotation == 'none' else analysis.rotation}:")
     rows = [
-        line(analysis.traits[i], [*analysis.loadings[i], analysis.communalities[i]])
+        number_row(analysis.traits[i], [*analysis.loadings[i], analysis.communalities[i]])
         for i in analysis.trait_order
     ]
     shares = [*analysis.explained_variance, analysis.explained_variance.sum()]
@@ -125,7 +127,7 @@ def _print_factors(source: Source, analysis: FactorAnalysis) -> None:
     )
     if analysis.rotation == "promax":
         typer.echo("\nCorrelations between them:")
-        print_grid(["", *analysis.names], map(line, analysis.names, analysis.factor_correlations))
+        print_grid(["", *analysis.names], map(number_row, analysis.names, analysis.factor_correlations))
     for note in analysis.notes:
         typer.echo(f"Note: {shorten(note, 300)}")
 
@@ -134,10 +136,10 @@ def print_reliability(source: Source, result: Reliability) -> None:
     _print_facts(source)
     k = f"{result.raters_per_walker:.1f}".removesuffix(".0")
     rows = [
-        line("ICC(2,1), one rater", [result.icc_2_1]),
-        line(f"ICC(2,k), the mean of {k} raters", [result.icc_2_k]),
-        line("Cronbach's alpha", [result.alpha]),
-        line("Split-half", [result.split_half]),
+        number_row("ICC(2,1), one rater", [result.icc_2_1]),
+        number_row(f"ICC(2,k), the mean of {k} raters", [result.icc_2_k]),
+        number_row("Cronbach's alpha", [result.alpha]),
+        number_row("Split-half", [result.split_half]),
     ]
     typer.echo()
     print_grid([f"{result.n_ratings:,} ratings by {result.n_raters:,} raters", ""], rows)
@@ -164,16 +166,3 @@ def _text(fact: object) -> str:
     if isinstance(fact, Mapping):
         return ", ".join(f"{key} ({_text(value)})" for key, value in fact.items())
     return ", ".join(fact) if isinstance(fact, list) else str(fact)
-
-
-def line(name: str, values: Iterable[float | None]) -> list[str]:
-    return [shorten(name, 48), *("undefined" if value is None else f"{value:z.3f}" for value in values)]
-
-
-def print_grid(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """Never wrapped or cut to the terminal's width, so that no digit is lost in a pipe."""
-    lines = [header, *rows]
-    first, *widths = (max(map(cell_len, column)) for column in zip(*lines, strict=True))
-    for name, *cells in lines:
-        numbers = (cell.rjust(width + 2) for cell, width in zip(cells, widths, strict=True))
-        typer.echo(f"{name}{' ' * (first - cell_len(name))}{''.join(numbers)}".rstrip())

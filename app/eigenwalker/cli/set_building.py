@@ -12,7 +12,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from eigenwalker import mocap
 from eigenwalker.accounts.researchers import find_researcher
-from eigenwalker.exports.formats import replacing
+from eigenwalker.exports.replacing import replacing
 from eigenwalker.exports.set_report import report_html
 from eigenwalker.sets import archive, changes
 from eigenwalker.sets.building import Built, Recipe, anonymous, build

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import typer
 
-from eigenwalker.cli.analysis_report import line, print_grid, print_reliability
+from eigenwalker.cli.analysis_report import print_reliability
+from eigenwalker.cli.grid import number_row, print_grid
 from eigenwalker.exports.figures import shorten
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.curation import Change
@@ -45,7 +46,10 @@ def _print_summary(report: TraitReport, heading: str) -> None:
 def print_report(report: TraitReport) -> None:
     _print_summary(report, report.trait.title)
     rows = (
-        [*line(row["walker"], map(row.get, ("mean", "low", "high", "adjusted", "sd"))), str(row["n_raters"])]
+        [
+            *number_row(row["walker"], map(row.get, ("mean", "low", "high", "adjusted", "sd"))),
+            str(row["n_raters"]),
+        ]
         for row in report.walkers()
     )
     print_grid(["Walker", "Mean", "95% from", "to", "Adjusted", "SD", "Raters"], rows)
@@ -54,13 +58,16 @@ def print_report(report: TraitReport) -> None:
 def print_comparison(comparison: GroupComparison) -> None:
     for name, group in (("A", comparison.a), ("B", comparison.b)):
         _print_summary(group, f"Group {name} on {group.trait.title}")
-    correlations = [line("Adjusted means", [comparison.means_r]), line("Axes", [comparison.axes_r])]
+    correlations = [
+        number_row("Adjusted means", [comparison.means_r]),
+        number_row("Axes", [comparison.axes_r]),
+    ]
     print_grid(["A with B", "r"], correlations)
     if comparison.n_in_both:
         typer.echo(f"Raters in both groups: {comparison.n_in_both:,}, so the differences have no intervals.")
     typer.echo()
     columns = ("mean_a", "mean_b", "difference", "low", "high")
-    rows = (line(row["walker"], map(row.get, columns)) for row in comparison.walkers())
+    rows = (number_row(row["walker"], map(row.get, columns)) for row in comparison.walkers())
     print_grid(["Walker", "A", "B", "A - B", "95% from", "to"], rows)
 
 

@@ -2,7 +2,8 @@
 
 from eigenwalker.exports.pooled.columns import HIGH_LABEL, LOW_LABEL, N_RATERS, TRAIT, TRAIT_ID, WALKER
 from eigenwalker.exports.tables import FILTERS, SIMULATED, Column, Table
-from eigenwalker.traits.factors import TraitFactors, distinct_names
+from eigenwalker.traits.catalogue import distinct_names
+from eigenwalker.traits.factors import TraitFactors
 
 
 def factor_tables(found: TraitFactors) -> dict[str, Table]:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eigenwalker.errors import InvalidInputError
+from eigenwalker.exports.replacing import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -68,8 +69,8 @@ def save_figures(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, draw in drawings.items():
-        content = render_figure(draw, format, simulated=simulated, caption=caption)
-        (folder / f"{name}.{format}").write_bytes(content)
+        with replacing(folder / f"{name}.{format}") as file:
+            file.write(render_figure(draw, format, simulated=simulated, caption=caption))
 
 
 def shorten(label: str, limit: int = 32) -> str:

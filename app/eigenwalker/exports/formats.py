@@ -1,8 +1,6 @@
 """The file formats of a table, and saving one."""
 
-import os
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,6 +9,7 @@ from typing import IO
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.binary_formats import write_parquet, write_spss, write_xlsx
 from eigenwalker.exports.dataset import write_dataset
+from eigenwalker.exports.replacing import replacing
 from eigenwalker.exports.tables import Table
 from eigenwalker.exports.text_formats import write_csv, write_excel_csv, write_json
 
@@ -65,22 +64,3 @@ def save(table: Table, path: str | Path, format: str | None = None) -> None:
     write = find_format(format or path.suffix.removeprefix(".")).write
     with replacing(path) as file:
         write(table, file)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the path's place only once it is complete, so a failure spoils no earlier export."""
-    if not path.parent.is_dir():
-        raise InvalidInputError(f"The folder {path.parent} does not exist.", field="output")
-    if path.exists() and not path.is_file():  # A pipe or a device is written to, never replaced.
-        with path.open("wb") as file:
-            yield file
-        return
-    path = path.resolve()
-    partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

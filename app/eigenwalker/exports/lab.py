@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from eigenwalker.errors import InvalidInputError, NotFoundError
 from eigenwalker.exports.figures import MEDIA_TYPES, check_figure_format, render_figure
-from eigenwalker.exports.formats import find_format, replacing
+from eigenwalker.exports.formats import find_format
 from eigenwalker.exports.lab_figures import draw_conditions, draw_images, draw_staircases
 from eigenwalker.exports.lab_images import Threshold, animation
 from eigenwalker.exports.lab_tables import lab_tables
+from eigenwalker.exports.replacing import replacing
 from eigenwalker.form.results import Group
 from eigenwalker.lab.study import FormStudy
 

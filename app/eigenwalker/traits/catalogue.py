@@ -1,7 +1,7 @@
 """From the scales that people typed to traits: what pools with what, in which direction, under what name."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -176,3 +176,14 @@ def find_trait(pool: Pool, id_or_name: str) -> Trait:
             f"{len(named)} traits are named {id_or_name!r}; give an id: {choices}.", field="trait"
         )
     return named[0]
+
+
+def distinct_names(traits: Sequence[Trait], taken: Collection[str] = ()) -> list[str]:
+    """Each trait's name; with its labels, and then its id, only where that is needed to tell it apart."""
+    names = [trait.name for trait in traits]
+    for longer in ([trait.title for trait in traits], [f"{trait.title} {trait.id}" for trait in traits]):
+        counts = Counter(map(fold, [*names, *taken]))
+        names = [
+            name if counts[fold(name)] == 1 else other for name, other in zip(names, longer, strict=True)
+        ]
+    return names

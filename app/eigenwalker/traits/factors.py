@@ -25,7 +25,7 @@ from eigenwalker.stats.factors import (
     analyse_factors,
 )
 from eigenwalker.text import Line, fold
-from eigenwalker.traits.catalogue import Trait, list_traits
+from eigenwalker.traits.catalogue import Trait, distinct_names, list_traits
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.means import axis_through, trait_matrix
 from eigenwalker.traits.pool import Pool, open_pool
@@ -117,17 +117,6 @@ class TraitFactors:
                 for factor in self.factors
             ],
         }
-
-
-def distinct_names(traits: Sequence[Trait], taken: Collection[str] = ()) -> list[str]:
-    """Each trait's name; with its labels, and then its id, only where that is needed to tell it apart."""
-    names = [trait.name for trait in traits]
-    for longer in ([trait.title for trait in traits], [f"{trait.title} {trait.id}" for trait in traits]):
-        counts = Counter(map(fold, [*names, *taken]))
-        names = [
-            name if counts[fold(name)] == 1 else other for name, other in zip(names, longer, strict=True)
-        ]
-    return names
 
 
 def trait_factors(pool: Pool, options: FactorOptions) -> TraitFactors:

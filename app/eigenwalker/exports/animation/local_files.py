@@ -13,7 +13,7 @@ from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.animation.batch import batch_files, batch_zip
 from eigenwalker.exports.animation.order import AVERAGE, Item, Order, Sources
 from eigenwalker.exports.animation.render import FORMATS
-from eigenwalker.exports.formats import replacing
+from eigenwalker.exports.replacing import replacing
 from eigenwalker.gait.walker import N_COEFFICIENTS
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.spreadsheet import decode, read_file

@@ -9,16 +9,16 @@ from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.dataset import write_dataset
-from eigenwalker.exports.formats import Format, find_format, replacing
+from eigenwalker.exports.formats import Format, find_format
 from eigenwalker.exports.pooled.ratings import ratings_table
 from eigenwalker.exports.pooled.sessions import sessions_table
 from eigenwalker.exports.pooled.traits import axes_table, means_table, reliability_table, wide_table
 from eigenwalker.exports.pooled.walkers import walkers_table
+from eigenwalker.exports.replacing import replacing
 from eigenwalker.exports.tables import Table, codebook
 from eigenwalker.sets.store import open_installation
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import NO_FILTERS, Pool, open_pool
-from eigenwalker.validation import refusing_invalid
 
 DATASET, CODEBOOK = "dataset", "codebook"
 DESCRIPTION = "Ratings of point-light walkers, collected with Eigenwalker from people who consented."
@@ -127,8 +127,7 @@ def export(
 ) -> None:
     """Exports from the installation that the environment names. The extension picks the format."""
     path = Path(path)
-    with refusing_invalid():
-        chosen = Filters.model_validate(filters)
+    chosen = NO_FILTERS.with_changes(**filters)
     wanted = Export(content, format or path.suffix.removeprefix("."), chosen, None, identifiers, practice)
     with open_installation() as database:
         wanted.save(database, path)

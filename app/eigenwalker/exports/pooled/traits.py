@@ -11,8 +11,7 @@ from eigenwalker.exports.pooled import columns
 from eigenwalker.exports.tables import FILTERS, SIMULATED, Column, Table
 from eigenwalker.sets.store import load_set
 from eigenwalker.stats.reliability import TARGET, reliability, walker_means
-from eigenwalker.traits.catalogue import Trait, list_traits
-from eigenwalker.traits.factors import distinct_names
+from eigenwalker.traits.catalogue import Trait, distinct_names, list_traits
 from eigenwalker.traits.means import crowd_axis, read_traits, trait_matrix
 from eigenwalker.traits.pool import Pool
 
