@@ -13,12 +13,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.cues import Cues, cue_families, odd_traits
+from benchmarks.measuring import print_table
 from eigenwalker.arrays import Ints
+from eigenwalker.gait import regression
 from eigenwalker.gait.axis import Method, fit_axis
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.order import OPENING, informative_order, openings
-from eigenwalker.gait.regression import BayesianRidge, correlations
+from eigenwalker.gait.regression import correlations
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.verdict import judge
@@ -39,9 +41,8 @@ HABITS: dict[str, Callable[[Rng], Ints]] = {
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    print(f"\n## {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+    print(f"### {title}\n")
+    print_table(header, rows)
 
 
 def visit(space: Space, rng: Rng, informative: bool = True) -> Ints:
@@ -98,7 +99,8 @@ def milliseconds(space: Space, n_rated: int, method: Method) -> list[str]:
     rater = SimulatedRater.random(measure(space.coefficients), rng, 0.1)
     times = []
     for _ in range(9):
-        BayesianRidge.shared.cache_clear()
+        regression._small_ridges.cache_clear()
+        regression._large_ridge.cache_clear()
         order = informative_order(space, rng, n_rated)
         values = rater.rate(order, rng)
         start = time.process_time()
@@ -150,7 +152,7 @@ def main() -> None:
         rows += [[name, f"`{method}`", *step_lengths(space, raters, method)] for method in METHODS]
     show("Steps that keep a walker at α = ±6", ["Ratings", "Method", "Full length", "Shortest"], rows)
     shares = np.bincount(openings(space).ravel()) / len(openings(space))
-    print(f"\nThe least shown walker is among the first 20 in {shares.min():.1%} of visits.")
+    print(f"The least shown walker is among the first 20 in {shares.min():.1%} of visits.\n")
 
     fooled = {name: n_fooled(space, habit, options.clickers) for name, habit in HABITS.items()}
     rows = [[name, f"{n} of {options.clickers}", f"{n / options.clickers:.1%}"] for name, n in fooled.items()]

@@ -4,7 +4,6 @@ import importlib
 import io
 import subprocess
 import sys
-import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,6 +14,7 @@ import numpy as np
 import pandas as pd
 from statsmodels.multivariate.factor import Factor
 
+from benchmarks.measuring import print_table, seconds
 from eigenwalker.arrays import Floats
 from eigenwalker.spreadsheet import read_table
 from eigenwalker.stats.factors import analyse_factors
@@ -38,9 +38,7 @@ def _milliseconds(work: Work) -> float:
     """The fastest of at least two runs."""
     times: list[float] = []
     while len(times) < 2 or sum(times) < SECONDS_A_CASE:
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
+        times.append(seconds(work))
     return 1000 * min(times)
 
 
@@ -112,17 +110,18 @@ def _cases(folder: Path) -> Iterator[Case]:
     )
 
 
+def _row(name: str, work: Work, other: str, other_work: Work | None) -> list[str]:
+    ours = _milliseconds(work)
+    if other_work is None:
+        return [name, f"{ours:,.1f}", "pingouin refuses missing cells", "", ""]
+    theirs = _milliseconds(other_work)
+    return [name, f"{ours:,.1f}", other, f"{theirs:,.1f}", f"{theirs / ours:.1f}"]
+
+
 def main() -> None:
-    print("| Task | Eigenwalker, ms | Alternative | Its ms | Its time ÷ ours |")
-    print("| --- | ---: | --- | ---: | ---: |")
+    header = ["Task", "Eigenwalker, ms", "Alternative", "Its ms", "Its time ÷ ours"]
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        for name, work, other, other_work in _cases(Path(folder)):
-            ours = _milliseconds(work)
-            if other_work is None:
-                print(f"| {name} | {ours:,.1f} | pingouin refuses missing cells | | |")
-            else:
-                theirs = _milliseconds(other_work)
-                print(f"| {name} | {ours:,.1f} | {other} | {theirs:,.1f} | {theirs / ours:.1f} |")
+        print_table(header, (_row(*case) for case in _cases(Path(folder))))
 
 
 if __name__ == "__main__":

@@ -4,22 +4,18 @@ A simulated visitor rates the largest trait before every request, so no request 
 """
 
 import sys
-import time
 from collections.abc import Callable, Iterator
-from contextlib import closing
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 
 from sqlalchemy import select
 
+from benchmarks.measuring import backends, installation, milliseconds, print_table
 from eigenwalker.db.database import Database
 from eigenwalker.db.tables.rating import ratings, scales
 from eigenwalker.sets.store import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.simulation import simulate_raters
-from tests.support.databases import Postgres, postgres_programs
 from tests.support.researchers import Account
 from tests.support.server import Server
 from tests.support.visits import Visit
@@ -49,9 +45,7 @@ def _time(work: Callable[[], object], before: Callable[[int], object]) -> tuple[
     times = []
     for repeat in range(REPEATS):
         before(repeat)
-        start = time.perf_counter()
-        work()
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(milliseconds(work))
     return median(times), max(times)
 
 
@@ -87,29 +81,21 @@ def measure(settings: Settings, n_ratings: int) -> Timings:
     return timings | {"For comparison: only fetching the largest trait's raw ratings": raw}
 
 
-def _runs(folder: Path, backends: list[str]) -> Iterator[tuple[str, Timings]]:
-    if "sqlite" in backends:
-        for n_ratings in (SMALL, LARGE):
-            yield (
-                f"SQLite, {n_ratings:,}",
-                measure(Settings(data_dir=folder / str(n_ratings), database_url=""), n_ratings),
-            )
-    if "postgres" in backends and postgres_programs():
-        with closing(Postgres(durable=True)) as postgres:
-            yield (
-                f"Postgres, {LARGE:,}",
-                measure(Settings(data_dir=folder, database_url=postgres.new_database()), LARGE),
-            )
+def _runs() -> Iterator[tuple[str, Timings]]:
+    for backend in backends(sys.argv[1:]):
+        for n_ratings in (SMALL, LARGE) if backend == "SQLite" else (LARGE,):
+            with installation(backend) as settings:
+                yield f"{backend}, {n_ratings:,}", measure(settings, n_ratings)
 
 
 def main() -> None:
-    with TemporaryDirectory() as folder:
-        runs = dict(_runs(Path(folder), sys.argv[1:] or ["sqlite", "postgres"]))
+    runs = dict(_runs())
     print(f"Milliseconds over HTTP: the median of {REPEATS} and, in brackets, the slowest.\n")
-    print(f"| Simulated ratings on {TRAITS} traits | {' | '.join(runs)} |\n| --- |{' ---: |' * len(runs)}")
-    for name in next(iter(runs.values())):
-        cells = ("{:.0f} ({:.0f})".format(*timings[name]) for timings in runs.values())
-        print(f"| {name} | {' | '.join(cells)} |")
+    rows = (
+        [name, *("{:.0f} ({:.0f})".format(*timings[name]) for timings in runs.values())]
+        for name in next(iter(runs.values()))
+    )
+    print_table([f"Simulated ratings on {TRAITS} traits", *runs], rows)
 
 
 if __name__ == "__main__":

@@ -1,17 +1,14 @@
 """A class of 300 joins at once, then each rates once a second while the dashboard polls."""
 
 import asyncio
-import tempfile
 import time
 from contextlib import closing
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from benchmarks.load import Connection, bearer, run
-from eigenwalker.settings import Settings
-from tests.support.databases import Postgres, postgres_programs
+from benchmarks.measuring import backends, installation, print_table
 from tests.support.researchers import Account
 from tests.support.server import Server
 from tests.support.studies import STUDIES, make_study
@@ -19,6 +16,8 @@ from tests.support.studies import STUDIES, make_study
 STUDENTS = 300
 SECONDS = 15
 POLL_S = 2
+# The study's template and the number of workers.
+LESSONS = {"SQLite": ("mood", 1), "Postgres": ("sex", 2)}
 
 
 async def _timed(times: list[float], due: float, connection: Connection, *request: Any) -> Any:
@@ -74,26 +73,22 @@ async def _lesson(port: int, code: str, instructor: dict[str, str]) -> list[str]
     return [f"{figure:.0f} ms" for figure in figures]
 
 
-def _row(name: str, template: str, workers: int, database_url: str = "") -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(data_dir=Path(folder), database_url=database_url)
+def _row(backend: str) -> list[object]:
+    template, workers = LESSONS[backend]
+    with installation(backend) as settings:
         account = Account(settings)
         with Server(settings, "--workers", str(workers)) as server:
             code = make_study(server.client, account, template)
             figures = run(asyncio.wait_for(_lesson(server.port, code, account.headers), 180))
-    print("|", " | ".join([name, str(workers), template, *figures]), "|", flush=True)
+    return [backend, workers, template, *figures]
 
 
 def main() -> None:
     print(
         f"{STUDENTS} students, one rating a second each for {SECONDS} s, a dashboard poll every {POLL_S} s.\n"
     )
-    print("| Database | Workers | Study | All joined in | Rating, median | p99 | slowest | Dashboard poll |")
-    print("| --- | --- | --- | --- | --- | --- | --- | --- |")
-    _row("SQLite", "mood", 1)
-    if postgres_programs():
-        with closing(Postgres(durable=True)) as postgres:
-            _row("Postgres", "sex", 2, postgres.new_database())
+    figures = ["All joined in", "Rating, median", "p99", "slowest", "Dashboard poll"]
+    print_table(["Database", "Workers", "Study", *figures], map(_row, backends()))
 
 
 if __name__ == "__main__":

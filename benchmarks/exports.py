@@ -9,18 +9,17 @@ import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.measuring import backends, installation, print_table
 from eigenwalker.db.database import database_url
 from eigenwalker.sets.store import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.simulation import simulate_raters
-from tests.support.databases import Postgres, postgres_programs
 from tests.support.researchers import Account
 from tests.support.server import Server
 from tests.support.visits import Visit
@@ -66,7 +65,7 @@ def _download(server: Server, headers: dict[str, str]) -> float:
     return time.perf_counter()
 
 
-def _ours(settings: Settings) -> str:
+def _ours(settings: Settings) -> list[str]:
     headers, stop = Account(settings).headers, threading.Event()
     with Server(settings) as server, ThreadPoolExecutor(VISITORS + 1) as threads:
         visitors = [threads.submit(_rate, Visit(server.client, consent=True), stop) for _ in range(VISITORS)]
@@ -82,37 +81,30 @@ def _ours(settings: Settings) -> str:
             stop.set()
         sent, waits = np.transpose([wait for visitor in visitors for wait in visitor.result()])
         quiet, busy = (1000 * np.percentile(waits[part], 99) for part in (sent < start, sent >= start))
-        return f"{download.result() - start:.1f} | {peak - before:.0f} | {quiet:.0f} | {busy:.0f}"
+        return [f"{download.result() - start:.1f}", f"{peak - before:.0f}", f"{quiet:.0f}", f"{busy:.0f}"]
 
 
-def _pandas(settings: Settings) -> str:
+def _pandas(settings: Settings) -> list[str]:
     url = database_url(settings).render_as_string(hide_password=False)
     start = time.perf_counter()
     command = [sys.executable, "-c", PANDAS_SCRIPT, url, str(settings.data_dir / "pandas.csv")]
     peak = float(subprocess.run(command, capture_output=True, check=True).stdout)
-    return f"{time.perf_counter() - start:.1f} | {peak:.0f} | |"
+    return [f"{time.perf_counter() - start:.1f}", f"{peak:.0f}", "", ""]
 
 
-def _installations(folder: Path, backends: list[str]) -> Iterator[tuple[str, Settings]]:
-    if "sqlite" in backends:
-        yield "SQLite", Settings(data_dir=folder, database_url="")
-    if "postgres" in backends and postgres_programs():
-        with closing(Postgres(durable=True)) as postgres:
-            yield "Postgres", Settings(data_dir=folder, database_url=postgres.new_database())
+def _rows() -> Iterator[list[str]]:
+    for backend in backends(sys.argv[1:]):
+        with installation(backend) as settings:
+            with open_installation(settings) as database:
+                simulate_raters(database, RATINGS, TRAITS)
+            yield [f"{backend}, over HTTP while {VISITORS} clients rate", *_ours(settings)]
+            if backend == "SQLite":
+                yield [f"{backend}, pandas `read_sql` and `to_csv`, alone", *_pandas(settings)]
 
 
 def main() -> None:
-    print(
-        f"| {RATINGS:,} simulated ratings | Seconds | Extra MB | A rating's p99 before, ms | Meanwhile, ms |"
-    )
-    print("| --- | ---: | ---: | ---: | ---: |")
-    with TemporaryDirectory() as folder:
-        for name, settings in _installations(Path(folder), sys.argv[1:] or ["sqlite", "postgres"]):
-            with open_installation(settings) as database:
-                simulate_raters(database, RATINGS, TRAITS)
-            print(f"| {name}, over HTTP while {VISITORS} clients rate | {_ours(settings)} |", flush=True)
-            if name == "SQLite":
-                print(f"| {name}, pandas `read_sql` and `to_csv`, alone | {_pandas(settings)} |", flush=True)
+    figures = ["Seconds", "Extra MB", "A rating's p99 before, ms", "Meanwhile, ms"]
+    print_table([f"{RATINGS:,} simulated ratings", *figures], _rows())
 
 
 if __name__ == "__main__":

@@ -1,13 +1,11 @@
 """The form lab's observer: what it reproduces, and how fast it runs."""
 
-import subprocess
-import sys
 import time
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
+from benchmarks.measuring import print_table, seconds
 from eigenwalker.arrays import Bools, Floats
 from eigenwalker.form.figures import MIRROR, Figure, figure, nearest_limb
 from eigenwalker.form.fitting import balanced_weight, simulate
@@ -17,15 +15,10 @@ from eigenwalker.form.participant import SimulatedParticipant
 from eigenwalker.form.plan import Experiment, Plan
 from eigenwalker.form.results import Run, analyse
 from eigenwalker.form.samples import draw, patches
+from tests.support.command import run
 
 PAPER_GROUPS = {"walker": 24, "square": 28}
 DIRECT_TRIALS = 100
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def regions(shape: Figure) -> dict[str, Bools]:
@@ -90,46 +83,33 @@ def direct_evidence(shape: Figure, trial: int, weight: float, transitions: Float
     return float(np.log(belief[0].sum() / belief[1].sum()))
 
 
-def speed(shape: Figure) -> str:
-    command = [
-        sys.executable,
-        "-m",
-        "eigenwalker",
-        "observer",
-        "simulate",
-        "--stimulus",
-        shape.name,
-        "--json",
-    ]
-    whole = seconds(partial(subprocess.run, command, check=True, capture_output=True))
+def speed(shape: Figure) -> list[str]:
+    whole = seconds(
+        lambda: run("observer", "simulate", "--stimulus", shape.name, "--json").check_returncode()
+    )
     matches = Observer().watch(shape, draw(shape, 0, range(DIRECT_TRIALS)))
     start = time.perf_counter()
     direct = [direct_evidence(shape, n, 0.6, matches.transitions.astype(float)) for n in range(DIRECT_TRIALS)]
     theirs = (time.perf_counter() - start) * 10_000 / DIRECT_TRIALS
     assert np.allclose(direct, matches.evidence(0.6), atol=1e-3)
     ours = seconds(partial(simulate, shape, weight=0.6))
-    return f"| {shape.name} | {whole:.2f} s | {ours:.2f} s | {theirs:.1f} s | {theirs / ours:.0f}× |"
+    return [shape.name, f"{whole:.2f} s", f"{ours:.2f} s", f"{theirs:.1f} s", f"{theirs / ours:.0f}×"]
+
+
+def analysis_times(experiment: Experiment) -> list[str]:
+    plan = Plan(experiment)
+    times = (seconds(partial(analyse, plan, guessers(plan, count))) for count in (30, 300))
+    return [experiment, *(f"{each:.1f} s" for each in times)]
 
 
 def main() -> None:
     shapes = [figure("walker"), figure("square")]
-    print(
-        "| 10,000 trials | Command, with start-up and weight fit | At one weight | Trial by trial | Ratio |"
-    )
-    print("| --- | --- | --- | --- | --- |")
-    print(*map(speed, shapes), sep="\n")
-
-    print("\n| Figure | Check | Result |\n| --- | --- | --- |")
-    for shape in shapes:
-        print(
-            *(f"| {shape.name} | {check} | {result} |" for check, result in findings(shape).items()), sep="\n"
-        )
-
-    print("\n| Analysis of a full-length study | 30 people | 300 people |\n| --- | --- | --- |")
-    experiments: list[Experiment] = ["images", "crowd"]
-    for plan in map(Plan, experiments):
-        times = (seconds(partial(analyse, plan, guessers(plan, count))) for count in (30, 300))
-        print(f"| {plan.experiment} | {' | '.join(f'{each:.1f} s' for each in times)} |")
+    times = ["Command, with start-up and weight fit", "At one weight", "Trial by trial"]
+    print_table(["10,000 trials", *times, "Ratio"], map(speed, shapes))
+    checks = ([shape.name, *found] for shape in shapes for found in findings(shape).items())
+    print_table(["Figure", "Check", "Result"], checks)
+    header = ["Analysis of a full-length study", "30 people", "300 people"]
+    print_table(header, [analysis_times("images"), analysis_times("crowd")])
 
 
 if __name__ == "__main__":

@@ -1,9 +1,8 @@
 """How fast recordings are read and fitted. Run as `python -m benchmarks.recordings`."""
 
 import tempfile
-import time
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -12,21 +11,14 @@ import c3d
 import numpy as np
 import pybvh
 
+from benchmarks.measuring import milliseconds, print_table
 from eigenwalker import mocap
 from tests.support.recordings import write_recording
 
 N_JOINTS, LIMB_LENGTH = 31, 6
 RATE_HZ = 120
+REPEATS = 5
 SLOW_READER_LIMIT_S = 10
-
-
-def best_seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
 
 
 def write_skeleton(path: Path, n_frames: int) -> None:
@@ -67,42 +59,36 @@ def with_c3d(path: Path) -> object:
         return [points for _, points, _ in c3d.Reader(file).read_frames()]
 
 
-def compare_readers(folder: Path) -> None:
-    print("| File to positions | Eigenwalker | Other reader | Its time | Ratio |\n" + "| --- " * 5 + "|")
+def compare_readers(folder: Path) -> Iterator[list[str]]:
     for seconds in (4, 40):
         skeleton = folder / "skeleton.bvh"
         write_skeleton(skeleton, seconds * RATE_HZ)
         np.testing.assert_allclose(mocap.read(skeleton).points, np.array(with_pybvh(skeleton)), atol=1e-4)
         markers = write_recording(folder / "markers.c3d", seconds=seconds, rate=RATE_HZ)
         for path, name, other, repeats in (
-            (skeleton, "pybvh", with_pybvh, 5),
+            (skeleton, "pybvh", with_pybvh, REPEATS),
             *[(skeleton, "bvhio", with_bvhio, 1)] * (seconds < SLOW_READER_LIMIT_S),
-            (markers, "c3d", with_c3d, 5),
+            (markers, "c3d", with_c3d, REPEATS),
         ):
-            ours, theirs = (
-                best_seconds(partial(mocap.read, path)),
-                best_seconds(partial(other, path), repeats),
-            )
+            ours = milliseconds(partial(mocap.read, path), REPEATS)
+            theirs = milliseconds(partial(other, path), repeats)
             label = f"{path.suffix[1:].upper()}, {seconds} s"
-            print(
-                f"| {label} | {ours * 1000:.1f} ms | {name} | {theirs * 1000:.0f} ms | {theirs / ours:.1f} |"
-            )
+            yield [label, f"{ours:.1f} ms", name, f"{theirs:.0f} ms", f"{theirs / ours:.1f}"]
 
 
-def compare_lengths(folder: Path) -> None:
-    print("| File to walker | 6 s | 60 s | Ratio |\n| --- | --- | --- | --- |")
+def compare_lengths(folder: Path) -> Iterator[list[str]]:
     for suffix in (".c3d", ".bvh", ".trc", ".csv"):
         paths = (write_recording(folder / f"{n}{suffix}", seconds=n, rate=RATE_HZ) for n in (6, 60))
-        short, long = (best_seconds(partial(mocap.fit_file, path)) for path in paths)
-        print(f"| {suffix[1:].upper()} | {short * 1000:.0f} ms | {long * 1000:.0f} ms | {long / short:.1f} |")
+        short, long = (milliseconds(partial(mocap.fit_file, path), REPEATS) for path in paths)
+        yield [suffix[1:].upper(), f"{short:.0f} ms", f"{long:.0f} ms", f"{long / short:.1f}"]
 
 
 def main() -> None:
     # The other readers warn about what these made-up files lack.
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-        compare_readers(Path(folder))
-        print()
-        compare_lengths(Path(folder))
+        header = ["File to positions", "Eigenwalker", "Other reader", "Its time", "Ratio"]
+        print_table(header, compare_readers(Path(folder)))
+        print_table(["File to walker", "6 s", "60 s", "Ratio"], compare_lengths(Path(folder)))
 
 
 if __name__ == "__main__":

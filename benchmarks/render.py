@@ -4,8 +4,7 @@ import io
 import statistics
 import tempfile
 import threading
-import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -16,13 +15,13 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image, ImageDraw
 
+from benchmarks.measuring import installation, milliseconds, print_table, seconds
 from eigenwalker.arrays import Floats
 from eigenwalker.exports.animation.look import Look
 from eigenwalker.exports.animation.render import FORMATS, Film, Format
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import built_in
-from eigenwalker.settings import Settings
 from tests.support.command import run
 from tests.support.server import Server
 from tests.support.visits import Visit
@@ -32,19 +31,11 @@ CASES = {
     "400 × 600, 215 dots": (Camera(30), 200),
     "1920 × 1080, 15 dots": (Camera(30, width=1920, height=1080), 0),
 }
+REPEATS = 3
 DPI = 100
 SUPERSAMPLING = 3
 RATINGS = 400
 HEAVY_RENDER = "/api/v1/render?format=mp4&width=1920&height=1080&mask=200&duration=1"
-
-
-def milliseconds(work: Callable[[], object], repeats: int = 3) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return 1000 * min(times)
 
 
 def pixels(film: Film) -> Floats:
@@ -85,57 +76,46 @@ def film_of(case: str, format: Format = "gif") -> Film:
     return Film(stimulus, format, Look(camera, fps=50, duration=1))
 
 
-def compare_gifs() -> None:
-    print("| A GIF of 50 frames | Eigenwalker | matplotlib | Pillow, supersampled | Pillow, hard edges |")
-    print("| --- | --- | --- | --- | --- |")
-    for case in CASES:
-        film = film_of(case)
-        ours = milliseconds(film.content)
-        others = [
-            milliseconds(partial(with_matplotlib, film), repeats=1),
-            *(milliseconds(partial(with_pillow, film, scale)) for scale in (SUPERSAMPLING, 1)),
-        ]
-        print(f"| {case} | {ours:.0f} ms |", *(f"{ms:.0f} ms ({ms / ours:.1f} ×) |" for ms in others))
+def compare_gifs(case: str) -> list[str]:
+    film = film_of(case)
+    ours = milliseconds(film.content, REPEATS)
+    others = [
+        milliseconds(partial(with_matplotlib, film)),
+        *(milliseconds(partial(with_pillow, film, scale), REPEATS) for scale in (SUPERSAMPLING, 1)),
+    ]
+    return [case, f"{ours:.0f} ms", *(f"{ms:.0f} ms ({ms / ours:.1f} ×)" for ms in others)]
 
 
-def compare_formats() -> None:
-    print("\n| 50 frames, in ms |", *(f"{name.upper()} |" for name in FORMATS))
-    print("| --- |", *("--- |" for _ in FORMATS))
-    for case in CASES:
-        print(f"| {case} |", *(f"{milliseconds(film_of(case, each).content):.1f} |" for each in FORMATS))
+def compare_formats(case: str) -> list[str]:
+    return [case, *(f"{milliseconds(film_of(case, each).content, REPEATS):.1f}" for each in FORMATS)]
 
 
-def time_commands(folder: Path) -> None:
-    print("\n| Command | Seconds |\n| --- | --- |")
-    for output, options in (("one.gif", ""), ("all.zip", "--walker all --view 0 --view 30 --view 90")):
-        start = time.perf_counter()
-        run("render", "-o", folder / output, *options.split()).check_returncode()
-        print(
-            f"| `{f'eigenwalker render -o {output} {options}'.strip()}` | {time.perf_counter() - start:.2f} |"
-        )
+def time_command(output: str, *options: str) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        taken = seconds(lambda: run("render", "-o", Path(folder, output), *options).check_returncode())
+    return [f"`{' '.join(['eigenwalker render -o', output, *options])}`", f"{taken:.2f}"]
 
 
-def time_ratings(folder: Path) -> None:
-    print("\n| Saving one rating at a time | Median | p99 |\n| --- | --- | --- |")
-    with Server(Settings(data_dir=folder)) as server:
+def time_ratings() -> Iterator[list[str]]:
+    with installation() as settings, Server(settings) as server:
         visit, done = Visit(server.client), threading.Event()
 
-        def report(label: str) -> None:
+        def report(label: str) -> list[str]:
             puts = (partial(visit.put, trial % len(visit.trials), 1 + trial % 5) for trial in range(RATINGS))
-            centiles = statistics.quantiles([milliseconds(put, repeats=1) for put in puts], n=100)
-            print(f"| {label} | {centiles[49]:.1f} ms | {centiles[98]:.1f} ms |")
+            centiles = statistics.quantiles([milliseconds(put) for put in puts], n=100)
+            return [label, f"{centiles[49]:.1f} ms", f"{centiles[98]:.1f} ms"]
 
         def keep_rendering() -> None:
             while not done.is_set():
                 httpx.get(server.url + HEAVY_RENDER, timeout=120, trust_env=False).raise_for_status()
 
-        report("Idle server")
+        yield report("Idle server")
         server.client.get("/api/v1/render").raise_for_status()
         renderers = [threading.Thread(target=keep_rendering) for _ in range(4)]
         for renderer in renderers:
             renderer.start()
         try:
-            report("While four clients ask for 1920 × 1080 MP4s")
+            yield report("While four clients ask for 1920 × 1080 MP4s")
         finally:
             done.set()
             for renderer in renderers:
@@ -143,11 +123,12 @@ def time_ratings(folder: Path) -> None:
 
 
 def main() -> None:
-    compare_gifs()
-    compare_formats()
-    with tempfile.TemporaryDirectory() as folder:
-        time_commands(Path(folder))
-        time_ratings(Path(folder))
+    others = ["matplotlib", "Pillow, supersampled", "Pillow, hard edges"]
+    print_table(["A GIF of 50 frames", "Eigenwalker", *others], map(compare_gifs, CASES))
+    print_table(["50 frames, in ms", *map(str.upper, FORMATS)], map(compare_formats, CASES))
+    batch = ["--walker", "all", "--view", "0", "--view", "30", "--view", "90"]
+    print_table(["Command", "Seconds"], [time_command("one.gif"), time_command("all.zip", *batch)])
+    print_table(["Saving one rating at a time", "Median", "p99"], time_ratings())
 
 
 if __name__ == "__main__":

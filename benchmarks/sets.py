@@ -7,6 +7,7 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks.measuring import installation, print_table
 from eigenwalker.settings import Settings
 from tests.support.command import run
 from tests.support.recordings import write_recording
@@ -69,21 +70,23 @@ def upload(folder: Path, settings: Settings) -> tuple[float, list[float], list[f
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        folder, settings = Path(scratch, "lab"), Settings(data_dir=Path(scratch, "data"), database_url="")
+    with tempfile.TemporaryDirectory() as scratch, installation() as settings:
+        folder = Path(scratch, "lab")
         write_lab(folder)
         seconds = {
             "`sets build`, with its report": build_seconds(folder, settings, "All cores"),
             "`sets build --jobs 1`": build_seconds(folder, settings, "One core", "--jobs", "1"),
         }
         seconds["A zip upload"], idle, busy = upload(folder, settings)
-    print(f"| {N_RECORDINGS} recordings to a set | Time | Share of {TARGET_S} s |\n| --- | --- | --- |")
-    for label, taken in seconds.items():
-        print(f"| {label} | {taken:.1f} s | {taken / TARGET_S:.0%} |")
-    print("\n| Saving a rating | Median | 95th percentile |\n| --- | --- | --- |")
-    for label, times in (("Idle server", idle), ("While the zip is fitted", busy)):
-        median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-        print(f"| {label} | {median:.1f} ms | {slow:.1f} ms |")
+    print_table(
+        [f"{N_RECORDINGS} recordings to a set", "Time", f"Share of {TARGET_S} s"],
+        ([label, f"{taken:.1f} s", f"{taken / TARGET_S:.0%}"] for label, taken in seconds.items()),
+    )
+    rows = (
+        [label, f"{statistics.median(times):.1f} ms", f"{statistics.quantiles(times, n=20)[-1]:.1f} ms"]
+        for label, times in (("Idle server", idle), ("While the zip is fitted", busy))
+    )
+    print_table(["Saving a rating", "Median", "95th percentile"], rows)
 
 
 if __name__ == "__main__":
