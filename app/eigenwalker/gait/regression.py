@@ -129,7 +129,7 @@ class BayesianRidge:
     @staticmethod
     def shared(prior: Prior, rated: tuple[int, ...]) -> "BayesianRidge":
         """Cached: an axis and its verdict need the same one, and so do all who rate the whole set."""
-        return (_small_ridges if len(rated) <= SMALL_RIDGE else _large_ridge)(prior, rated)
+        return (small_ridges if len(rated) <= SMALL_RIDGE else large_ridge)(prior, rated)
 
     def _cue_residuals(self, bins: slice = ALL, walkers: slice = ALL) -> Floats:
         """What the blend leaves of each cue."""
@@ -194,4 +194,4 @@ def _ridge(prior: Prior, rated: tuple[int, ...]) -> BayesianRidge:
     return BayesianRidge(prior, np.array(rated))
 
 
-_small_ridges, _large_ridge = lru_cache(maxsize=4)(_ridge), lru_cache(maxsize=1)(_ridge)
+small_ridges, large_ridge = lru_cache(maxsize=4)(_ridge), lru_cache(maxsize=1)(_ridge)
