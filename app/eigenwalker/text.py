@@ -1,4 +1,4 @@
-"""Rules for text that people type."""
+"""Rules for text that people type or read."""
 
 import unicodedata
 from typing import Annotated
@@ -14,6 +14,11 @@ def fold(text: str) -> str:
     """The form in which two texts are equal if only case, spacing or Unicode form sets them apart."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     return " ".join("".join(char for char in folded if unicodedata.category(char) != "Cf").split())
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """Such as "1 walker" or "2 walkers"."""
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
 
 
 def plain_code(typed: str) -> str:

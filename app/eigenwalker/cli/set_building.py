@@ -22,6 +22,7 @@ from eigenwalker.sets.planning import plan, plan_folder
 from eigenwalker.sets.quality import Quality
 from eigenwalker.sets.store import open_installation
 from eigenwalker.settings import Settings
+from eigenwalker.text import counted
 
 LINES_OF_PROGRESS = 10
 
@@ -71,7 +72,7 @@ class Result:
         quality, n_walkers = self.quality, len(self.quality.walkers)
         lines = [
             *quality.notes,
-            f"{quality.name} ({self.set_id}): {n_walkers} walker{'s' * (n_walkers > 1)}.",
+            f"{quality.name} ({self.set_id}): {counted(n_walkers, 'walker')}.",
         ]
         if counts := Counter(outcome.status for outcome in quality.log.files):
             lines.append(

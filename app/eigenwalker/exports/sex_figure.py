@@ -15,6 +15,7 @@ from eigenwalker.sets.store import load_set
 from eigenwalker.studies.attendance import attendees
 from eigenwalker.studies.sex_errors import ClassifierErrors, PeopleErrors, classifier_errors, people_errors
 from eigenwalker.studies.store import Study
+from eigenwalker.text import counted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,7 +44,7 @@ def _draw(people: list[PeopleErrors], classifier: list[ClassifierErrors], figure
     by_people: Bars = defaultdict(dict)
     for bar in people:
         size = max(each.n_people for each in people if each.condition == bar.condition)
-        name = f"{bar.condition.replace('_', ' ')} ({size} {'person' if size == 1 else 'people'})"
+        name = f"{bar.condition.replace('_', ' ')} ({counted(size, 'person', 'people')})"
         by_people[name][f"{bar.view}°"] = bar.percent, bar.standard_error
     by_classifier: Bars = defaultdict(dict)
     for each in classifier:

@@ -67,16 +67,14 @@ def classification_image(
     figure: Figure,
     participants: Iterable[tuple[Samples, Bools]],
     *,
-    smoothing_deg: float = SMOOTHING_DEG,
     permutations: int = PERMUTATIONS,
-    seed: int = 0,
 ) -> ClassificationImage:
     """The group image from each participant's samples and whether each answer followed position.
 
     The answers and their shuffles within each participant all go through the same steps. Someone who always
     followed one cue has no image and is left out.
     """
-    generator = np.random.default_rng(seed)
+    generator = np.random.default_rng(0)
     pooled = np.zeros((N_FRAMES * N_SITES, 1 + permutations), dtype=np.float32)
     n_participants = n_trials = 0
     for samples, followed in participants:
@@ -93,7 +91,7 @@ def classification_image(
     if not n_participants:
         raise ConflictError("A classification image needs answers that follow each of the two cues.")
     folded = pooled.reshape(-1, figure.n_postures, N_SITES, 1 + permutations).mean(axis=0)
-    smoothed = _smooth(figure, folded / np.sqrt(n_participants), smoothing_deg)
+    smoothed = _smooth(figure, folded / np.sqrt(n_participants))
     observed, null = smoothed[0], smoothed[1:]
     # A shuffle is scaled by the others only, as the observed image is, or the null would be too narrow.
     squares = (null**2).sum(axis=0)
@@ -105,22 +103,20 @@ def classification_image(
     )
 
 
-def _smooth(figure: Figure, images: Floats, sd_deg: float) -> Floats:
+def _smooth(figure: Figure, images: Floats) -> Floats:
     """A two-dimensional Gaussian over each posture: (postures, 256, k) to (k, postures, 256)."""
     smoothed = [
-        np.exp(-((sites[:, None] - sites) ** 2).sum(axis=-1) / (2 * sd_deg**2)) @ image
+        np.exp(-((sites[:, None] - sites) ** 2).sum(axis=-1) / (2 * SMOOTHING_DEG**2)) @ image
         for sites, image in zip(figure.sites, images, strict=True)
     ]
     return np.moveaxis(np.stack(smoothed), -1, 0)
 
 
-def model_image(
-    figure: Figure, trials: int = MODEL_TRIALS, *, seed: int = 0, observer: Observer = DEFAULT_OBSERVER
-) -> ClassificationImage:
+def model_image(figure: Figure, observer: Observer = DEFAULT_OBSERVER) -> ClassificationImage:
     """The image of the observer at the weight that gives 50%, through the same steps as people's."""
-    weight = balanced_weight(figure, observer, seed)
+    weight = balanced_weight(figure, observer)
     # Trials of its own: any shared with a simulated participant would inflate their correlation.
-    samples = draw(figure, seed, range(-FITTING_TRIALS - trials, -FITTING_TRIALS))
+    samples = draw(figure, 0, range(-FITTING_TRIALS - MODEL_TRIALS, -FITTING_TRIALS))
     return classification_image(figure, [(samples, observer.watch(figure, samples).follows_position(weight))])
 
 

@@ -11,6 +11,7 @@ from eigenwalker.gait.space import standardise
 
 # In standard deviations of the impression: the six answers then cover about ±2.
 STEP_EDGES = np.array([-4, -2, 0, 2, 4]) / 3
+CUES_A_RATER = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,12 +28,10 @@ class SimulatedRater:
         return cls(standardise(columns @ list(weights.values())), noise)
 
     @classmethod
-    def random(
-        cls, cues: Mapping[str, Floats], rng: np.random.Generator, noise: float = 0.5, n_cues: int = 3
-    ) -> Self:
-        """A rater of a random mix of `n_cues` of the `cues`."""
-        names = rng.choice(list(cues), n_cues, replace=False)
-        return cls.judging(cues, dict(zip(names, rng.normal(size=n_cues), strict=True)), noise)
+    def random(cls, cues: Mapping[str, Floats], rng: np.random.Generator, noise: float = 0.5) -> Self:
+        """A rater of a random mix of three of the `cues`."""
+        names = rng.choice(list(cues), CUES_A_RATER, replace=False)
+        return cls.judging(cues, dict(zip(names, rng.normal(size=CUES_A_RATER), strict=True)), noise)
 
     def rate(self, walker_indices: Ints | Sequence[int], rng: np.random.Generator) -> Ints:
         """An answer from 1 to 6 for each index."""

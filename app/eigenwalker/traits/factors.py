@@ -24,7 +24,7 @@ from eigenwalker.stats.factors import (
     Rotation,
     analyse_factors,
 )
-from eigenwalker.text import Line, fold
+from eigenwalker.text import Line, counted, fold
 from eigenwalker.traits.catalogue import Trait, distinct_names, list_traits
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.means import axis_through, trait_matrix
@@ -200,8 +200,8 @@ def _require_enough(traits: Collection[str], left_out: Mapping[str, str], option
     if len(traits) < MIN_TRAITS:
         why = ", ".join(f"{name} ({reason})" for name, reason in list(left_out.items())[:5])
         raise ConflictError(
-            f"Factor analysis needs {MIN_TRAITS} traits, each with at least {options.min_raters} consenting "
-            f"rater{'s' * (options.min_raters > 1)} and {MIN_WALKERS} rated walkers, "
+            f"Factor analysis needs {MIN_TRAITS} traits, each with at least "
+            f"{counted(options.min_raters, 'consenting rater')} and {MIN_WALKERS} rated walkers, "
             f"and has {len(traits) or 'none'}"
             + (f"; left out: {why}{' and others' * (len(left_out) > 5)}." if why else ".")
         )

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.gait.axis import DEFAULT_METHOD, Axis, Method, fit_axis
+from eigenwalker.gait.axis import Axis, fit_axis
 from eigenwalker.gait.conditions import Condition, rated_space
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sets.store import load_set
@@ -78,14 +78,12 @@ def trait_matrix(pool: Pool, traits: Sequence[Trait], *, adjusted: bool = True) 
     return np.column_stack([ratings.fit.walker_effects if adjusted else ratings.means for ratings in each])
 
 
-def axis_through(
-    means: Floats, walker_set: WalkerSet, condition: Condition, method: Method = DEFAULT_METHOD
-) -> Axis:
+def axis_through(means: Floats, walker_set: WalkerSet, condition: Condition) -> Axis:
     """`means` has one entry a walker, NaN for those not rated. ConflictError says why there is no axis."""
     rated = np.flatnonzero(np.isfinite(means))
-    return fit_axis(rated_space(walker_set, condition), rated, means[rated], method)
+    return fit_axis(rated_space(walker_set, condition), rated, means[rated])
 
 
-def crowd_axis(read: TraitRatings, method: Method = DEFAULT_METHOD) -> Axis:
+def crowd_axis(read: TraitRatings) -> Axis:
     """The axis through the walkers' adjusted means."""
-    return axis_through(read.ratings.fit.walker_effects, read.walker_set, read.trait.condition, method)
+    return axis_through(read.ratings.fit.walker_effects, read.walker_set, read.trait.condition)

@@ -75,6 +75,7 @@ def render(
     from eigenwalker.exports.animation import local_files
     from eigenwalker.exports.animation.order import Order, plan
     from eigenwalker.exports.animation.render import check_work
+    from eigenwalker.text import counted
     from eigenwalker.validation import refusing_invalid
 
     given = {
@@ -92,7 +93,7 @@ def render(
             {"output": str(output), "stimuli": len(items), "frames": sum(i.film.frames for i in items)}
         )
     else:
-        typer.echo(f"Wrote {len(items)} {'stimulus' if len(items) == 1 else 'stimuli'} to {output}.")
+        typer.echo(f"Wrote {counted(len(items), 'stimulus', 'stimuli')} to {output}.")
 
 
 def _with_progress(items: "list[Item]") -> "Iterable[Item]":
