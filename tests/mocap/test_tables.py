@@ -82,6 +82,7 @@ LAYOUTS = {
     "Windows ticks": (renamed("{n}{a}", "Timestamp", 1e7), None),
     "long": (long(), 1),
     "TRC": (TRC, 1),
+    "TRC under a person's name": ("Name\tAnna\n" + TRC, 1),
     "TRC with spaces": (TRC.replace("\t", " "), 1),
     "TRC with decimal commas": (TRC.replace(".", ","), 1),
     "TRC with one tab between names": (TRC.replace("\t\t\t", "\t"), 1),

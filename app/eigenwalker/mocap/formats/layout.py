@@ -89,11 +89,11 @@ def find_layout(head: Head, first_row: list[str]) -> Layout:
 
 def _names_above(head: Head, keys: list[str], starts: list[int], unit: str | None) -> Layout:
     """`head` ends above the row of axes, whose cells have these `keys` and an X in each of `starts`."""
-    above = next((row for row in head if "name" in map(column_key, row[:2])), head[-1])
+    above = head[-1]
     if len(head) >= 3 and {"Position", "Rotation"} & set(head[-1]):
         # Motive has a row of names and one of IDs, and then tells positions from rotations.
         starts = [start for start in starts if head[-1][start : start + 1] != ["Rotation"]]
-        above = head[-3] if above is head[-1] else above
+        above = next((row for row in head[::-1] if "name" in map(column_key, row[:2])), head[-3])
         if not starts:
             raise InvalidInputError("The table holds rotations, but no positions: export those too.")
     is_trc = "x1" in keys[:3] and column_key(above[0]) == "frame"
