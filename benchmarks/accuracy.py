@@ -99,8 +99,8 @@ def milliseconds(space: Space, n_rated: int, method: Method) -> list[str]:
     rater = SimulatedRater.random(measure(space.coefficients), rng, 0.1)
     times = []
     for _ in range(9):
-        regression._small_ridges.cache_clear()
-        regression._large_ridge.cache_clear()
+        regression.small_ridges.cache_clear()
+        regression.large_ridge.cache_clear()
         order = informative_order(space, rng, n_rated)
         values = rater.rate(order, rng)
         start = time.process_time()

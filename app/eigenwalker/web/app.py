@@ -23,7 +23,7 @@ from eigenwalker.web.fast_lane import FastLane
 from eigenwalker.web.guard import Guard
 from eigenwalker.web.rate_limits import RateLimits
 from eigenwalker.web.refusals import Refusal, install_refusals
-from eigenwalker.web.routes import ratings
+from eigenwalker.web.routes import ratings, walkers
 from eigenwalker.web.threads import limit_threads
 
 SWEEP_EVERY_S = 3600
@@ -66,7 +66,7 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
     )
     app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=1)
-    app.add_middleware(FastLane, router=ratings.router)
+    app.add_middleware(FastLane, routers=[ratings.router, walkers.router])
     app.add_middleware(Guard, root_path=settings.root_path)
     install_refusals(app)
     for router in members(routes, "router"):

@@ -49,8 +49,8 @@ class Prepared:
         return gzip.decompress(self.compressed)
 
     def reply(self, request: Request, cache_control: str) -> Response:
-        headers = {"Cache-Control": cache_control, **ANY_ORIGIN}
+        headers = {"Cache-Control": cache_control, "Vary": "Accept-Encoding", **ANY_ORIGIN}
         if "gzip" not in request.headers.get("accept-encoding", ""):
             return Response(self.plain, headers=headers, media_type=self.media_type)
-        headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}
+        headers["Content-Encoding"] = "gzip"
         return Response(self.compressed, headers=headers, media_type=self.media_type)

@@ -7,8 +7,9 @@ from anyio import to_thread
 from threadpoolctl import threadpool_limits
 
 PAGE_THREADS = 8
-HEAPS = 2
-M_ARENA_MAX = -8  # From glibc's malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # From glibc's malloc.h.
+# Otherwise each thread gets a heap of its own, and the heaps keep every large array that was ever freed.
+HEAP_SETTINGS = {M_ARENA_MAX: 2, M_MMAP_THRESHOLD: 2**20, M_TRIM_THRESHOLD: 2**23}
 
 
 def limit_threads() -> None:
@@ -16,5 +17,5 @@ def limit_threads() -> None:
     threadpool_limits(1)
     to_thread.current_default_thread_limiter().total_tokens = PAGE_THREADS
     if platform.libc_ver()[0] == "glibc":
-        # Otherwise each thread gets a heap of its own, and keeps what it frees.
-        ctypes.CDLL(None).mallopt(M_ARENA_MAX, HEAPS)
+        for setting, value in HEAP_SETTINGS.items():
+            ctypes.CDLL(None).mallopt(setting, value)

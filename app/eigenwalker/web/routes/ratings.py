@@ -12,16 +12,14 @@ from eigenwalker.errors import InvalidInputError
 from eigenwalker.rating.ratings import Answer, Change, apply_changes
 from eigenwalker.validation import refusing_invalid
 from eigenwalker.web.context import session_bearer, site_of
+from eigenwalker.web.fast_lane import path_parameters
 
 router = APIRouter(prefix="/api/v1/sessions/{session_id}/ratings", tags=["sessions"])
 
 _INTEGER = TypeAdapter(int)
 _ADDRESSED: dict[str, Any] = {
     "security": [{session_bearer.scheme_name: []}],
-    "parameters": [
-        {"name": "session_id", "in": "path", "required": True, "schema": {"type": "string"}},
-        {"name": "trial", "in": "path", "required": True, "schema": {"type": "integer", "minimum": 0}},
-    ],
+    "parameters": path_parameters(session_id={"type": "string"}, trial={"type": "integer", "minimum": 0}),
 }
 _ANSWER = {"required": True, "content": {"application/json": {"schema": Answer.model_json_schema()}}}
 
