@@ -2,13 +2,12 @@
 
 import shutil
 import statistics
-import tempfile
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
 
-from eigenwalker.settings import Settings
+from benchmarks.measuring import installation, print_table
 from tests.support.server import Server
 from tests.support.visits import Visit
 
@@ -99,27 +98,26 @@ def _dragging(browser: Browser, url: str) -> tuple[int, int]:
     return due - len(times), due
 
 
+def _rows(browser: Browser, server: Server) -> Iterator[tuple[str, object]]:
+    new, rated = Visit(server.client), Visit(server.client).rate([1 + trial % 6 for trial in range(20)])
+    rating_page, result_page = f"/rate/{new.id}#token={new.token}", f"/result/{rated.id}"
+    pages = {"front page": "/", "rating page": rating_page, "result": result_page, "explorer": "/explore"}
+    for label, path in pages.items():
+        runs = [_first_walker(browser, server.url + path) for _ in range(REPEATS)]
+        moved, kilobytes = map(statistics.median, zip(*runs, strict=True))
+        yield f"First walker moves, {label}", f"{moved:,.0f} ms, after {kilobytes:.0f} kB"
+    frames = _frames_to_next_walker(browser, server.url + rating_page)
+    yield "Frames from a click to the next walker, worst of 20", frames
+    dropped, due = sorted(_dragging(browser, server.url + result_page) for _ in range(REPEATS))[REPEATS // 2]
+    yield "Frames dropped while dragging the slider", f"{dropped} of {due}"
+
+
 def main() -> None:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Server(Settings(data_dir=Path(folder), database_url="")) as server,
-        sync_playwright() as playwright,
-    ):
+    with installation() as settings, Server(settings) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        new, rated = Visit(server.client), Visit(server.client).rate([1 + trial % 6 for trial in range(20)])
-        rating_page, result_page = f"/rate/{new.id}#token={new.token}", f"/result/{rated.id}"
-        print(f"| Phone, slow 4G, CPU slowed {CPU_SLOWDOWN} × | Median of {REPEATS} |\n| --- | ---: |")
-        pages = {"front page": "/", "rating page": rating_page, "result": result_page, "explorer": "/explore"}
-        for label, path in pages.items():
-            runs = [_first_walker(browser, server.url + path) for _ in range(REPEATS)]
-            moved, kilobytes = map(statistics.median, zip(*runs, strict=True))
-            print(f"| First walker moves, {label} | {moved:,.0f} ms, after {kilobytes:.0f} kB |")
-        frames = _frames_to_next_walker(browser, server.url + rating_page)
-        print(f"| Frames from a click to the next walker, worst of 20 | {frames} |")
-        dropped, due = sorted(_dragging(browser, server.url + result_page) for _ in range(REPEATS))[
-            REPEATS // 2
-        ]
-        print(f"| Frames dropped while dragging the slider | {dropped} of {due} |")
+        print_table(
+            [f"Phone, slow 4G, CPU slowed {CPU_SLOWDOWN} ×", f"Median of {REPEATS}"], _rows(browser, server)
+        )
 
 
 if __name__ == "__main__":

@@ -3,10 +3,8 @@
 import re
 import statistics
 import sys
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +12,7 @@ import orjson
 
 from benchmarks import saving
 from benchmarks.load import Connection, bearer, run, saturate
+from benchmarks.measuring import backends, installation, milliseconds, print_table, seconds
 from eigenwalker.db.facts import set_fact
 from eigenwalker.rating.design import MIN_WALKERS
 from eigenwalker.sets.store import VISITOR_SET, open_installation
@@ -22,7 +21,6 @@ from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.planted import simulated_set
 from eigenwalker.traits.simulation import simulate_raters
 from tests.support import command
-from tests.support.databases import Postgres
 from tests.support.recordings import write_recording
 from tests.support.researchers import Account
 from tests.support.server import Server, environment
@@ -47,12 +45,6 @@ def _fill(settings: Settings) -> None:
             atlas.edit.publish(trait.id)
 
 
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def _memory(server: Server, kind: str) -> str:
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return f"{int(re.findall(rf'{kind}:[^0-9]+([0-9]+)', status)[0]) * 1024 / 1e6:.0f} MB"
@@ -73,7 +65,7 @@ def _fetch(server: Server, path: str, headers: dict[str, str]) -> None:
 
 def _pages(server: Server, pages: dict[str, str], headers: dict[str, str]) -> Rows:
     for label, path in pages.items():
-        first, *later = (1000 * _seconds(partial(_fetch, server, path, headers)) for _ in range(1 + REPEATS))
+        first, *later = (milliseconds(partial(_fetch, server, path, headers)) for _ in range(1 + REPEATS))
         yield label, f"{statistics.median(later):,.0f} ({first:,.0f}) ms"
 
 
@@ -105,8 +97,8 @@ def _served(server: Server, account: dict[str, str]) -> Rows:
     research |= {"The largest trait": f"/research/atlas/{trait}", "A dashboard": f"/research/studies/{code}"}
     yield from _pages(server, research, account)
     for table in EXPORTS:
-        seconds = _seconds(partial(_fetch, server, f"/api/v1/research/exports/{table}", account))
-        yield f"Download of `{table}`", f"{seconds:.1f} s"
+        taken = seconds(partial(_fetch, server, f"/api/v1/research/exports/{table}", account))
+        yield f"Download of `{table}`", f"{taken:.1f} s"
     yield "Server's peak memory after all of this", _memory(server, "VmHWM")
 
 
@@ -129,37 +121,34 @@ def _commands(settings: Settings, folder: Path) -> Rows:
     ):
         yield (
             f"`eigenwalker {line.replace('{}/', '')}`",
-            f"{_seconds(partial(succeed, line, settings)):.1f} s",
+            f"{seconds(partial(succeed, line, settings)):.1f} s",
         )
     elsewhere = Settings(data_dir=folder / "restored", database_url="")
     yield (
         "`eigenwalker restore backup`",
-        f"{_seconds(partial(succeed, 'restore {}/backup', elsewhere)):.1f} s",
+        f"{seconds(partial(succeed, 'restore {}/backup', elsewhere)):.1f} s",
     )
 
 
-def _measure(folder: Path, url: str, *, large: bool) -> dict[str, str]:
-    folder.mkdir()
-    settings = Settings(data_dir=folder / "data", database_url=url)
-    if large:
-        _fill(settings)
-    account = Account(settings).headers
-    start = time.perf_counter()
-    with Server(settings) as server:
-        rows = {"Server ready": f"{time.perf_counter() - start:.1f} s"} | dict(_served(server, account))
-    return rows | dict(_commands(settings, folder))
+def _measure(backend: str, *, large: bool) -> dict[str, str]:
+    with installation(backend) as settings:
+        if large:
+            _fill(settings)
+        account = Account(settings).headers
+        start = time.perf_counter()
+        with Server(settings) as server:
+            rows = {"Server ready": f"{time.perf_counter() - start:.1f} s"} | dict(_served(server, account))
+        return rows | dict(_commands(settings, settings.data_dir))
 
 
 def main() -> None:
     """With the argument `postgres`, measures on Postgres in place of SQLite."""
-    with tempfile.TemporaryDirectory() as folder, closing(Postgres(durable=True)) as postgres:
-        new_url = postgres.new_database if "postgres" in sys.argv else str
-        empty = _measure(Path(folder, "empty"), new_url(), large=False)
-        large = _measure(Path(folder, "large"), new_url(), large=True)
-    print(f"| Pages: median of {REPEATS} (first) | Empty | {N_RATINGS:,} ratings, {N_WALKERS:,} walkers |")
-    print("| --- | ---: | ---: |")
-    for label in empty:
-        print(f"| {label} | {empty[label]} | {large[label]} |")
+    backend = backends(sys.argv[1:])[0]
+    empty, large = _measure(backend, large=False), _measure(backend, large=True)
+    print_table(
+        [backend, "Empty", f"{N_RATINGS:,} ratings, {N_WALKERS:,} walkers"],
+        ([label, empty[label], large[label]] for label in empty),
+    )
 
 
 if __name__ == "__main__":
