@@ -54,7 +54,9 @@ class Design(BaseModel):
     answers_after_display: bool = Field(False, description="Whether the buttons wait for the display to end.")
     repeats: int = Field(1, ge=1, le=20, description="How often each walker appears in a block.")
     practice_trials: int = Field(0, ge=0, le=50)
-    walkers_each: int | None = Field(None, ge=3, description="None shows each participant all walkers.")
+    walkers_each: int | None = Field(
+        None, ge=3, le=100_000, description="None shows each participant all walkers."
+    )
     demographics: Distinct[Demographic] = ()
     shows_result: bool = True
     completion_code: Line | None = None

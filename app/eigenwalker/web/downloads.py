@@ -1,9 +1,11 @@
 """Tables as downloads."""
 
 import io
+import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import IO
 
 from anyio import from_thread
@@ -14,7 +16,7 @@ from eigenwalker.exports.tables import Table
 from eigenwalker.web.replies import attachment
 from eigenwalker.web.worker import in_worker
 
-CHUNK_BYTES = 1 << 20
+CHUNK_BYTES = 1 << 18
 TABLE_TYPES = [each.media_type for each in FORMATS.values()]
 # The other formats bring libraries that would stay in the server's memory.
 LIGHT_FORMATS = ("csv", "json", "zip")
@@ -44,6 +46,11 @@ def table_response(table: Table, format: str = "csv") -> StreamingResponse:
 
 def file_name(stem: str, extension: str, simulated: bool) -> str:
     return f"eigenwalker-{'simulated-' if simulated else ''}{stem}.{extension}"
+
+
+def open_temporary(path: Path) -> IO[bytes]:
+    """A file that outlasts its folder. Windows cannot unlink an open file, but deletes it as it closes."""
+    return open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_TEMPORARY", 0)))
 
 
 def file_response(file: IO[bytes], name: str, media_type: str) -> StreamingResponse:

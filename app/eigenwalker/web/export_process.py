@@ -2,7 +2,6 @@
 
 import logging.config
 import multiprocessing
-import os
 import tempfile
 from contextlib import closing
 from multiprocessing.connection import Connection
@@ -18,7 +17,7 @@ from eigenwalker.db.tables.rating import ratings
 from eigenwalker.errors import EigenwalkerError, UnavailableError
 from eigenwalker.exports.pooled.export import Export
 from eigenwalker.web.context import Site
-from eigenwalker.web.downloads import LIGHT_FORMATS, file_name, file_response
+from eigenwalker.web.downloads import LIGHT_FORMATS, file_name, file_response, open_temporary
 from eigenwalker.web.logs import LOG_CONFIG
 from eigenwalker.web.worker import Turns
 
@@ -38,12 +37,7 @@ def _exported(site: Site, export: Export) -> IO[bytes]:
     """An open file without a name, which is gone however the download ends."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         _save(site.database, export, path := Path(scratch, "export"))
-        return open(path, "rb", opener=_open_temporary)
-
-
-def _open_temporary(path: str, flags: int) -> int:
-    """Windows cannot unlink an open file, but can delete one as it closes."""
-    return os.open(path, flags | getattr(os, "O_TEMPORARY", 0))
+        return open_temporary(path)
 
 
 def _save(database: Database, export: Export, path: Path) -> None:

@@ -34,5 +34,7 @@ LOG_CONFIG = {
     "disable_existing_loggers": False,
     "formatters": {"private": {"()": _WithoutMessages, "fmt": "%(asctime)s %(levelname)s %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "private"}},
+    # Its warnings quote malformed forms, which are refused anyway.
+    "loggers": {"python_multipart": {"level": "CRITICAL"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
 }

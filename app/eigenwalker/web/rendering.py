@@ -1,16 +1,18 @@
 """Stimuli as downloads."""
 
+import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 from fastapi import Request, Response
 
 from eigenwalker.exports.animation.batch import batch_zip
 from eigenwalker.exports.animation.order import Item, Order
 from eigenwalker.exports.animation.render import Film, check_work
+from eigenwalker.web.downloads import file_response, open_temporary
 from eigenwalker.web.rate_limits import rate_limit
-from eigenwalker.web.replies import attachment
-from eigenwalker.web.worker import Turns, in_worker, while_wanted
+from eigenwalker.web.worker import Turns, in_worker, save_result, while_wanted
 
 LIMITS = {"pixels": 1.2e9, "positions": 5e5, "frames": 6000}
 MAX_STIMULI = 50
@@ -39,5 +41,7 @@ async def download_batch(request: Request, order: Order, items: Sequence[Item]) 
 
 
 async def _reply(request: Request, draw: Callable[[], bytes], name: str, extension: str) -> Response:
-    content = await while_wanted(request, in_worker(draw, _renders))
-    return Response(content, headers=attachment(f"{name}.{extension}"), media_type=MEDIA_TYPES[extension])
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        job = partial(save_result, draw, path := Path(scratch, "render"))
+        await while_wanted(request, in_worker(job, _renders))
+        return file_response(open_temporary(path), f"{name}.{extension}", MEDIA_TYPES[extension])

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial, wraps
+from pathlib import Path
 from typing import ParamSpec, TypeVar
 
 from anyio import BrokenWorkerProcess, CancelScope, CapacityLimiter, to_process, to_thread
@@ -69,6 +70,11 @@ async def in_worker(job: Callable[[], T], turns: Turns = _analyses) -> T:
             return await to_process.run_sync(_at_low_priority, job, cancellable=True)
         except BrokenWorkerProcess:
             raise UnavailableError("The work stopped early; the server may be short of memory.") from None
+
+
+def save_result(job: Callable[[], bytes], path: Path) -> None:
+    """A job for `in_worker` whose result is too large to pass through the server's memory."""
+    path.write_bytes(job())
 
 
 async def while_wanted(request: Request, work: Awaitable[T]) -> T:

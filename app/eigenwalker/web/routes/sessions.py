@@ -22,8 +22,13 @@ from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import json_reply
 from eigenwalker.web.schemas import ClipReply, NewSessionReply, SessionReply
 from eigenwalker.web.session_view import present_task
+from eigenwalker.web.worker import MAX_WAITING_BRIEFLY, Turns
 
 router = APIRouter(prefix="/api/v1/sessions", tags=["sessions"])
+
+# A session may have thousands of trials to plan, and ratings wait for each batch of sessions.
+STARTS_AT_ONCE = 32
+_starts = Turns("starts", STARTS_AT_ONCE, MAX_WAITING_BRIEFLY)
 
 
 def _clips_path(session: Session) -> str:
@@ -73,12 +78,13 @@ def _started(database: Database, new: NewSession) -> Response:
 )
 async def start_session(site: SiteDep, start: Start) -> Response:
     """Joins a study, or starts a visit on a scale of the caller's own."""
-    if start.study is None:
-        new = await run_in_threadpool(_plan, site.database, start)
-        await site.writer.submit(insert_sessions, new)
-    else:
-        new = await site.writer.submit(join_studies, start)
-    return await run_in_threadpool(_started, site.database, new)
+    async with _starts.next():
+        if start.study is None:
+            new = await run_in_threadpool(_plan, site.database, start)
+            await site.writer.submit(insert_sessions, new)
+        else:
+            new = await site.writer.submit(join_studies, start)
+        return await run_in_threadpool(_started, site.database, new)
 
 
 @router.get("/{session_id}", response_model=SessionReply)

@@ -12,10 +12,13 @@ from eigenwalker.web.access import COOKIE, HOME, SAME_SITE, SIGN_IN, WELCOME, st
 from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page, redirect, site_path
 from eigenwalker.web.rate_limits import rate_limit
+from eigenwalker.web.worker import Turns
 
 router = APIRouter(include_in_schema=False, dependencies=[SAME_SITE])
 
 ATTEMPTS = rate_limit("sign-in attempts", "120/minute")
+# Waiting for a password's hash must not take the threads that pages share.
+_turns = Turns("passwords")
 Typed = Annotated[str, Form()]
 
 
@@ -27,6 +30,7 @@ def sign_in_page(request: Request, database: Db) -> Response:
 
 
 @router.post(SIGN_IN, dependencies=[ATTEMPTS])
+@_turns.endpoint
 def sign_in(
     request: Request,
     database: Db,
@@ -65,6 +69,7 @@ def welcome_page(request: Request, database: Db, invitation: str) -> Response:
 
 
 @router.post(WELCOME + "/{invitation}", dependencies=[ATTEMPTS])
+@_turns.endpoint
 def accept_invitation(
     request: Request, database: Db, invitation: str, name: Typed = "", password: Typed = ""
 ) -> Response:
