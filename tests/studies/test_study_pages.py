@@ -13,7 +13,7 @@ from tests.pages.test_visit import RATINGS, SET_HIDDEN
 from tests.support.pages import assert_usable
 from tests.support.researchers import PASSWORD, Account
 from tests.support.studies import STUDIES, make_study, simulate_class
-from tests.support.visits import MOOD
+from tests.support.visits import MOOD, Visit
 
 SHORT = {"views": [0], "walkers_each": 3}
 BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
@@ -293,3 +293,12 @@ def test_joining_again_after_a_lost_reply_is_not_a_repeat(page, server, account)
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
     assert progress(server, account, code)["answered"] == [3]
     assert page.evaluate("Object.keys(localStorage).filter((key) => key.includes('joining'))") == []
+
+
+def test_the_result_leads_back_to_the_completion_code(page, server, account):
+    code = make_study(server.client, account, views=[0], walkers_each=20, completion_code="C0FFEE")
+    visit = Visit(server.client, study=code, consent=True).rate([1, 3, 6, 4] * 5)
+    page.goto(f"{server.url}/rate/{visit.id}#token={visit.token}")
+    click(page, "See the axis")
+    page.get_by_role("link", name="Back to the study").click()
+    expect(page.get_by_label("Your completion code")).to_have_value("C0FFEE")

@@ -1,7 +1,7 @@
-// Downloads are fetched by script, because a link cannot carry the session's token.
+// The result's download buttons.
 
-import { messageOf, send } from "../lib/api.js";
-import { element } from "../lib/dom.js";
+import { messageOf } from "../lib/api.js";
+import { download } from "../lib/download.js";
 import { fill } from "./report.js";
 
 /**
@@ -18,9 +18,7 @@ export function offerDownloads(token, locate) {
       fill("#download-note", "Preparing the file…");
       try {
         const { path, name } = locate(kind);
-        const href = URL.createObjectURL(await (await send(path, { token })).blob());
-        element("a", { href, download: name }).click();
-        setTimeout(() => URL.revokeObjectURL(href), 60_000);
+        await download(path, { token, name });
         fill("#download-note", "");
       } catch (error) {
         fill("#download-note", messageOf(error));

@@ -5,7 +5,7 @@ import { messageOf, request, requestPatiently } from "../lib/api.js";
 import { offerDeletion } from "../lib/deletion.js";
 import { element, find, offerCopy, pageData } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
-import { goWithToken, tokenFor } from "../lib/sessions.js";
+import { goWithToken, rememberedSessions, tokenFor } from "../lib/sessions.js";
 import { showCrowd } from "./crowd.js";
 import { offerDownloads } from "./downloads.js";
 import { Figures } from "./figures.js";
@@ -111,6 +111,10 @@ function offerActions() {
   });
   if (!token) return;
   for (const link of document.querySelectorAll("[data-rate-more]")) carryToken(link, `/rate/${id}`, token);
+  // A study's last page holds the completion code.
+  const back = find("#back", HTMLElement);
+  back.hidden = !rememberedSessions().some((session) => session.id === id && session.study);
+  carryToken(back, `/done/${id}`, token);
   offerDeletion(find("#delete", HTMLButtonElement), { id, token });
 }
 
