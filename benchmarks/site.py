@@ -74,7 +74,8 @@ def _served(server: Server, account: dict[str, str]) -> Rows:
     public = {f"`{path}`": path for path in ("/", "/about", "/explore", "/gallery", "/join", "/lab")}
     own = {"Rating page": f"/rate/{visit.id}", "Session": visit.path, "Result page": f"/result/{visit.id}"}
     own |= {
-        f"Session's `{name}`": f"{visit.path}/{name}" for name in ("axis", "crowd", "axis.gif", "ratings.csv")
+        f"Session's `{name}`": f"{visit.path}/{name}"
+        for name in ("axis", "crowd", "axis/render", "ratings.csv")
     }
     yield from _pages(server, public | own, visit.headers)
 

@@ -87,6 +87,10 @@ export class AxisViewer extends EventTarget {
     });
   }
 
+  get alpha() {
+    return this.#slider.valueAsNumber;
+  }
+
   get part() {
     return this.#part;
   }

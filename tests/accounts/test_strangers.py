@@ -18,7 +18,7 @@ PUBLIC = {
     "/api/v1/sessions",
     "/api/v1/sessions/{}",
     "/api/v1/sessions/{}/axis",
-    "/api/v1/sessions/{}/axis.gif",
+    "/api/v1/sessions/{}/axis/render",
     "/api/v1/sessions/{}/axis/frames",
     "/api/v1/sessions/{}/completion",
     "/api/v1/sessions/{}/crowd",

@@ -78,7 +78,7 @@ def test_bad_requests_name_their_field(client, database, by_swing):
         ("crowd", {"scale": 10**30}, 404, "scale"),
         ("axis", {"scale": -1}, 422, "scale"),
         ("axis", {"examples": 999}, 422, "examples"),
-        ("axis.gif", {"view": "nan"}, 422, "view"),
+        ("axis/render", {"view": "nan"}, 422, "view"),
         ("axis/frames", {}, 422, "alpha"),
         *(("axis/frames", {"alpha": alpha}, 422, "alpha") for alpha in (6.1, -7, "nan", "inf", "x")),
     ]:
@@ -114,7 +114,7 @@ def test_a_private_set_needs_the_token_and_shows_only_rated_walkers(client, data
     with database.write() as connection:
         store_set(connection, private, "Patients")
     session = add_session(database, by_swing[:20], ("Secret", "no", "yes"), set_id=private.digest)
-    for route in ("axis", "axis/frames", "axis.gif", "crowd", "ratings.csv"):
+    for route in ("axis", "axis/frames", "axis/render", "crowd", "ratings.csv"):
         assert get(client, session, route, alpha=1).status_code == 401
         assert get(client, session, route, token="wrong", alpha=1).status_code == 403
     assert "Secret" not in client.get(f"/result/{session.public_id}").text
@@ -128,7 +128,7 @@ def test_a_hidden_result_is_hidden_from_its_own_rater_too(client, database, by_s
     session = add_session(
         database, by_swing, study_id=add_study(database, "HIDDEN", design={"shows_result": False})
     )
-    for route in ("axis", "axis/frames", "axis.gif", "crowd"):
+    for route in ("axis", "axis/frames", "axis/render", "crowd"):
         assert get(client, session, route, token=session.token, alpha=1).status_code == 403
     assert client.get(f"/result/{session.public_id}").status_code == 403
 
@@ -136,8 +136,12 @@ def test_a_hidden_result_is_hidden_from_its_own_rater_too(client, database, by_s
 @on_sqlite
 def test_downloads_are_a_looping_gif_and_a_formula_safe_table_for_the_rater_alone(client, database, by_swing):
     session = add_session(database, by_swing, ("=1+1", "أ", "b"))
-    with Image.open(io.BytesIO(get(client, session, "axis.gif").content)) as gif:
+    with Image.open(io.BytesIO(get(client, session, "axis/render").content)) as gif:
         assert gif.info["loop"] == 0 and gif.n_frames > 100
+    drawn, clip = (
+        get(client, session, route, alpha=2, format="json") for route in ("axis/render", "axis/frames")
+    )
+    assert np.allclose(drawn.json()["frames"][0], clip.json()["frames"][0], atol=0.1)
     assert get(client, session, "ratings.csv").status_code == 401
     table = get(client, session, "ratings.csv", token=session.token).content.decode("utf-8-sig")
     rows = list(csv.DictReader(io.StringIO(table)))

@@ -103,6 +103,20 @@ def test_the_end_waits_until_the_server_has_the_last_answer(new_page, server):
     assert stored(server, study).run.answers[179:] == (1,)
 
 
+def test_a_preview_runs_the_staircase_and_stores_nothing(page, server):
+    owner = Account(server.settings)
+    study = form_study(server.settings, "images", owner, stimuli="walker")
+    owner.sign_in(page, server.url).goto(f"{server.url}/research/studies/{study.code}/preview/rate")
+    calibrate(page)
+    assert_usable(page)
+    page.get_by_role("button", name="Continue").click()
+    with page.expect_response(re.compile("values=[12]$")) as asked:
+        page.get_by_role("button", name="Walks right").click()
+    assert [trial["number"] for trial in asked.value.json()] == [1]
+    with open_installation(server.settings) as database:
+        assert not read_study(database, study).participants
+
+
 def open_dashboard(page, server, experiment, n_people):
     owner = Account(server.settings)
     study = form_study(server.settings, experiment, owner, stimuli="square", length="classroom")

@@ -126,6 +126,11 @@ def test_the_owner_downloads_and_then_deletes_everything(open_result, server, by
     assert files["GIF"].startswith(b"GIF89a")
     assert len(json.loads(files["JSON"])["step_coefficients"]) == 226
     assert len(files["CSV"].splitlines()) == 41
+    page.get_by_text("As a stimulus").click()
+    page.get_by_label("Format").select_option("c3d")
+    with page.expect_download(timeout=90_000) as download:
+        page.get_by_role("button", name="At the slider").click()
+    assert download.value.suggested_filename == "Mood.c3d"
 
     page.get_by_role("button", name="Delete everything").click()
     page.get_by_role("button", name="Delete for good").click()

@@ -75,7 +75,8 @@ def test_an_instructor_goes_from_signing_in_to_a_live_class_axis(page, server, a
 
     code = page.locator("#code").inner_text()
     expect(page.locator("#no-axis")).to_be_visible()
-    simulate_class(server.settings, code, lambda person, _, trial: 1 + (trial.walker + person // 5) % 2, 6)
+    # The last person differs on some walkers only: on all, their group's means would be equal.
+    simulate_class(server.settings, code, lambda who, _, trial: 1 + trial.walker % (2 + who // 5) % 2, 6)
     expect(page.locator("#finished")).to_have_text("6")
     expect(page.get_by_role("slider")).to_be_visible()
     expect(page.locator("#people-errors rect")).to_have_count(9)

@@ -8,7 +8,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, Row, String, Table, delete, exc, func, select, text
+from sqlalchemy import URL, Column, Connection, MetaData, String, Table, delete, exc, func, select, text
+from sqlalchemy.types import NullType
 
 from eigenwalker.db.bulk import insert_rows
 from eigenwalker.db.database import Database
@@ -91,7 +92,7 @@ def _is_in_use(connection: Connection) -> bool:
     return any(connection.execute(select(table.c.id).offset(most).limit(1)).first() for table, most in unused)
 
 
-def _rows(connection: Connection, table: Table) -> Iterator[Row[Any]]:
+def _rows(connection: Connection, table: Table) -> Iterator[tuple[Any, ...]]:
     # Postgres sorts text by language unless told to sort by bytes, as SQLite does.
     by_bytes = connection.dialect.name == "postgresql"
     keys = table.primary_key.columns or table.c
@@ -99,12 +100,18 @@ def _rows(connection: Connection, table: Table) -> Iterator[Row[Any]]:
     statement = select(table).order_by(*(key if table.primary_key else key.nulls_first() for key in order))
     with connection.execute(statement, execution_options={"yield_per": 2000}) as result:
         for part in result.partitions():
-            yield from part
+            yield from map(tuple, part)
+
+
+def _as_stored(table: Table) -> Table:
+    """Without its types, so that values pass between two SQLite files unconverted, which is much faster."""
+    columns = (Column(column.name, NullType, primary_key=column.primary_key) for column in table.c)
+    return Table(table.name, MetaData(), *columns)
 
 
 def _copy(source: Connection, target: Connection, progress: Progress) -> RowCounts:
-    counts = {}
-    for table in all_tables().sorted_tables:
+    counts, tables = {}, all_tables().sorted_tables
+    for table in map(_as_stored, tables) if source.dialect.name == target.dialect.name else tables:
         progress(f"Copying {table.name}")
         insert_rows(target, table, _rows(source, table))
         progress(f"Verifying {table.name}")

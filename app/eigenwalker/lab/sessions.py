@@ -13,6 +13,7 @@ from eigenwalker.errors import NotFoundError
 from eigenwalker.form.figures import Stimulus, figure
 from eigenwalker.form.plan import Experiment, Plan
 from eigenwalker.form.results import Run
+from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.lab.scenes import Scene, Showing, scene, showing
 from eigenwalker.rating.design import Design
 from eigenwalker.rating.ratings import session_ratings
@@ -57,19 +58,38 @@ def run_of(plan: Plan, cell: int | None, seed: int, ratings: Sequence[Row[Any]])
     return Run(plan, stimulus_of(plan, cell, seed), seed, answers)
 
 
+def _setup(design: Design, walker_set: WalkerSet, stimulus: Stimulus) -> Setup:
+    plan = plan_of(design)
+    shown = scene(figure(stimulus, walker_set), plan.layout)
+    return Setup(plan.experiment, design.instructions, plan.n_trials, shown)
+
+
+def _upcoming(run: Run, walker_set: WalkerSet) -> list[Showing]:
+    """From the first unanswered trial on: one in the staircase, several after it, and none at the end."""
+    shape = figure(run.stimulus, walker_set)
+    trials = run.trials[len(run.answers) :][:TRIALS_AT_ONCE]
+    return [showing(shape, run.plan.experiment, run.seed, trial) for trial in trials]
+
+
 def setup(session: Session) -> Setup:
-    plan = plan_of(session.design)
-    shape = figure(stimulus_of(plan, session.cell, session.seed), session.walker_set)
-    return Setup(plan.experiment, session.design.instructions, plan.n_trials, scene(shape, plan.layout))
+    stimulus = stimulus_of(plan_of(session.design), session.cell, session.seed)
+    return _setup(session.design, session.walker_set, stimulus)
 
 
 def next_trials(connection: Connection, session: Session) -> list[Showing]:
-    """From the first unanswered trial on: one in the staircase, several after it, and none at the end."""
-    plan = plan_of(session.design)
-    run = run_of(plan, session.cell, session.seed, session_ratings(connection, session.id))
-    shape = figure(run.stimulus, session.walker_set)
-    upcoming = run.trials[len(run.answers) :][:TRIALS_AT_ONCE]
-    return [showing(shape, plan.experiment, run.seed, trial) for trial in upcoming]
+    ratings = session_ratings(connection, session.id)
+    return _upcoming(run_of(plan_of(session.design), session.cell, session.seed, ratings), session.walker_set)
+
+
+def preview_setup(design: Design, walker_set: WalkerSet, seed: int) -> Setup:
+    return _setup(design, walker_set, stimulus_of(plan_of(design), None, seed))
+
+
+def preview_trials(design: Design, walker_set: WalkerSet, seed: int, values: Sequence[int]) -> list[Showing]:
+    """Nothing of a preview is stored, so the page sends all of its answers each time."""
+    plan = plan_of(design)
+    answers = tuple(value - 1 for value in values[: plan.n_trials])
+    return _upcoming(Run(plan, stimulus_of(plan, None, seed), seed, answers), walker_set)
 
 
 def calibrate(database: Database, public_id: str, token: str | None, calibration: Calibration) -> None:

@@ -6,7 +6,7 @@ import { fill } from "./report.js";
 
 /**
  * @param {string | null} token
- * @param {(kind: string) => {path: string, name: string}} locate The file of a `data-download` button.
+ * @param {(kind: string) => {path: string, name?: string}} locate The file of a `data-download` button.
  */
 export function offerDownloads(token, locate) {
   for (const button of document.querySelectorAll("button")) {

@@ -105,7 +105,12 @@ function offerActions() {
   if (document.querySelector("#share-link")) offerCopy(find("#copy-link", HTMLButtonElement), find("#share-link", HTMLInputElement));
   offerDownloads(token, (kind) => {
     const { azimuth, lines } = viewer.player.options;
-    const gif = axisPath("axis.gif", choice, { view: String(Math.round(azimuth)), lines: String(lines) });
+    const look = { view: String(Math.round(azimuth)), lines: String(lines) };
+    const format = find("[name=format]", HTMLSelectElement).value;
+    // The server names a stimulus, because its extension is not always its format.
+    if (kind === "sweep") return { path: axisPath("axis/render", choice, { ...look, format }) };
+    if (kind === "position") return { path: axisPath("axis/render", choice, { ...look, format, alpha: `${viewer.alpha}` }) };
+    const gif = axisPath("axis/render", choice, look);
     const path = { gif, json: axisPath("axis", choice) }[kind] ?? `${sessionPath}/ratings.csv`;
     return { path, name: `eigenwalker-${report.simulated ? "simulated-" : ""}${report.attribute}.${kind}` };
   });

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from eigenwalker.exports.animation.look import Look
-from eigenwalker.exports.animation.render import Film
+from eigenwalker.exports.animation.render import Film, Format
 from eigenwalker.exports.own_ratings import own_ratings
 from eigenwalker.gait.axis import DEFAULT_METHOD, MAX_ALPHA, PAPER_COMPONENTS, Axis, Method
 from eigenwalker.gait.clip import Clip
@@ -23,7 +23,7 @@ from eigenwalker.web.context import SiteDep, Token
 from eigenwalker.web.downloads import table_response
 from eigenwalker.web.explorer_data import BROWSING
 from eigenwalker.web.rate_limits import rate_limit
-from eigenwalker.web.rendering import RENDER_LIMIT, download
+from eigenwalker.web.rendering import MEDIA_TYPES, RENDER_LIMIT, download
 from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.schemas import ClipReply
 from eigenwalker.web.worker import MAX_WAITING_BRIEFLY, Turns
@@ -32,7 +32,7 @@ router = APIRouter(prefix="/api/v1/sessions/{session_id}", tags=["axes"])
 
 AXIS_LIMIT = rate_limit("axes", "6000/minute")
 MAX_EXAMPLES = 10
-GIF_ALPHA = 3
+SWEEP_ALPHA = 3
 
 ScaleNumber = Annotated[int, Query(ge=0, description="The position in the session's `scales`.")]
 T = TypeVar("T")
@@ -81,18 +81,25 @@ async def axis_frames(
     return json_reply(clip.to_json(STEP_DECIMALS))
 
 
-@router.get("/axis.gif", dependencies=[RENDER_LIMIT], **sends(["image/gif"]))
-async def axis_gif(
-    request: Request, wanted: Wanted, view: Annotated[float, Query(ge=-180, le=180)] = 30, lines: bool = False
+@router.get("/axis/render", dependencies=[RENDER_LIMIT], **sends(MEDIA_TYPES.values()))
+async def axis_render(
+    request: Request,
+    wanted: Wanted,
+    format: Format = "gif",
+    alpha: Annotated[float | None, Query(ge=-MAX_ALPHA, le=MAX_ALPHA)] = None,
+    view: Annotated[float, Query(ge=-180, le=180)] = 30,
+    lines: bool = False,
 ) -> Response:
-    """A loop in which the walker goes from alpha = -3 to +3 and back."""
-    name, stimulus = await wanted.answer(
-        lambda result, axis: (result.scale.attribute, Stimulus(axis.at(-GIF_ALPHA), axis.at(GIF_ALPHA)))
-    )
-    look = Look(Camera(view=view), lines=lines)
-    return await download(
-        request, Film(stimulus, "gif", look), f"{name} (simulated)" if wanted.site.simulated else name
-    )
+    """A loop of the walker at `alpha` or, without it, of a sweep from -3 to +3 and back."""
+
+    def stimulus(axis: Axis) -> Stimulus:
+        if alpha is None:
+            return Stimulus(axis.at(-SWEEP_ALPHA), axis.at(SWEEP_ALPHA))
+        return Stimulus(axis.at(alpha))
+
+    name, shown = await wanted.answer(lambda result, axis: (result.scale.attribute, stimulus(axis)))
+    film = Film(shown, format, Look(Camera(view=view), lines=lines))
+    return await download(request, film, f"{name} (simulated)" if wanted.site.simulated else name)
 
 
 @router.get("/crowd", response_model=CrowdReply | None, dependencies=[AXIS_LIMIT])

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from eigenwalker.errors import UnauthorizedError
+from eigenwalker.exports.animation.render import has_mp4
 from eigenwalker.rating.sessions import session_for_result
 from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page
@@ -18,4 +19,6 @@ def result_page(request: Request, database: Db, session_id: str) -> Response:
     except UnauthorizedError:
         # A private set has no share link. The script holds the token, if anyone here does.
         scales = None
-    return page(request, "result.html", frameable=True, session_id=session_id, scales=scales)
+    return page(
+        request, "result.html", frameable=True, session_id=session_id, scales=scales, has_mp4=has_mp4()
+    )

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Query, Request, Response
 from eigenwalker.db.database import Database
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import CONDITIONS, Condition
-from eigenwalker.gait.walker_set import built_in
+from eigenwalker.gait.walker_set import WalkerSet, built_in
+from eigenwalker.lab.sessions import preview_setup, preview_trials
 from eigenwalker.rating.stimuli import shown
 from eigenwalker.sets.catalogue import usable_sets
 from eigenwalker.sets.store import load_set
@@ -20,7 +21,7 @@ from eigenwalker.studies.recruitment import Recruitment
 from eigenwalker.studies.store import Study, is_frozen
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db
-from eigenwalker.web.pages import page, redirect
+from eigenwalker.web.pages import page
 from eigenwalker.web.replies import json_reply
 from eigenwalker.web.routes.join import consent_page
 from eigenwalker.web.session_view import present_task
@@ -77,15 +78,21 @@ def preview_consent(request: Request, study: StudyDep) -> Response:
     return consent_page(request, study, Recruitment(), preview=True)
 
 
+def _walkers(database: Database, study: Study) -> WalkerSet:
+    with database.read() as connection:
+        return load_set(connection, study.set_id)
+
+
 @router.get("/{code}/preview/rate")
 def preview_rating(
     request: Request, database: Db, study: StudyDep, choice: Annotated[PreviewChoice, Query()]
 ) -> Response:
-    if study.design.task == "form":
-        return redirect(request, "/lab")
-    with database.read() as connection:
-        walker_set = load_set(connection, study.set_id)
+    walker_set = _walkers(database, study)
     session, here = preview_session(study, walker_set, choice), f"/research/studies/{study.code}/preview"
+    if study.design.task == "form":
+        setup = preview_setup(study.design, walker_set, session.seed)
+        lab = {"setup": setup, "trials": f"{here}/trials?seed={session.seed}", "end": f"{here}/done"}
+        return page(request, "lab/run.html", study=study, preview=lab)
     condition = choice.condition or study.design.conditions[0]
     preview = present_task(study.design, walker_set, session.scales, session.trials) | {
         "id": session.public_id,
@@ -99,9 +106,18 @@ def preview_rating(
 
 @router.get("/{code}/preview/clip")
 def preview_clip(database: Db, study: StudyDep, walker: str, condition: Condition) -> Response:
-    with database.read() as connection:
-        walker_set = load_set(connection, study.set_id)
+    walker_set = _walkers(database, study)
     return json_reply(Clip.of(shown(walker_set, condition)[walker_set.index(walker)]).to_json())
+
+
+@router.get("/{code}/preview/trials")
+def preview_form_trials(
+    database: Db,
+    study: StudyDep,
+    seed: Annotated[int, Query(ge=0, le=2**53)],
+    values: Annotated[str, Query(pattern="^[12]*$")] = "",
+) -> Response:
+    return json_reply(preview_trials(study.design, _walkers(database, study), seed, list(map(int, values))))
 
 
 @router.get("/{code}/preview/done")

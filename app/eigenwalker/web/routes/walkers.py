@@ -75,8 +75,12 @@ async def set_walker_frames(request: Request) -> Response:
     set_id, walker_id = request.path_params["set_id"], request.path_params["walker_id"]
     with refusing_invalid():
         condition = _Showing.model_validate(dict(request.query_params)).condition
+    database = site_of(request).database
     if set_id == built_in().digest:
         walker_set = built_in()
+    elif database.is_sqlite:
+        # Its readers never wait, and a thread would cost several times this one lookup.
+        walker_set = _published(database, set_id)
     else:
-        walker_set = await run_in_threadpool(_published, site_of(request).database, set_id)
+        walker_set = await run_in_threadpool(_published, database, set_id)
     return _clip(walker_set, walker_id, condition).reply(request, FOR_EVER)
