@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from sqlalchemy import insert, select, update
 
 from eigenwalker.db.facts import get_fact
@@ -8,6 +9,7 @@ from eigenwalker.db.tables.site import site_facts
 from eigenwalker.db.writer import Writer
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.rating.ratings import MAX_MS, Answer, Change, apply_changes
+from eigenwalker.sets.store import open_installation
 from tests.support.visits import Visit
 
 
@@ -90,3 +92,11 @@ def test_waiting_items_share_a_commit_and_a_row_that_the_database_rejects_fails_
     assert isinstance(rejected, Exception)
     with database.read() as connection:
         assert [get_fact(connection, name) for name in ("a", "None", "b")] == ["a", None, "b"]
+
+
+def test_a_connection_in_use_while_the_database_closes_is_closed_afterwards(settings):
+    with open_installation(settings) as database, database.read() as connection:
+        driver = connection.connection.driver_connection
+        database.close()
+    with pytest.raises(Exception, match="closed"):
+        driver.execute("SELECT 1")

@@ -123,7 +123,10 @@ class Database:
             self._sqlite_turn.release()
 
     def close(self) -> None:
+        # Disposing reaches only idle connections; one that a thread still holds is closed as it comes back.
+        pool = self.engine.pool
         self.engine.dispose()
+        event.listen(pool, "checkin", lambda _, record: record.invalidate())
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

@@ -1,20 +1,16 @@
 """The application."""
 
-import asyncio
 import gc
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
-from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.db.writer import Writer
 from eigenwalker.discovery import members
-from eigenwalker.errors import UnavailableError
-from eigenwalker.rating.sessions import delete_expired
 from eigenwalker.sets.store import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.web import routes
@@ -25,15 +21,7 @@ from eigenwalker.web.rate_limits import RateLimits
 from eigenwalker.web.refusals import Refusal, install_refusals
 from eigenwalker.web.routes import ratings, walkers
 from eigenwalker.web.threads import limit_threads
-
-SWEEP_EVERY_S = 3600
-
-
-async def _sweep(database: Database) -> None:
-    while True:
-        with suppress(UnavailableError):
-            await asyncio.to_thread(delete_expired, database)
-        await asyncio.sleep(SWEEP_EVERY_S)
+from eigenwalker.web.upkeep import upkeep
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -47,12 +35,11 @@ def create_app(settings: Settings | None = None) -> FastAPI:
                 simulated = is_simulated(connection)
             writer = Writer(database)
             app.state.site = Site(settings, database, writer, RateLimits(), simulated)
-            sweeping = asyncio.create_task(_sweep(database))
             # A full collection stops every request, and would spend most of its time on imported code.
             gc.freeze()
-            yield
+            async with upkeep(app.state.site):
+                yield
             gc.unfreeze()
-            sweeping.cancel()
             await writer.close()
 
     app = FastAPI(

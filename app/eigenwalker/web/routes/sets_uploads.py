@@ -1,30 +1,26 @@
 """Uploading a zip of recordings. The zip is the request's whole body."""
 
-import asyncio
 import shutil
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import ExitStack
 from typing import IO, Annotated, Literal
 
-from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from eigenwalker.errors import TooLargeError, UnavailableError
+from eigenwalker.errors import TooLargeError
 from eigenwalker.mocap import Options
 from eigenwalker.sets.archive import GIGABYTE, MAX_ZIP_BYTES
 from eigenwalker.sets.building import Recipe
 from eigenwalker.sets.supervision import start_build
 from eigenwalker.sets.uploads import (
-    SILENT_FOR_TOO_LONG,
     check_new_upload,
     delete_upload,
     list_uploads,
-    remove_leftovers,
     uploads_folder,
 )
 from eigenwalker.web.access import ResearcherDep
-from eigenwalker.web.context import Db, Site, SiteDep
+from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.guard import lift_body_limit
 from eigenwalker.web.replies import json_reply
 
@@ -32,22 +28,7 @@ PIECE_BYTES = 1 << 20
 Offsets = Literal["auto", "keep", "remove"]
 REMOVE_OFFSETS: dict[Offsets, bool | None] = {"auto": None, "keep": False, "remove": True}
 
-
-async def _sweep(site: Site) -> None:
-    while True:
-        with suppress(UnavailableError):
-            await asyncio.to_thread(remove_leftovers, site.database, site.settings)
-        await asyncio.sleep(SILENT_FOR_TOO_LONG.total_seconds())
-
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    sweeping = asyncio.create_task(_sweep(app.state.site))
-    yield
-    sweeping.cancel()
-
-
-router = APIRouter(prefix="/research/set-uploads", include_in_schema=False, lifespan=_lifespan)
+router = APIRouter(prefix="/research/set-uploads", include_in_schema=False)
 
 
 def _free_name(database: Db, researcher: ResearcherDep, name: str) -> str:
