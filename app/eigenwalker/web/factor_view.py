@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from eigenwalker.exports.factor_map import EDGE, LETTER_HEIGHT, factor_map
-from eigenwalker.rating.result_report import STEP_DECIMALS
+from eigenwalker.rating.result_report import clips_json
 from eigenwalker.stats.factors import FactorAnalysis
 from eigenwalker.traits.factors import Factor, TraitFactors
 
@@ -75,9 +75,7 @@ def factor_view(found: TraitFactors) -> dict[str, Any]:
 def _clips(factor: Factor) -> dict[str, object] | None:
     if factor.axis is None:
         return None
-    mean, step = factor.axis.clips()
-    labels = {"low_label": factor.low_label, "high_label": factor.high_label}
-    return {"mean": mean.to_json(), "step": step.to_json(STEP_DECIMALS), **labels}
+    return clips_json(factor.axis) | {"low_label": factor.low_label, "high_label": factor.high_label}
 
 
 def _scree(analysis: FactorAnalysis) -> dict[str, Any]:

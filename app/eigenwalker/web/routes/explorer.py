@@ -14,6 +14,7 @@ from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.mask import LEADS, MAX_DOTS, Mask
 from eigenwalker.gait.sliders import sliders
 from eigenwalker.gait.stimulus import MAX_SEED, Stimulus
+from eigenwalker.rating.result_report import STEP_DECIMALS
 from eigenwalker.sets.catalogue import published_sets
 from eigenwalker.web.context import Db
 from eigenwalker.web.explorer_data import BROWSING, offer
@@ -87,4 +88,6 @@ def explorer_steps(alteration: Annotated[Alteration, Query()], database: Db) -> 
     offered = offer(database, alteration.set)
     stimulus = alteration.stimulus(offered.sources().walker(AVERAGE))
     shown = [*sliders(offered.walker_set).values(), *offered.traits(alteration.trait)]
-    return json_reply({each.name: _clip(stimulus.altered(each.step), MAX_ALPHA).to_json(2) for each in shown})
+    return json_reply(
+        {each.name: _clip(stimulus.altered(each.step), MAX_ALPHA).to_json(STEP_DECIMALS) for each in shown}
+    )

@@ -10,6 +10,7 @@ from eigenwalker.exports.formats import FORMATS
 from eigenwalker.exports.set_report import report_context, report_html
 from eigenwalker.exports.set_table import walkers_table
 from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Method
+from eigenwalker.rating.result_report import clips_json
 from eigenwalker.sets import archive, changes
 from eigenwalker.sets.attributes import names_in
 from eigenwalker.sets.axes import INFORMATION, Contrast, Information, contrasts, set_axis
@@ -100,8 +101,7 @@ def attribute_axes(
             if information == "full":
                 raise
             return {"information": information, "problem": str(error)}
-        mean, step = found.fitted.axis.clips()
-        return found.summary() | {"mean": mean.to_json(), "step": step.to_json(2)}
+        return found.summary() | clips_json(found.fitted.axis)
 
     return json_reply({"axes": [present(information) for information in INFORMATION]})
 
