@@ -17,11 +17,11 @@ from PIL import Image, ImageDraw
 
 from benchmarks.measuring import installation, milliseconds, print_table, seconds
 from eigenwalker.arrays import Floats
-from eigenwalker.exports.animation.look import Look
-from eigenwalker.exports.animation.render import FORMATS, Film, Format
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import built_in
+from eigenwalker.render.look import Look
+from eigenwalker.render.render import FORMATS, Film, Format
 from tests.support.command import run
 from tests.support.server import Server
 from tests.support.visits import Visit

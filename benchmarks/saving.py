@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from benchmarks import baselines, otree
 from benchmarks.load import CONNECTIONS, Connection, Measured, bearer, run, saturate
 from benchmarks.measuring import installation, print_table
-from eigenwalker.db.tables.rating import ratings
+from eigenwalker.db.tables.sessions import ratings
 from eigenwalker.sets.store import open_installation
 from tests.support.server import Server
 from tests.support.visits import MOOD

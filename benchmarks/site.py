@@ -14,7 +14,7 @@ from benchmarks import saving
 from benchmarks.load import Connection, bearer, run, saturate
 from benchmarks.measuring import backends, installation, milliseconds, print_table, seconds
 from eigenwalker.db.facts import set_fact
-from eigenwalker.rating.design import MIN_WALKERS
+from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.sets.store import VISITOR_SET, open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.atlas import Atlas

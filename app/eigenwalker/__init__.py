@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from eigenwalker.errors import EigenwalkerError as EigenwalkerError
-    from eigenwalker.exports.animation.look import Look as Look
-    from eigenwalker.exports.animation.render import Film as Film
     from eigenwalker.exports.pooled.export import export as export
     from eigenwalker.gait.attribute_axis import attribute_axis as attribute_axis
     from eigenwalker.gait.axis import Axis as Axis
@@ -29,6 +27,8 @@ if TYPE_CHECKING:
     from eigenwalker.mocap import Recording as Recording
     from eigenwalker.mocap import fit as fit
     from eigenwalker.mocap import read as read
+    from eigenwalker.render.look import Look as Look
+    from eigenwalker.render.render import Film as Film
     from eigenwalker.stats.factors import analyse_factors as analyse_factors
     from eigenwalker.stats.ratings import Ratings as Ratings
     from eigenwalker.stats.reliability import reliability as reliability
@@ -40,8 +40,8 @@ if TYPE_CHECKING:
 else:
     _MODULES = {
         "errors": ["EigenwalkerError"],
-        "exports.animation.look": ["Look"],
-        "exports.animation.render": ["Film"],
+        "render.look": ["Look"],
+        "render.render": ["Film"],
         "exports.pooled.export": ["export"],
         "gait.attribute_axis": ["attribute_axis"],
         "gait.axis": ["Axis", "fit_axis"],

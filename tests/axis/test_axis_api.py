@@ -10,7 +10,7 @@ from PIL import Image
 from eigenwalker.gait.axis import fit_axis
 from eigenwalker.gait.walker import cycle, poses
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.trials import Trial
 from eigenwalker.sets.store import store_set
 from eigenwalker.traits.curation import Curator
 from eigenwalker.web.axis_schemas import AxisReply

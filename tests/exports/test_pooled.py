@@ -13,7 +13,7 @@ from eigenwalker.exports.pooled import ratings as rating_rows
 from eigenwalker.exports.pooled import sessions as session_rows
 from eigenwalker.exports.pooled.export import CODEBOOK, DATASET, TABLES
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.trials import Trial
 from eigenwalker.sets.store import store_set
 from eigenwalker.traits.curation import Curator
 from tests.support.command import run

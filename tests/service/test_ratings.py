@@ -4,11 +4,11 @@ import pytest
 from sqlalchemy import insert, select, update
 
 from eigenwalker.db.facts import get_fact
-from eigenwalker.db.tables.rating import ratings, sessions
+from eigenwalker.db.tables.sessions import ratings, sessions
 from eigenwalker.db.tables.site import site_facts
 from eigenwalker.db.writer import Writer
 from eigenwalker.gait.walker_set import built_in
-from eigenwalker.rating.ratings import MAX_MS, Answer, Change, apply_changes
+from eigenwalker.sessions.answers import MAX_MS, Answer, Change, apply_changes
 from eigenwalker.sets.store import open_installation
 from tests.support.visits import Visit
 

@@ -4,8 +4,8 @@ from datetime import timedelta
 from sqlalchemy import func, select, update
 
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.rating import ratings, scales, sessions
-from eigenwalker.rating.sessions import delete_expired
+from eigenwalker.db.tables.sessions import ratings, scales, sessions
+from eigenwalker.sessions.store import delete_expired
 from tests.support.databases import on_sqlite
 from tests.support.visits import MOOD, Visit
 

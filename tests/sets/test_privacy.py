@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from eigenwalker.db.schema import all_tables
 from eigenwalker.gait.walker_set import built_in
-from eigenwalker.rating.design import MIN_WALKERS
+from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.sets.changes import MIN_WALKERS_FOR_VISITORS
 from tests.sets.lab import built_from, lab_files, store, write
 from tests.support.databases import on_sqlite

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 import eigenwalker as ew
 from eigenwalker.cli.main import create_cli
-from eigenwalker.exports.animation.batch import COLUMNS
-from eigenwalker.exports.animation.order import Order
+from eigenwalker.render.batch import COLUMNS
+from eigenwalker.render.order import Order
 from tests.support.shared import ROOT
 
 DOCS = ROOT / "docs"

@@ -13,13 +13,13 @@ from hypothesis import strategies as st
 from PIL import Image, ImageSequence
 
 from eigenwalker.errors import EigenwalkerError
-from eigenwalker.exports.animation.look import Look
-from eigenwalker.exports.animation.raster import pictures
-from eigenwalker.exports.animation.render import Film
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.stimulus import Motion, Stimulus
 from eigenwalker.gait.walker import JOINTS, poses
 from eigenwalker.gait.walker_set import built_in
+from eigenwalker.render.look import Look
+from eigenwalker.render.raster import pictures
+from eigenwalker.render.render import Film
 
 WALKER, OTHER = built_in().coefficients[[0, 25]]
 SMALL = Camera(view=30, width=120, height=180)

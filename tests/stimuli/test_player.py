@@ -5,11 +5,11 @@ import math
 import numpy as np
 import pytest
 
-from eigenwalker.exports.animation.look import Look
-from eigenwalker.exports.animation.raster import pictures
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import built_in
+from eigenwalker.render.look import Look
+from eigenwalker.render.raster import pictures
 from tests.support.canvas import grey_levels
 
 WALKER = built_in().walkers[0]

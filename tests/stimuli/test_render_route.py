@@ -12,9 +12,9 @@ import pandas as pd
 import pytest
 
 from eigenwalker.errors import UnavailableError
-from eigenwalker.exports.animation.render import Film
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import WalkerSet, built_in
+from eigenwalker.render.render import Film
 from eigenwalker.sets.store import store_set
 from eigenwalker.web.worker import MAX_WAITING, NICENESS, in_worker
 

@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import func, select
 
 from benchmarks import load
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.studies.recruitment import Recruitment, fill_in, from_link
 from tests.support.command import run

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eigenwalker.gait.walker_set import built_in
-from eigenwalker.rating.design import Design
-from eigenwalker.rating.scale import Scale
+from eigenwalker.sessions.design import Design
+from eigenwalker.sessions.scale import Scale
 from eigenwalker.studies.schedule import cells, count_trials, hand_of_walkers, plan_trials
 
 SCALES = [Scale(attribute=name, low_label="low", high_label="high") for name in "ABC"]

@@ -5,11 +5,11 @@ from sqlalchemy import insert
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.gait.walker_set import built_in
-from eigenwalker.rating.rater import Rater
-from eigenwalker.rating.ratings import Answer, Change, apply_changes
-from eigenwalker.rating.scale import Scale
-from eigenwalker.rating.sessions import NewSession, insert_sessions
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.answers import Answer, Change, apply_changes
+from eigenwalker.sessions.rater import Rater
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.store import NewSession, insert_sessions
+from eigenwalker.sessions.trials import Trial
 
 MOOD = ("Mood", "sad", "happy")
 

@@ -1,6 +1,6 @@
 """Studies for tests."""
 
-from eigenwalker.rating.ratings import Answer, Change, apply_changes
+from eigenwalker.sessions.answers import Answer, Change, apply_changes
 from eigenwalker.sets.store import open_installation
 from eigenwalker.studies.joining import Start, join_studies
 from eigenwalker.studies.templates import template

@@ -1,9 +1,9 @@
 import pytest
 from sqlalchemy import select
 
-from eigenwalker.db.tables.rating import ratings, scales
+from eigenwalker.db.tables.sessions import ratings, scales
 from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.trials import Trial
 from eigenwalker.traits.catalogue import find_trait, list_traits
 from eigenwalker.traits.curation import Curator, history
 from eigenwalker.traits.edits import Edit, Edits

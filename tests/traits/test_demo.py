@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from eigenwalker.db.facts import is_simulated
-from eigenwalker.db.tables.rating import ratings
+from eigenwalker.db.tables.sessions import ratings
 from eigenwalker.errors import ConflictError
 from eigenwalker.settings import Settings
 from eigenwalker.stats.factors import analyse_factors

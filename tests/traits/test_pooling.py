@@ -5,14 +5,14 @@ import pytest
 from sqlalchemy import func, insert, select, update
 
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.rating import ratings, sessions
+from eigenwalker.db.tables.sessions import ratings, sessions
 from eigenwalker.db.tables.studies import studies, study_shares
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.rating.ratings import Answer, Change, apply_changes
-from eigenwalker.rating.sessions import delete_session
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.answers import Answer, Change, apply_changes
+from eigenwalker.sessions.store import delete_session
+from eigenwalker.sessions.trials import Trial
 from eigenwalker.sets.store import store_set
 from eigenwalker.traits import summaries as summarising
 from eigenwalker.traits.catalogue import list_traits

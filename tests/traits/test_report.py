@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.trials import Trial
 from eigenwalker.traits.atlas import Atlas, open_atlas
 from eigenwalker.traits.filters import Filters
 from tests.support.databases import on_sqlite

@@ -12,8 +12,8 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from eigenwalker import mocap
 from eigenwalker.accounts.researchers import find_researcher
-from eigenwalker.exports.replacing import replacing
 from eigenwalker.exports.set_report import report_html
+from eigenwalker.replacing import replacing
 from eigenwalker.sets import archive, changes
 from eigenwalker.sets.building import Built, Recipe, anonymous, build
 from eigenwalker.sets.files import Folder

@@ -16,7 +16,7 @@ from eigenwalker.db.database import Database
 from eigenwalker.db.migrate import open_database, stored_revision
 from eigenwalker.db.schema import all_tables
 from eigenwalker.db.tables.accounts import researchers
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import ConflictError, InvalidInputError

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.exports.replacing import replacing
+from eigenwalker.replacing import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

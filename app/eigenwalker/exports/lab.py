@@ -12,9 +12,9 @@ from eigenwalker.exports.formats import find_format
 from eigenwalker.exports.lab_figures import draw_conditions, draw_images, draw_staircases
 from eigenwalker.exports.lab_images import Threshold, animation
 from eigenwalker.exports.lab_tables import lab_tables
-from eigenwalker.exports.replacing import replacing
 from eigenwalker.form.results import Group
 from eigenwalker.lab.study import FormStudy
+from eigenwalker.replacing import replacing
 
 
 class Export(NamedTuple):

@@ -4,9 +4,9 @@ from sqlalchemy import Connection
 
 from eigenwalker.exports.pooled import columns
 from eigenwalker.exports.tables import Column, Table
-from eigenwalker.rating.ratings import session_ratings
-from eigenwalker.rating.result import scale_of
-from eigenwalker.rating.sessions import Session
+from eigenwalker.sessions.answers import session_ratings
+from eigenwalker.sessions.store import Session
+from eigenwalker.tasks.rating.result import scale_of
 
 COLUMNS = (
     columns.TRIAL,

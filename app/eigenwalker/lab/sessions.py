@@ -8,16 +8,16 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, update
 
 from eigenwalker.db.database import Database
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.errors import NotFoundError
 from eigenwalker.form.figures import Stimulus, figure
 from eigenwalker.form.plan import Experiment, Plan
 from eigenwalker.form.results import Run
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.lab.scenes import Scene, Showing, scene, showing
-from eigenwalker.rating.design import Design
-from eigenwalker.rating.ratings import session_ratings
-from eigenwalker.rating.sessions import Session, own_session
+from eigenwalker.sessions.answers import session_ratings
+from eigenwalker.sessions.design import Design
+from eigenwalker.sessions.store import Session, own_session
 
 # Enough to ride out a short loss of the network, and few enough to keep other requests from waiting.
 TRIALS_AT_ONCE = 20

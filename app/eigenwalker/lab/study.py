@@ -11,7 +11,7 @@ from sqlalchemy import URL, Row, select
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
-from eigenwalker.db.tables.rating import ratings, sessions
+from eigenwalker.db.tables.sessions import ratings, sessions
 from eigenwalker.form.plan import Plan
 from eigenwalker.form.results import Results, Run, analyse
 from eigenwalker.gait.walker_set import WalkerSet

@@ -9,7 +9,7 @@ from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import set_fact
 from eigenwalker.db.tables.accounts import researchers
-from eigenwalker.db.tables.rating import ratings, sessions
+from eigenwalker.db.tables.sessions import ratings, sessions
 from eigenwalker.db.tables.sets import set_origins, walker_sets
 from eigenwalker.db.tables.site import site_facts
 from eigenwalker.db.tables.studies import studies

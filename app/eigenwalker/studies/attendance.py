@@ -11,9 +11,9 @@ from sqlalchemy import Connection, Text, cast, func, select
 
 from eigenwalker.arrays import Ints
 from eigenwalker.db.schema import unexpired
-from eigenwalker.db.tables.rating import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import ratings, scales, sessions
 from eigenwalker.gait.conditions import Condition
-from eigenwalker.rating.trials import unpack_trials
+from eigenwalker.sessions.trials import unpack_trials
 from eigenwalker.studies.store import Study
 
 WATCHED_STUDIES = 8

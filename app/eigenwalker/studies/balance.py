@@ -5,7 +5,7 @@ from collections import Counter
 
 from sqlalchemy import Connection, func, select
 
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.studies.schedule import Cell
 
 

@@ -10,10 +10,10 @@ from eigenwalker.errors import ConflictError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.result_report import clips_json
 from eigenwalker.stats.ratings import Ratings, divide, totals
 from eigenwalker.stats.reliability import Reliability, reliability
 from eigenwalker.studies.attendance import Asked, Attendee
+from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.traits.means import axis_through
 
 MIN_SHARED_WALKERS = 8

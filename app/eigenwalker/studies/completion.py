@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, select
 
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import recruitments, studies
 from eigenwalker.errors import ConflictError, NotFoundError
-from eigenwalker.rating.design import MIN_WALKERS
-from eigenwalker.rating.ratings import session_ratings
-from eigenwalker.rating.sessions import NO_SUCH_SESSION, Session
+from eigenwalker.sessions.answers import session_ratings
+from eigenwalker.sessions.design import MIN_WALKERS
+from eigenwalker.sessions.store import NO_SUCH_SESSION, Session
 from eigenwalker.studies.recruitment import Recruitment, fill_in
 from eigenwalker.studies.true_sex import right_answers
 

@@ -6,7 +6,7 @@ import orjson
 from pydantic import Field, field_validator
 
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.rating.design import Design
+from eigenwalker.sessions.design import Design
 from eigenwalker.spreadsheet import decode
 from eigenwalker.text import Line, fold
 from eigenwalker.validation import refusing_invalid

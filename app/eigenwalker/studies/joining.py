@@ -6,13 +6,13 @@ from dataclasses import replace
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, insert, select
 
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import recruitments
 from eigenwalker.errors import ConflictError, EigenwalkerError
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.rater import Rater
-from eigenwalker.rating.scale import Scale
-from eigenwalker.rating.sessions import NewSession, insert_sessions, new_seed
+from eigenwalker.sessions.rater import Rater
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.store import NewSession, insert_sessions, new_seed
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies.balance import Balance
 from eigenwalker.studies.participants import identified_sessions

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.design import MIN_WALKERS, Design
+from eigenwalker.sessions.design import MIN_WALKERS, Design
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies import sex_errors
 from eigenwalker.studies.attendance import Attendee, attendance_version, attendees

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select
 
 from eigenwalker.db.database import Database
-from eigenwalker.db.tables.rating import ratings, sessions
+from eigenwalker.db.tables.sessions import ratings, sessions
 from eigenwalker.db.tables.studies import recruitments
 from eigenwalker.errors import NotFoundError
 from eigenwalker.studies.store import Study

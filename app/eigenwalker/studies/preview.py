@@ -1,7 +1,7 @@
 """A study as a participant would get it, with nothing stored."""
 
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.sessions import NewSession, new_seed
+from eigenwalker.sessions.store import NewSession, new_seed
 from eigenwalker.studies.completion import Completion
 from eigenwalker.studies.joining import ScaleChoice, Start, plan_unbalanced
 from eigenwalker.studies.recruitment import Recruitment, fill_in

@@ -10,8 +10,8 @@ from eigenwalker.arrays import Ints
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.design import Design
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.design import Design
+from eigenwalker.sessions.trials import Trial
 from eigenwalker.studies.true_sex import FEMALE, MALE, right_answers, sex_named
 
 MAX_TRIALS = 5000

@@ -12,7 +12,7 @@ from eigenwalker.gait.axis import Method
 from eigenwalker.gait.conditions import Condition, rated_space
 from eigenwalker.gait.regression import correlations
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.design import Design
+from eigenwalker.sessions.design import Design
 from eigenwalker.stats.ratings import divide, totals
 from eigenwalker.studies.attendance import Attendee
 from eigenwalker.studies.true_sex import right_answers

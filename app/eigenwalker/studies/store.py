@@ -13,11 +13,11 @@ from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.accounts import researchers
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import studies, study_shares
 from eigenwalker.errors import ConflictError, ForbiddenError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.rating.design import Design
+from eigenwalker.sessions.design import Design
 from eigenwalker.sets.catalogue import usable_set
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies.definition import Definition

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.form.plan import Experiment, Plan
-from eigenwalker.rating.scale import Scale
+from eigenwalker.sessions.scale import Scale
 from eigenwalker.studies.definition import Definition
 
 CONSENT = (

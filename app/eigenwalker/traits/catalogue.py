@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, and_, distinct, func, select
 
-from eigenwalker.db.tables.rating import scales, sessions
+from eigenwalker.db.tables.sessions import scales, sessions
 from eigenwalker.db.tables.traits import summaries, trait_versions
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.conditions import Condition

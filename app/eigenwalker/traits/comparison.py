@@ -7,8 +7,8 @@ from eigenwalker.arrays import Floats
 from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.axis import Axis
-from eigenwalker.rating.ratings import scale_ratings
-from eigenwalker.rating.sessions import Session
+from eigenwalker.sessions.answers import scale_ratings
+from eigenwalker.sessions.store import Session
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.means import axis_through

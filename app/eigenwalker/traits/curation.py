@@ -12,7 +12,7 @@ from eigenwalker.db.database import Database
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.traits import trait_edits
 from eigenwalker.errors import ConflictError, NotFoundError
-from eigenwalker.rating.scale import Scale
+from eigenwalker.sessions.scale import Scale
 from eigenwalker.text import fold
 from eigenwalker.traits.catalogue import Trait, find_trait, first_scales
 from eigenwalker.traits.edits import Action, Edit, Edits

@@ -6,7 +6,7 @@ from sqlalchemy import delete, or_, select
 
 from eigenwalker.accounts.sharing import visible_studies
 from eigenwalker.db.database import Database
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import NotFoundError
 

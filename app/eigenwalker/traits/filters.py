@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
-from eigenwalker.rating.rater import Country, Sex
+from eigenwalker.sessions.rater import Country, Sex
 from eigenwalker.text import Line
 from eigenwalker.traits.quality import Flag
 from eigenwalker.validation import refusing_invalid

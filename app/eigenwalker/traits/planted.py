@@ -9,7 +9,7 @@ from eigenwalker.gait.measures import measure
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.space import Space, standardise
 from eigenwalker.gait.walker_set import Walker, WalkerSet, built_in
-from eigenwalker.rating.scale import Scale
+from eigenwalker.sessions.scale import Scale
 
 # The cues of each factor: energy, power and ease.
 FACTORS = (

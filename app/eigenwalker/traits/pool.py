@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, or
 from eigenwalker.accounts.sharing import visible_studies
 from eigenwalker.db.database import Database
 from eigenwalker.db.schema import unexpired
-from eigenwalker.db.tables.rating import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import ratings, scales, sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.db.tables.traits import summaries

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import Literal, NamedTuple, get_args
 
-from eigenwalker.rating.design import MIN_WALKERS
+from eigenwalker.sessions.design import MIN_WALKERS
 
 Flag = Literal["too_fast", "one_value", "unfinished"]
 FLAGS: tuple[Flag, ...] = get_args(Flag)

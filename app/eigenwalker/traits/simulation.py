@@ -15,16 +15,16 @@ from eigenwalker.db.bulk import insert_rows
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import SIMULATED, set_fact
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.rating import ratings, sessions
+from eigenwalker.db.tables.sessions import ratings, sessions
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.rating.design import MIN_WALKERS, PUBLIC_VISIT
-from eigenwalker.rating.rater import Rater, Sex
-from eigenwalker.rating.scale import Scale
-from eigenwalker.rating.sessions import NewSession, insert_sessions
-from eigenwalker.rating.trials import Trial
-from eigenwalker.rating.visit import MAX_WALKERS_A_VISIT
+from eigenwalker.sessions.design import MIN_WALKERS, PUBLIC_VISIT
+from eigenwalker.sessions.rater import Rater, Sex
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.store import NewSession, insert_sessions
+from eigenwalker.sessions.trials import Trial
+from eigenwalker.sessions.visit import MAX_WALKERS_A_VISIT
 from eigenwalker.sets.store import is_published, store_set
 from eigenwalker.traits.planted import Planted, plant
 from eigenwalker.traits.summaries import refresh

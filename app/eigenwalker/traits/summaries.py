@@ -16,7 +16,7 @@ from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, selec
 
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import RowId
-from eigenwalker.db.tables.rating import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import ratings, scales, sessions
 from eigenwalker.db.tables.traits import summaries, trait_raters, trait_versions
 from eigenwalker.traits.quality import assess
 

@@ -8,7 +8,7 @@ from eigenwalker.gait.axis import Method
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import Difference
 from eigenwalker.gait.verdict import Kind
-from eigenwalker.rating.scale import Scale
+from eigenwalker.sessions.scale import Scale
 from eigenwalker.web.schemas import ClipReply
 
 

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from eigenwalker.db.database import Database
-from eigenwalker.exports.animation.order import Sources
 from eigenwalker.gait.sliders import Slider
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.render.order import Sources
 from eigenwalker.sets.store import load_published_set, visitor_set
 from eigenwalker.traits.crowd import Crowd
 from eigenwalker.traits.public import public_crowds

@@ -13,7 +13,7 @@ from fastapi.responses import StreamingResponse
 from sqlalchemy import URL, select
 
 from eigenwalker.db.database import Database
-from eigenwalker.db.tables.rating import ratings
+from eigenwalker.db.tables.sessions import ratings
 from eigenwalker.errors import EigenwalkerError, UnavailableError
 from eigenwalker.exports.pooled.export import Export
 from eigenwalker.web.context import Site

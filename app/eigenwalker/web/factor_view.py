@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from eigenwalker.exports.factor_map import EDGE, LETTER_HEIGHT, factor_map
-from eigenwalker.rating.result_report import clips_json
 from eigenwalker.stats.factors import FactorAnalysis
+from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.traits.factors import Factor, TraitFactors
 
 STRONGEST_TRAITS = 6

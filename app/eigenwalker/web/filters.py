@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from eigenwalker.accounts.sharing import visible_studies
 from eigenwalker.db.tables.studies import studies
-from eigenwalker.rating.rater import countries
+from eigenwalker.sessions.rater import countries
 from eigenwalker.sets.catalogue import usable_sets
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import Pool

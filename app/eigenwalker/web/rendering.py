@@ -7,9 +7,9 @@ from pathlib import Path
 
 from fastapi import Request, Response
 
-from eigenwalker.exports.animation.batch import batch_zip
-from eigenwalker.exports.animation.order import Item, Order
-from eigenwalker.exports.animation.render import Film, check_work
+from eigenwalker.render.batch import batch_zip
+from eigenwalker.render.order import Item, Order
+from eigenwalker.render.render import Film, check_work
 from eigenwalker.web.downloads import file_response, open_temporary
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.worker import Turns, in_worker, save_result, while_wanted

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from eigenwalker.gait.conditions import Condition
-from eigenwalker.rating.scale import Scale
+from eigenwalker.sessions.scale import Scale
 
 
 class ClipReply(BaseModel):

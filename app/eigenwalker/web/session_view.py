@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.design import MIN_WALKERS, Design
-from eigenwalker.rating.scale import Scale
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.design import MIN_WALKERS, Design
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.trials import Trial
 
 
 def present_task(

@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from eigenwalker.gait.axis import Axis
 from eigenwalker.gait.conditions import Condition
-from eigenwalker.rating.result_report import clips_json
 from eigenwalker.stats.reliability import Reliability
+from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.text import Label
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.edits import Action

@@ -12,7 +12,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.db.schema import now
 from eigenwalker.errors import UnavailableError
-from eigenwalker.rating.sessions import delete_expired
+from eigenwalker.sessions.store import delete_expired
 from eigenwalker.sets.uploads import SILENT_FOR_TOO_LONG, remove_leftovers
 from eigenwalker.traits.public import keep_warm
 from eigenwalker.traits.summaries import refresh_in_batches

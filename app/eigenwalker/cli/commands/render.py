@@ -7,8 +7,8 @@ import typer
 from eigenwalker.cli.output import JsonFlag, print_json
 
 if TYPE_CHECKING:
-    from eigenwalker.exports.animation.order import Item
     from eigenwalker.gait.walker_set import WalkerSet
+    from eigenwalker.render.order import Item
 
 app = typer.Typer()
 
@@ -72,9 +72,9 @@ def render(
     as_json: JsonFlag = False,
 ) -> None:
     """Write walkers as animations or coordinates. Repeat the options marked * to get every combination."""
-    from eigenwalker.exports.animation import local_files
-    from eigenwalker.exports.animation.order import Order, plan
-    from eigenwalker.exports.animation.render import check_work
+    from eigenwalker.render import local_files
+    from eigenwalker.render.order import Order, plan
+    from eigenwalker.render.render import check_work
     from eigenwalker.text import counted
     from eigenwalker.validation import refusing_invalid
 

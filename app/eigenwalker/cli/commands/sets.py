@@ -166,7 +166,7 @@ def axis(
     """Fit an axis to an attribute, and test it on each walker left out in turn."""
     import orjson
 
-    from eigenwalker.exports.replacing import replacing
+    from eigenwalker.replacing import replacing
     from eigenwalker.sets.axes import INFORMATION, Contrast, set_axis
 
     kinds = [information or "full"] if information or as_json or output else INFORMATION

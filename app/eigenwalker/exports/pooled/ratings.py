@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, CursorResult, Text, bindparam, cast, func, select
 
-from eigenwalker.db.tables.rating import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import ratings, scales, sessions
 from eigenwalker.exports.pooled import columns
 from eigenwalker.exports.pooled.sessions import HIDDEN_MS, SESSION, SessionReader
 from eigenwalker.exports.tables import Column, Table

@@ -8,13 +8,13 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, distinct, func, select
 
 from eigenwalker.accounts.sharing import visible_studies
-from eigenwalker.db.tables.rating import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import ratings, scales, sessions
 from eigenwalker.db.tables.studies import recruitments, studies
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.pooled.columns import CONDITION, N_RATINGS, SET, STEPS
 from eigenwalker.exports.tables import Column, Table
-from eigenwalker.rating.design import MIN_WALKERS
+from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.traits.pool import UNRATED, Pool, qualities
 from eigenwalker.traits.quality import TOO_FAST_MS
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from eigenwalker.db.tables.rating import sessions
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.exports.pooled.columns import COEFFICIENTS, SET, WALKER

@@ -6,17 +6,17 @@ from typing import Annotated, TypeVar
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from eigenwalker.exports.animation.look import Look
-from eigenwalker.exports.animation.render import Film, Format
 from eigenwalker.exports.own_ratings import own_ratings
 from eigenwalker.gait.axis import DEFAULT_METHOD, MAX_ALPHA, PAPER_COMPONENTS, Axis, Method
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker import N_COEFFICIENTS
-from eigenwalker.rating.result import Result, read_result, scale_of
-from eigenwalker.rating.result_report import STEP_DECIMALS, axis_report, clips_json
-from eigenwalker.rating.sessions import own_session, session_for_result
+from eigenwalker.render.look import Look
+from eigenwalker.render.render import Film, Format
+from eigenwalker.sessions.store import own_session, session_for_result
+from eigenwalker.tasks.rating.result import Result, read_result, scale_of
+from eigenwalker.tasks.rating.result_report import STEP_DECIMALS, axis_report, clips_json
 from eigenwalker.traits.comparison import compare_with_crowd
 from eigenwalker.web.axis_schemas import AxisReply, CrowdReply
 from eigenwalker.web.context import SiteDep, Token

@@ -7,15 +7,15 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
 from eigenwalker.arrays import Floats
-from eigenwalker.exports.animation.order import AVERAGE
-from eigenwalker.exports.animation.render import has_mp4
 from eigenwalker.gait.axis import MAX_ALPHA
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.mask import LEADS, MAX_DOTS, Mask
 from eigenwalker.gait.sliders import sliders
 from eigenwalker.gait.stimulus import MAX_SEED, Stimulus
-from eigenwalker.rating.result_report import STEP_DECIMALS
+from eigenwalker.render.order import AVERAGE
+from eigenwalker.render.render import has_mp4
 from eigenwalker.sets.catalogue import published_sets
+from eigenwalker.tasks.rating.result_report import STEP_DECIMALS
 from eigenwalker.web.context import Db
 from eigenwalker.web.explorer_data import BROWSING, offer
 from eigenwalker.web.pages import page

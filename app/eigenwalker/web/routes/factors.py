@@ -13,7 +13,7 @@ from eigenwalker.exports.factor_tables import factor_tables
 from eigenwalker.exports.figures import MEDIA_TYPES, render_figure
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import CONDITIONS, Condition
-from eigenwalker.rating.stimuli import shown
+from eigenwalker.sessions.stimuli import shown
 from eigenwalker.sets.store import load_set
 from eigenwalker.traits.factors import MAX_FACTORS, FactorOptions, TraitFactors, trait_factors
 from eigenwalker.traits.filters import Filters

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from eigenwalker.errors import NotFoundError
-from eigenwalker.rating.rater import countries
+from eigenwalker.sessions.rater import countries
 from eigenwalker.studies.recruitment import Recruitment, from_link
 from eigenwalker.studies.store import Study, find_study
 from eigenwalker.text import MAX_LABEL_LENGTH

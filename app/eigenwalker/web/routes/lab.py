@@ -8,7 +8,7 @@ from eigenwalker.form.figures import Stimulus
 from eigenwalker.lab import sessions
 from eigenwalker.lab.demonstration import Demonstration, demonstration
 from eigenwalker.lab.scenes import Showing
-from eigenwalker.rating.sessions import own_session
+from eigenwalker.sessions.store import own_session
 from eigenwalker.web.context import Db, Token
 from eigenwalker.web.pages import page
 from eigenwalker.web.replies import Prepared, json_reply, to_json

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.rating.ratings import Answer, Change, apply_changes
+from eigenwalker.sessions.answers import Answer, Change, apply_changes
 from eigenwalker.validation import refusing_invalid
 from eigenwalker.web.context import session_bearer, site_of
 from eigenwalker.web.fast_lane import path_parameters

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from eigenwalker.db.database import Database
-from eigenwalker.exports.animation.order import Item, Order, plan
+from eigenwalker.render.order import Item, Order, plan
 from eigenwalker.web.context import Db
 from eigenwalker.web.explorer_data import BROWSING, offer
 from eigenwalker.web.rendering import MAX_STIMULI, MEDIA_TYPES, RENDER_LIMIT, download, download_batch

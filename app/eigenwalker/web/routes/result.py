@@ -3,8 +3,8 @@
 from fastapi import APIRouter, Request, Response
 
 from eigenwalker.errors import UnauthorizedError
-from eigenwalker.exports.animation.render import has_mp4
-from eigenwalker.rating.sessions import session_for_result
+from eigenwalker.render.render import has_mp4
+from eigenwalker.sessions.store import session_for_result
 from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page
 

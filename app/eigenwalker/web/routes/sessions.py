@@ -10,10 +10,10 @@ from sqlalchemy import Connection, Row
 from eigenwalker.db.database import Database
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.clip import Clip
-from eigenwalker.rating.ratings import session_ratings
-from eigenwalker.rating.sessions import NewSession, Session, delete_session, insert_sessions, own_session
-from eigenwalker.rating.stimuli import differs_by_session, shown_in
-from eigenwalker.rating.visit import plan_visit
+from eigenwalker.sessions.answers import session_ratings
+from eigenwalker.sessions.stimuli import differs_by_session, shown_in
+from eigenwalker.sessions.store import NewSession, Session, delete_session, insert_sessions, own_session
+from eigenwalker.sessions.visit import plan_visit
 from eigenwalker.sets.store import visitor_set
 from eigenwalker.studies.completion import Completion, complete, enrolment_of
 from eigenwalker.studies.joining import Start, join_studies

@@ -10,7 +10,6 @@ from eigenwalker.exports.formats import FORMATS
 from eigenwalker.exports.set_report import report_context, report_html
 from eigenwalker.exports.set_table import walkers_table
 from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Method
-from eigenwalker.rating.result_report import clips_json
 from eigenwalker.sets import archive, changes
 from eigenwalker.sets.attributes import names_in
 from eigenwalker.sets.axes import INFORMATION, Contrast, Information, contrasts, set_axis
@@ -18,6 +17,7 @@ from eigenwalker.sets.catalogue import SetEntry, own_entry, people, usable_entry
 from eigenwalker.sets.quality import stored_quality
 from eigenwalker.sets.store import load_set, visitor_set
 from eigenwalker.sets.uploads import list_uploads
+from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.downloads import table_response

@@ -9,7 +9,7 @@ from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import CONDITIONS, Condition
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.lab.sessions import preview_setup, preview_trials
-from eigenwalker.rating.stimuli import shown
+from eigenwalker.sessions.stimuli import shown
 from eigenwalker.sets.catalogue import usable_sets
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies import templates

@@ -7,9 +7,9 @@ from fastapi import APIRouter, Request, Response
 
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.walker_set import built_in
-from eigenwalker.rating.design import MIN_WALKERS
-from eigenwalker.rating.rater import countries
-from eigenwalker.rating.sessions import LIFETIME_WITHOUT_CONSENT
+from eigenwalker.sessions.design import MIN_WALKERS
+from eigenwalker.sessions.rater import countries
+from eigenwalker.sessions.store import LIFETIME_WITHOUT_CONSENT
 from eigenwalker.text import MAX_LABEL_LENGTH
 from eigenwalker.web.pages import page
 

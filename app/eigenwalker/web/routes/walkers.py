@@ -10,7 +10,7 @@ from eigenwalker.db.database import Database
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.rating.stimuli import shown
+from eigenwalker.sessions.stimuli import shown
 from eigenwalker.sets.store import load_published_set
 from eigenwalker.validation import refusing_invalid
 from eigenwalker.web.context import site_of

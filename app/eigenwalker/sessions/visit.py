@@ -5,11 +5,11 @@ import numpy as np
 from eigenwalker.gait.order import informative_order
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.design import PUBLIC_VISIT
-from eigenwalker.rating.rater import Rater
-from eigenwalker.rating.scale import Scale
-from eigenwalker.rating.sessions import NewSession, new_seed
-from eigenwalker.rating.trials import Trial
+from eigenwalker.sessions.design import PUBLIC_VISIT
+from eigenwalker.sessions.rater import Rater
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.store import NewSession, new_seed
+from eigenwalker.sessions.trials import Trial
 
 # Nobody rates more than three passes over this many, and a longer list would delay the first walker.
 MAX_WALKERS_A_VISIT = 200

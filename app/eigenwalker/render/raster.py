@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenwalker.arrays import Floats
-from eigenwalker.exports.animation.look import Look
 from eigenwalker.gait.stimulus import Motion
 from eigenwalker.gait.walker import BONES
+from eigenwalker.render.look import Look
 
 Picture = NDArray[np.uint8]
 

@@ -12,10 +12,10 @@ from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, Method
 from eigenwalker.gait.conditions import rated_space
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.verdict import Verdict, judge
-from eigenwalker.rating.design import MIN_WALKERS
-from eigenwalker.rating.ratings import scale_ratings
-from eigenwalker.rating.scale import Scale
-from eigenwalker.rating.sessions import Session
+from eigenwalker.sessions.answers import scale_ratings
+from eigenwalker.sessions.design import MIN_WALKERS
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.store import Session
 
 # Keyed by the ratings themselves, so an entry cannot go stale.
 _fit = lru_cache(maxsize=16)(fit_axis)

@@ -10,12 +10,12 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.exports.animation.batch import batch_files, batch_zip
-from eigenwalker.exports.animation.order import AVERAGE, Item, Order, Sources
-from eigenwalker.exports.animation.render import FORMATS
-from eigenwalker.exports.replacing import replacing
 from eigenwalker.gait.walker import N_COEFFICIENTS
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.render.batch import batch_files, batch_zip
+from eigenwalker.render.order import AVERAGE, Item, Order, Sources
+from eigenwalker.render.render import FORMATS
+from eigenwalker.replacing import replacing
 from eigenwalker.spreadsheet import decode, read_file
 
 MAX_JSON_BYTES = 20_000_000

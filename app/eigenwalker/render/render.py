@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from eigenwalker.errors import InvalidInputError, TooLargeError
-from eigenwalker.exports.animation import coordinates
-from eigenwalker.exports.animation.look import Look
 from eigenwalker.gait.stimulus import Stimulus
+from eigenwalker.render import coordinates
+from eigenwalker.render.look import Look
 
 Format = Literal["gif", "mp4", "png", "csv", "json", "c3d"]
 FORMATS: tuple[Format, ...] = get_args(Format)
@@ -92,7 +92,7 @@ class Film:
 
     def files(self, name: str) -> Iterator[File]:
         """`name.gif` and so on; PNG gives a folder of that name with one file a frame."""
-        from eigenwalker.exports.animation import films
+        from eigenwalker.render import films
 
         motion = self.stimulus.motion(self.fps, self.look.duration)
         if self.format == "png":

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from eigenwalker.form.plan import Plan
 from eigenwalker.gait.conditions import Condition
-from eigenwalker.rating.scale import Scale
+from eigenwalker.sessions.scale import Scale
 from eigenwalker.text import Line, Prose
 
 MIN_WALKERS = 20

@@ -7,9 +7,9 @@ from fractions import Fraction
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from eigenwalker.exports.animation.look import Look
-from eigenwalker.exports.animation.raster import Picture, pictures
 from eigenwalker.gait.stimulus import Motion
+from eigenwalker.render.look import Look
+from eigenwalker.render.raster import Picture, pictures
 
 GIF_TRAILER = b";"
 KEEP_FRAME = 1

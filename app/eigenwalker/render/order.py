@@ -10,14 +10,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError, NotFoundError, TooLargeError, check_range
-from eigenwalker.exports.animation.look import Look
-from eigenwalker.exports.animation.render import Film, Format
 from eigenwalker.gait.axis import MAX_ALPHA
 from eigenwalker.gait.conditions import Condition, apply_condition
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.sliders import find_slider, sliders
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.render.look import Look
+from eigenwalker.render.render import Film, Format
 
 AVERAGE = "average"
 ALL = "all"

@@ -41,7 +41,7 @@ sessions = Table(
     Column("revision", Integer, nullable=False),
     Column("changed", Boolean, nullable=False, server_default=true()),  # Cleared by `traits.summaries`.
     Column("device", Json),
-    Column("trials", LargeBinary, nullable=False),  # See `rating.trials`.
+    Column("trials", LargeBinary, nullable=False),  # See `sessions.trials`.
     Index("ix_sessions_changed", "id", sqlite_where=text("changed = 1"), postgresql_where=text("changed")),
     sqlite_autoincrement=True,
 )
@@ -54,7 +54,7 @@ scales = Table(
     Column("attribute", Text, nullable=False),
     Column("low_label", Text, nullable=False),
     Column("high_label", Text, nullable=False),
-    Column("trait_key", Text, nullable=False),  # Equal for scales that pool; see `rating.scale`.
+    Column("trait_key", Text, nullable=False),  # Equal for scales that pool; see `sessions.scale`.
     Column("flipped", Boolean, nullable=False),
     Index(None, "trait_key", "session_id"),
     sqlite_with_rowid=False,

@@ -5,7 +5,7 @@ from functools import lru_cache
 from eigenwalker.arrays import Floats
 from eigenwalker.gait.conditions import Condition, apply_condition
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.sessions import Session
+from eigenwalker.sessions.store import Session
 
 
 @lru_cache(maxsize=16)

@@ -7,7 +7,7 @@ from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.verdict import Verdict
 from eigenwalker.gait.walker import JOINTS
-from eigenwalker.rating.result import Result
+from eigenwalker.tasks.rating.result import Result
 
 # A step is multiplied by up to 6, and its rounding with it.
 STEP_DECIMALS = 2

@@ -12,16 +12,16 @@ from sqlalchemy import Connection, Row, bindparam, delete, insert, select
 from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.rating import scales, sessions
+from eigenwalker.db.tables.sessions import scales, sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import ForbiddenError, NotFoundError, UnauthorizedError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.rating.design import PUBLIC_VISIT, Design
-from eigenwalker.rating.rater import Rater
-from eigenwalker.rating.scale import Scale
-from eigenwalker.rating.trials import Trial, pack_trials, unpack_trials
+from eigenwalker.sessions.design import PUBLIC_VISIT, Design
+from eigenwalker.sessions.rater import Rater
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.trials import Trial, pack_trials, unpack_trials
 from eigenwalker.sets.store import load_set
 from eigenwalker.tokens import new_token, token_hash
 

@@ -10,10 +10,10 @@ from sqlalchemy import Connection, Executable, Row, bindparam, delete, select, t
 from eigenwalker.db.bulk import json_rows
 from eigenwalker.db.database import INSERTS
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.rating import ratings, sessions
+from eigenwalker.db.tables.sessions import ratings, sessions
 from eigenwalker.errors import ConflictError, EigenwalkerError, InvalidInputError, NotFoundError
-from eigenwalker.rating.sessions import require_live, require_token
-from eigenwalker.rating.trials import trial_at
+from eigenwalker.sessions.store import require_live, require_token
+from eigenwalker.sessions.trials import trial_at
 
 # Longer times are stored as this, 24 days: a tab left open for a month still gave a rating.
 MAX_MS = 2**31 - 1

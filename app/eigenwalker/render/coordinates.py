@@ -9,9 +9,9 @@ import warnings
 import numpy as np
 import orjson
 
-from eigenwalker.exports.animation.look import Look
 from eigenwalker.gait.stimulus import Motion
 from eigenwalker.gait.walker import JOINTS
+from eigenwalker.render.look import Look
 
 DECIMALS = 2
 AXES = ("x", "y", "z")

@@ -1,1 +1,0 @@
-"""Sessions, their trials and their ratings."""

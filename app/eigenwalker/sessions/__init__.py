@@ -1,0 +1,1 @@
+"""A person's run and its answers, whatever the task."""

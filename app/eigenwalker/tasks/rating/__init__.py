@@ -1,0 +1,1 @@
+"""Rating a walker on a scale."""
