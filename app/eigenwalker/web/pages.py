@@ -10,8 +10,10 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from eigenwalker.folders import TEMPLATES
+from eigenwalker.i18n import Rounded, _, ngettext
 from eigenwalker.web import assets
 from eigenwalker.web.context import site_of
+from eigenwalker.web.language import in_page
 from eigenwalker.web.replies import to_json
 
 CONTENT_POLICY = (
@@ -58,12 +60,14 @@ def templates() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
+        finalize=in_page,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
     environment.globals |= {"url": _url, "asset": _asset, "script": _script, "page_data": _page_data}
+    environment.globals |= {"_": _, "ngettext": ngettext, "rounded": Rounded}
     environment.globals["icon"] = "data:image/svg+xml," + quote(assets.prepared("icon.svg").plain, "/=:")
     return environment
 

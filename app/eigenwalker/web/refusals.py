@@ -47,7 +47,7 @@ def _without_source(problems: Sequence[Any]) -> list[Any]:
 def install_refusals(app: FastAPI) -> None:
     @app.exception_handler(EigenwalkerError)
     async def ours(request: Request, error: EigenwalkerError) -> Response:
-        return refuse(request, error.status, str(error), error.field)
+        return refuse(request, error.status, error.args[0], error.field)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

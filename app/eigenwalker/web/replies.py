@@ -9,13 +9,15 @@ from urllib.parse import quote
 import orjson
 from fastapi import Request, Response
 
+from eigenwalker.web.language import in_json
+
 JSON = "application/json"
 FOR_EVER = "public, max-age=31536000, immutable"
 ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 
 
 def to_json(content: object) -> bytes:
-    return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY)
+    return orjson.dumps(content, in_json, orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_PASSTHROUGH_SUBCLASS)
 
 
 def json_reply(content: object, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
