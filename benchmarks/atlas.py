@@ -12,7 +12,7 @@ from sqlalchemy import select
 from benchmarks.measuring import backends, installation, milliseconds, print_table
 from eigenwalker.db.database import Database
 from eigenwalker.db.tables.sessions import ratings, scales
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.simulation import simulate_raters

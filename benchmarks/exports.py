@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.measuring import backends, installation, print_table
 from eigenwalker.db.database import database_url
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.simulation import simulate_raters
 from tests.support.researchers import Account

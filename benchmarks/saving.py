@@ -9,7 +9,7 @@ from benchmarks import baselines, otree
 from benchmarks.load import CONNECTIONS, Connection, Measured, bearer, run, saturate
 from benchmarks.measuring import installation, print_table
 from eigenwalker.db.tables.sessions import ratings
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from tests.support.server import Server
 from tests.support.visits import MOOD
 

@@ -14,8 +14,9 @@ from benchmarks import saving
 from benchmarks.load import Connection, bearer, run, saturate
 from benchmarks.measuring import backends, installation, milliseconds, print_table, seconds
 from eigenwalker.db.facts import set_fact
+from eigenwalker.installation import open_installation
 from eigenwalker.sessions.design import MIN_WALKERS
-from eigenwalker.sets.store import VISITOR_SET, open_installation
+from eigenwalker.sets.store import VISITOR_SET
 from eigenwalker.settings import Settings
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.planted import simulated_set

@@ -19,7 +19,7 @@ from eigenwalker.errors import InvalidInputError, TooLargeError
 from eigenwalker.exports import binary_formats
 from eigenwalker.exports.dataset import write_dataset
 from eigenwalker.exports.formats import FORMATS, save
-from eigenwalker.exports.tables import Column, Table
+from eigenwalker.tabular.table import Column, Table
 
 COLUMNS = [
     Column("trait", "text", "What was rated."),

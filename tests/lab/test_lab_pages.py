@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from eigenwalker.form.results import Run
+from eigenwalker.installation import open_installation
 from eigenwalker.lab.study import read_study
-from eigenwalker.sets.store import open_installation
 from tests.support.lab import FormVisit, form_study, store_runs
 from tests.support.pages import PHONE, assert_usable
 from tests.support.researchers import Account

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from eigenwalker.db import backup
 from eigenwalker.db.schema import all_tables
 from eigenwalker.errors import ConflictError, InvalidInputError
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.web.app import create_app
 from tests.support.command import run

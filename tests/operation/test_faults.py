@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import inspect
 
 from eigenwalker.db.database import Database, database_url
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from tests.support.command import run
 from tests.support.crowd import Crowd, wait_for

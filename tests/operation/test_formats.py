@@ -12,7 +12,7 @@ from fastapi.testclient import TestClient
 from eigenwalker.db.backup import restore
 from eigenwalker.db.database import SQLITE_FILE
 from eigenwalker.db.schema import all_tables
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.web.app import create_app
 from tests.support.researchers import PASSWORD
 

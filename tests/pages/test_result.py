@@ -12,8 +12,8 @@ from benchmarks.cues import odd_traits
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import built_in
+from eigenwalker.installation import open_installation
 from eigenwalker.sessions.trials import Trial
-from eigenwalker.sets.store import open_installation
 from eigenwalker.traits.curation import Curator
 from tests.support.pages import assert_usable
 from tests.support.raters import MOOD, add_session

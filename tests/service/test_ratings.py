@@ -8,8 +8,8 @@ from eigenwalker.db.tables.sessions import ratings, sessions
 from eigenwalker.db.tables.site import site_facts
 from eigenwalker.db.writer import Writer
 from eigenwalker.gait.walker_set import built_in
+from eigenwalker.installation import open_installation
 from eigenwalker.sessions.answers import MAX_MS, Answer, Change, apply_changes
-from eigenwalker.sets.store import open_installation
 from tests.support.visits import Visit
 
 

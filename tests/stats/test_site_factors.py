@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.simulation import simulate_raters
 from tests.support.command import run

@@ -12,7 +12,7 @@ from eigenwalker.gait.measures import measure
 from eigenwalker.gait.sliders import sliders
 from eigenwalker.gait.walker import PELVIS
 from eigenwalker.gait.walker_set import built_in
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.curation import Curator
 from tests.support.canvas import grey_levels

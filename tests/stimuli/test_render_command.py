@@ -14,7 +14,8 @@ from eigenwalker.gait.conditions import apply_condition
 from eigenwalker.gait.sliders import sliders
 from eigenwalker.gait.walker import cycle, poses
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.sets.store import open_installation, store_set
+from eigenwalker.installation import open_installation
+from eigenwalker.sets.store import store_set
 from tests.support.command import run
 from tests.support.databases import on_sqlite
 from tests.support.server import environment

@@ -4,11 +4,11 @@ import numpy as np
 
 from eigenwalker.form.figures import N_FRAMES
 from eigenwalker.form.plan import Plan, Trial
+from eigenwalker.installation import open_installation
 from eigenwalker.sessions.answers import Answer, Change, apply_changes
 from eigenwalker.sessions.rater import Rater
 from eigenwalker.sessions.store import NewSession, insert_sessions
 from eigenwalker.sessions.trials import Trial as StoredTrial
-from eigenwalker.sets.store import open_installation
 from eigenwalker.studies.store import create_study
 from eigenwalker.studies.templates import template
 from tests.support.visits import Visit

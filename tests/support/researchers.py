@@ -4,7 +4,7 @@ import secrets
 
 from eigenwalker.accounts.credentials import issue
 from eigenwalker.accounts.researchers import create_account
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.web.access import COOKIE
 
 PASSWORD = "correct horse battery"

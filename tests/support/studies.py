@@ -1,7 +1,7 @@
 """Studies for tests."""
 
+from eigenwalker.installation import open_installation
 from eigenwalker.sessions.answers import Answer, Change, apply_changes
-from eigenwalker.sets.store import open_installation
 from eigenwalker.studies.joining import Start, join_studies
 from eigenwalker.studies.templates import template
 

@@ -1,6 +1,6 @@
 import pytest
 
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.atlas import Atlas
 from tests.support.pages import assert_usable

@@ -12,11 +12,11 @@ from eigenwalker.cli.grid import number_row, print_grid
 from eigenwalker.cli.output import print_json
 from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_means
 from eigenwalker.exports.figures import Drawing, save_figures, shorten
-from eigenwalker.exports.tables import SIMULATED_NOTICE, Table
 from eigenwalker.stats.factors import FactorAnalysis
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.stats.reliability import TARGET, Reliability, reliability, walker_means
 from eigenwalker.stats.stimulus_table import StimulusTable
+from eigenwalker.tabular.table import SIMULATED_NOTICE, Table
 
 if TYPE_CHECKING:
     from eigenwalker.traits.factors import TraitFactors

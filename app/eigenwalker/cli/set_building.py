@@ -13,6 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from eigenwalker import mocap
 from eigenwalker.accounts.researchers import find_researcher
 from eigenwalker.exports.set_report import report_html
+from eigenwalker.installation import open_installation
 from eigenwalker.replacing import replacing
 from eigenwalker.sets import archive, changes
 from eigenwalker.sets.building import Built, Recipe, anonymous, build
@@ -20,7 +21,6 @@ from eigenwalker.sets.files import Folder
 from eigenwalker.sets.log import FileOutcome, some
 from eigenwalker.sets.planning import plan, plan_folder
 from eigenwalker.sets.quality import Quality
-from eigenwalker.sets.store import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.text import counted
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from eigenwalker.errors import TooLargeError
-from eigenwalker.exports.tables import Column, Table, Time, codebook
+from eigenwalker.tabular.table import Column, Table, Time, codebook
 
 SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384

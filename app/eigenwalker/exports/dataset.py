@@ -8,8 +8,8 @@ from typing import IO
 
 import orjson
 
-from eigenwalker.exports.tables import SIMULATED_NOTICE, Table, codebook
-from eigenwalker.exports.text_formats import defuse, timestamp, write_csv
+from eigenwalker.tabular.table import SIMULATED_NOTICE, Table, codebook
+from eigenwalker.tabular.text_formats import defuse, timestamp, write_csv
 
 
 def write_dataset(tables: Sequence[Table], file: IO[bytes], *, name: str, description: str) -> None:

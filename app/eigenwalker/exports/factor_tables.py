@@ -1,7 +1,7 @@
 """The site's factor analysis as tables."""
 
 from eigenwalker.exports.pooled.columns import HIGH_LABEL, LOW_LABEL, N_RATERS, TRAIT, TRAIT_ID, WALKER
-from eigenwalker.exports.tables import FILTERS, SIMULATED, Column, Table
+from eigenwalker.tabular.table import FILTERS, SIMULATED, Column, Table
 from eigenwalker.traits.catalogue import distinct_names
 from eigenwalker.traits.factors import TraitFactors
 

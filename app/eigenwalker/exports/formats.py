@@ -9,9 +9,9 @@ from typing import IO
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.binary_formats import write_parquet, write_spss, write_xlsx
 from eigenwalker.exports.dataset import write_dataset
-from eigenwalker.exports.tables import Table
-from eigenwalker.exports.text_formats import write_csv, write_excel_csv, write_json
 from eigenwalker.replacing import replacing
+from eigenwalker.tabular.table import Table
+from eigenwalker.tabular.text_formats import write_csv, write_excel_csv, write_json
 
 
 @dataclass(frozen=True)

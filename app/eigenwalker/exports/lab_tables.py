@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from eigenwalker.exports.pooled.sessions import DEVICE, FACTS, HIDDEN_MS, REPEATED, SESSION
-from eigenwalker.exports.tables import Column, Table, codebook
 from eigenwalker.form.figures import figure
 from eigenwalker.form.plan import CONTEXTS, RATIOS
 from eigenwalker.lab.study import FAULTS, FormStudy
+from eigenwalker.tabular.table import Column, Table, codebook
 
 Rows = Iterator[Sequence[Any]]
 Declaration = tuple[str, Sequence[Column], Callable[[FormStudy], Rows]]

@@ -3,9 +3,9 @@
 from sqlalchemy import Connection
 
 from eigenwalker.exports.pooled import columns
-from eigenwalker.exports.tables import Column, Table
 from eigenwalker.sessions.answers import session_ratings
 from eigenwalker.sessions.store import Session
+from eigenwalker.tabular.table import Column, Table
 from eigenwalker.tasks.rating.result import scale_of
 
 COLUMNS = (

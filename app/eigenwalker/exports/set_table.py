@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from eigenwalker.exports.pooled.columns import COEFFICIENTS
-from eigenwalker.exports.tables import Column, Table
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sets.axes import attribute_columns
+from eigenwalker.tabular.table import Column, Table
 
 MEANINGS = {"source": "The lab that recorded the walker.", "speed_m_s": "Walking speed in metres a second."}
 

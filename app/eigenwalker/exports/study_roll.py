@@ -4,9 +4,9 @@ from sqlalchemy import Connection
 
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.exports.pooled.sessions import RECRUITMENT, SESSION
-from eigenwalker.exports.tables import Column, Table
 from eigenwalker.studies.participants import roll
 from eigenwalker.studies.store import Study
+from eigenwalker.tabular.table import Column, Table
 
 COLUMNS = (
     SESSION,

@@ -3,10 +3,10 @@
 import io
 from collections.abc import Iterable, Iterator
 
-from eigenwalker.exports.tables import Column, Table
-from eigenwalker.exports.text_formats import write_csv, write_json
 from eigenwalker.render.order import Item, Order
 from eigenwalker.render.render import File, zipped
+from eigenwalker.tabular.table import Column, Table
+from eigenwalker.tabular.text_formats import write_csv, write_json
 
 # PsychoPy makes a variable of each name, so none may be one of its own.
 COLUMNS = (

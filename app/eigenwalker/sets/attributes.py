@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from eigenwalker.errors import InvalidInputError, TooLargeError
-from eigenwalker.spreadsheet import Row, Table, column_key, is_missing, is_number, parse_numbers
+from eigenwalker.spreadsheet import Row, Sheet, column_key, is_missing, is_number, parse_numbers
 from eigenwalker.spreadsheet.rows import JOINER
 from eigenwalker.text import fold
 
@@ -38,7 +38,7 @@ def _bare(cells: Sequence[str]) -> list[str]:
     return [cell.removesuffix(unit) for cell in known] if re.search(r"[^\W\d]|[%°]", unit) else known
 
 
-def read_attributes(table: Table, taken: Collection[int | None]) -> tuple[list[Attributes], list[str]]:
+def read_attributes(table: Sheet, taken: Collection[int | None]) -> tuple[list[Attributes], list[str]]:
     """Each row's values in the named columns that are not `taken`, and notes for the user."""
     columns = [column for column, name in enumerate(table.header) if name and column not in taken]
     if len(columns) > MAX_ATTRIBUTES:

@@ -7,7 +7,7 @@ from eigenwalker import mocap
 from eigenwalker.errors import InvalidInputError, TooLargeError
 from eigenwalker.sets.attributes import Attributes, one_spelling, read_attributes
 from eigenwalker.sets.files import Folder, readable
-from eigenwalker.spreadsheet import Table, column_key, is_missing, read_file, read_table
+from eigenwalker.spreadsheet import Sheet, column_key, is_missing, read_file, read_table
 
 MAX_MANIFEST_BYTES = 5_000_000
 MAX_RECORDINGS = 5000
@@ -52,13 +52,13 @@ def is_recording(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in mocap.SUFFIXES
 
 
-def read_people_table(path: Path) -> Table:
+def read_people_table(path: Path) -> Sheet:
     content = read_file(path, MAX_MANIFEST_BYTES)
     name = readable(Path(path.name))
     return read_table(content, name, expect=FILE_COLUMNS + PERSON_COLUMNS, max_bytes=10 * MAX_MANIFEST_BYTES)
 
 
-def file_column(table: Table) -> int | None:
+def file_column(table: Sheet) -> int | None:
     """Found by its name or, in any language, by holding names of recordings."""
     named = table.find(*FILE_COLUMNS)
     holding = (
@@ -69,15 +69,15 @@ def file_column(table: Table) -> int | None:
     return next(holding, None) if named is None else named
 
 
-def person_column(table: Table) -> int | None:
+def person_column(table: Sheet) -> int | None:
     return table.find(*PERSON_COLUMNS)
 
 
-def cells_of(table: Table, column: int | None) -> list[str]:
+def cells_of(table: Sheet, column: int | None) -> list[str]:
     return [""] * len(table.rows) if column is None else table.text(column)
 
 
-def rows_with(table: Table, *columns: int | None) -> Table:
+def rows_with(table: Sheet, *columns: int | None) -> Sheet:
     """Without the rows that fill none of these columns, such as units under the header."""
     cells = zip(table.rows, *(cells_of(table, column) for column in columns), strict=True)
     if not (rows := tuple(row for row, *filled in cells if any(filled))):
@@ -85,14 +85,14 @@ def rows_with(table: Table, *columns: int | None) -> Table:
     return replace(table, rows=rows)
 
 
-def described(table: Table, files: int | None = None) -> tuple[list[Attributes], list[str]]:
+def described(table: Sheet, files: int | None = None) -> tuple[list[Attributes], list[str]]:
     """Each row's attributes, and notes."""
     reserved = {column_key(name) for name in FILE_COLUMNS + PERSON_COLUMNS + SETTING_COLUMNS}
     taken = [column for column, name in enumerate(table.header) if column_key(name) in reserved]
     return read_attributes(table, [files, *taken])
 
 
-def plan_manifest(table: Table, files: int, folder: Folder, options: mocap.Options) -> Plan:
+def plan_manifest(table: Sheet, files: int, folder: Folder, options: mocap.Options) -> Plan:
     if is_recording(table.header[files]):
         raise InvalidInputError(
             f"{table.name} needs a first row that names its columns, such as person,file."

@@ -23,7 +23,7 @@ from eigenwalker.sets.manifest import (
     read_people_table,
     rows_with,
 )
-from eigenwalker.spreadsheet import Table
+from eigenwalker.spreadsheet import Sheet
 from eigenwalker.text import fold
 
 TABLE_NAMES = re.compile("manifest|participants|people|subjects|trials", re.IGNORECASE)
@@ -88,7 +88,7 @@ def _unwrapped(folder: Folder) -> Folder:
         folder = replace(folder, root=folder.root.joinpath(*tops.pop()))
 
 
-def _tables(folder: Folder) -> list[Table]:
+def _tables(folder: Folder) -> list[Sheet]:
     paths = [file for file in folder.files if len(file.parts) == 1 and file.suffix.lower() in TABLE_SUFFIXES]
     if named := [path for path in paths if path.stem.casefold() == "manifest"]:
         return [read_people_table(folder.root / path) for path in named]
@@ -104,7 +104,7 @@ def _tables(folder: Folder) -> list[Table]:
     return tables
 
 
-def _plan_files(folder: Folder, options: mocap.Options, people: Table | None) -> Plan | None:
+def _plan_files(folder: Folder, options: mocap.Options, people: Sheet | None) -> Plan | None:
     """None if there are no recordings, or if the table of `people` is about none of them."""
     files = [file for file in folder.files if is_recording(file.name)]
     if people is not None:

@@ -1,19 +1,15 @@
 """Walker sets in the database."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 
 from sqlalchemy import Connection, select
 
-from eigenwalker.db.database import Database, database_url, upsert
+from eigenwalker.db.database import upsert
 from eigenwalker.db.facts import get_fact
-from eigenwalker.db.migrate import open_database
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.settings import Settings
 
 VISITOR_SET = "visitor_set"
 BUILT_IN_NAME = "Built-in"
@@ -22,23 +18,6 @@ NO_SUCH_SET = "There is no such walker set."
 
 # Keyed by digest, so an entry is right for every database that has the set.
 _loaded: OrderedDict[str, WalkerSet] = OrderedDict()
-
-
-@contextmanager
-def open_installation(settings: Settings | None = None) -> Iterator[Database]:
-    """The database that the settings name, migrated and holding the built-in set."""
-    with closing(open_database(database_url(settings or Settings()))) as database:
-        store_built_in(database)
-        yield database
-
-
-def store_built_in(database: Database) -> None:
-    """Stored like any other set, so that its ratings keep their meaning when a release rebuilds it."""
-    with database.read() as connection:
-        if is_published(connection, built_in().digest):
-            return
-    with database.write() as connection:
-        store_set(connection, built_in(), BUILT_IN_NAME, published=True)
 
 
 def store_set(

@@ -2,11 +2,11 @@
 
 from eigenwalker.spreadsheet.numbers import is_missing, is_number, parse_numbers
 from eigenwalker.spreadsheet.rows import Row, decode, read_file, read_rows
-from eigenwalker.spreadsheet.table import Table, column_key, read_table
+from eigenwalker.spreadsheet.table import Sheet, column_key, read_table
 
 __all__ = [
     "Row",
-    "Table",
+    "Sheet",
     "column_key",
     "decode",
     "is_missing",

@@ -23,7 +23,7 @@ def column_key(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Table:
+class Sheet:
     """`header` has one name a column, empty where the file gives none. `name` is for messages."""
 
     name: str
@@ -63,7 +63,7 @@ def read_table(
     expect: Collection[str] = (),
     sheet: str | None = None,
     max_bytes: int = MAX_BYTES,
-) -> Table:
+) -> Sheet:
     """The table in a CSV, TSV or xlsx file. `expect` lists column names that mark the header, if known."""
     name, rows = read_sheet(content, name, sheet, max_bytes)
     rows = [row for row in rows if not row.is_empty and not _is_comment(row)]
@@ -91,7 +91,7 @@ def read_table(
     end = len(body)
     while end > 1 and _is_summary(body[end - 1]):
         end -= 1
-    return Table(name, names, tuple(body[:end]), tuple(body[end:]))
+    return Sheet(name, names, tuple(body[:end]), tuple(body[end:]))
 
 
 def _width(row: Row) -> int:

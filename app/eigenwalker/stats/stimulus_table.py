@@ -11,7 +11,7 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.spreadsheet import Table, column_key, is_missing, is_number, read_file, read_table
+from eigenwalker.spreadsheet import Sheet, column_key, is_missing, is_number, read_file, read_table
 from eigenwalker.stats.ratings import divide
 
 IDENTIFIER = re.compile(
@@ -89,7 +89,7 @@ def _distinct(names: Sequence[str], unit: str) -> list[str]:
     return [name if counts[name] == 1 else f"{name} ({unit} {n})" for n, name in enumerate(names, start=1)]
 
 
-def _positions(wanted: Collection[str], names: Sequence[str], table: Table, field: str) -> set[int]:
+def _positions(wanted: Collection[str], names: Sequence[str], table: Sheet, field: str) -> set[int]:
     keys = [column_key(name) for name in names]
     for name in wanted:
         if column_key(name) not in keys:
@@ -97,7 +97,7 @@ def _positions(wanted: Collection[str], names: Sequence[str], table: Table, fiel
     return {names.index(name) if name in names else keys.index(column_key(name)) for name in wanted}
 
 
-def _refuse_long_form(table: Table, labels: Sequence[int]) -> None:
+def _refuse_long_form(table: Sheet, labels: Sequence[int]) -> None:
     """With one row a rating, the numeric columns are no raters or traits, and any result would be wrong."""
     distinct = {column: len(set(table.text(column))) for column in labels}
     repeating = [
@@ -115,7 +115,7 @@ def _refuse_long_form(table: Table, labels: Sequence[int]) -> None:
         )
 
 
-def _by_look(table: Table, column: int) -> str | None:
+def _by_look(table: Sheet, column: int) -> str | None:
     cells = list(islice((cell for cell in table.text(column) if not is_missing(cell)), SAMPLE_CELLS))
     if not cells:
         return "empty"
@@ -180,7 +180,7 @@ def _summarises(candidate: Floats, others: Floats) -> bool:
     return any(np.allclose(candidate, summary, rtol=0, atol=rounding) for summary in (sums, means))
 
 
-def _labels(table: Table, columns: Sequence[int], rows: Sequence[int]) -> tuple[str, ...]:
+def _labels(table: Sheet, columns: Sequence[int], rows: Sequence[int]) -> tuple[str, ...]:
     """The first column that tells all the stimuli apart, or else their line numbers."""
     for column in columns:
         cells = table.text(column)

@@ -11,7 +11,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import NotFoundError
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.text import fold
 from eigenwalker.traits.catalogue import Trait, find_trait, list_traits, trait_with_id

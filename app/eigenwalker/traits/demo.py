@@ -12,7 +12,7 @@ from eigenwalker.accounts.researchers import Researcher, create_account, holder_
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import NotFoundError
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.planted import NAMED_TRAITS, Planted

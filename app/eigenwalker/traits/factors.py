@@ -14,8 +14,9 @@ from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.axis import Axis
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.installation import open_installation
 from eigenwalker.sessions.design import MIN_WALKERS
-from eigenwalker.sets.store import load_set, open_installation
+from eigenwalker.sets.store import load_set
 from eigenwalker.stats.factors import (
     MAX_TRAITS,
     MIN_TRAITS,

@@ -11,7 +11,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.db.writer import Writer
 from eigenwalker.discovery import members
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.web import routes
 from eigenwalker.web.context import Site

@@ -12,7 +12,7 @@ from anyio import from_thread
 from fastapi.responses import StreamingResponse
 
 from eigenwalker.exports.formats import FORMATS, Format, find_format
-from eigenwalker.exports.tables import Table
+from eigenwalker.tabular.table import Table
 from eigenwalker.web.replies import attachment
 from eigenwalker.web.worker import in_worker
 

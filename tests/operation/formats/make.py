@@ -13,7 +13,7 @@ from fastapi.testclient import TestClient
 from eigenwalker.db.backup import back_up
 from eigenwalker.db.facts import SIMULATED, set_fact
 from eigenwalker.db.migrate import known_revisions
-from eigenwalker.sets.store import open_installation
+from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.web.app import create_app
 from tests.support.command import run

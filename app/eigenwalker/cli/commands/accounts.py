@@ -21,7 +21,7 @@ def _read_password() -> str:
 def add(name: Name) -> None:
     """Make an account. The password is asked for, or read from standard input."""
     from eigenwalker.accounts.researchers import create_account
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
 
     with open_installation() as database:
         typer.echo(f"Made the account {create_account(database, name, _read_password()).name}.")
@@ -31,7 +31,7 @@ def add(name: Name) -> None:
 def reset_password(name: Name) -> None:
     """Set a new password, and revoke the account's sign-ins, API tokens and invitations."""
     from eigenwalker.accounts.researchers import find_researcher, set_password
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
 
     with open_installation() as database:
         with database.read() as connection:
@@ -47,7 +47,7 @@ def token(
     """Print a new API token for an account."""
     from eigenwalker.accounts.credentials import issue
     from eigenwalker.accounts.researchers import find_researcher
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
 
     with open_installation() as database:
         with database.read() as connection:
@@ -59,7 +59,7 @@ def token(
 def list_accounts(as_json: JsonFlag = False) -> None:
     """Name all accounts."""
     from eigenwalker.accounts.researchers import all_researchers
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
 
     with open_installation() as database, database.read() as connection:
         names = [researcher.name for researcher in all_researchers(connection)]

@@ -106,7 +106,7 @@ def reliability(
 def _site_reliability(report: "Report", trait: str | None, filters: Any) -> None:
     from eigenwalker.db.facts import is_simulated
     from eigenwalker.exports.pooled.traits import reliability_table
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
     from eigenwalker.traits.catalogue import find_trait
     from eigenwalker.traits.means import read_trait
     from eigenwalker.traits.pool import open_pool

@@ -23,7 +23,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")], as_json: J
     from rich.console import Console
 
     from eigenwalker.db.backup import back_up
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
 
     with open_installation() as database, Console(stderr=True).status("Starting") as status:
         counts = back_up(database, file, status.update)
@@ -40,7 +40,7 @@ def restore(
     from rich.console import Console
 
     from eigenwalker.db import backup
-    from eigenwalker.sets.store import open_installation, store_built_in
+    from eigenwalker.installation import open_installation, store_built_in
 
     with open_installation() as database, Console(stderr=True).status("Starting") as status:
         counts = backup.restore(database, file, replace=replace, progress=status.update)

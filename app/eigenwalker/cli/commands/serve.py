@@ -13,7 +13,7 @@ def serve(
 ) -> None:
     """Bring the database up to date, then serve the site."""
     from eigenwalker.accounts.researchers import first_account_invitation
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
     from eigenwalker.settings import Settings
     from eigenwalker.web.access import WELCOME
     from eigenwalker.web.server import run_server, site_address

@@ -25,8 +25,9 @@ SetName = Annotated[str, typer.Argument(metavar="SET", help="A set's name or id.
 
 @contextmanager
 def _opened(name: str) -> Iterator[tuple["Database", "SetEntry", "WalkerSet"]]:
+    from eigenwalker.installation import open_installation
     from eigenwalker.sets.catalogue import find_entry
-    from eigenwalker.sets.store import load_set, open_installation
+    from eigenwalker.sets.store import load_set
 
     with open_installation() as database:
         with database.read() as connection:
@@ -94,8 +95,9 @@ def _status(entry: "SetEntry", visitors_id: str) -> str:
 @app.command("list")
 def list_sets(as_json: JsonFlag = False) -> None:
     """List the sets."""
+    from eigenwalker.installation import open_installation
     from eigenwalker.sets.catalogue import all_sets
-    from eigenwalker.sets.store import open_installation, visitor_set
+    from eigenwalker.sets.store import visitor_set
 
     with open_installation() as database, database.read() as connection:
         entries, visitors_id = all_sets(connection), visitor_set(connection).digest

@@ -22,7 +22,7 @@ Owner = Annotated[
 
 @contextmanager
 def opened_study(code: str) -> Iterator[tuple["Database", "Study"]]:
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
     from eigenwalker.studies.store import find_study
 
     with open_installation() as database:
@@ -44,8 +44,8 @@ def create(
 ) -> None:
     """Make an open study from a template or a file."""
     from eigenwalker.accounts.researchers import find_researcher
+    from eigenwalker.installation import open_installation
     from eigenwalker.sets.catalogue import find_entry
-    from eigenwalker.sets.store import open_installation
     from eigenwalker.spreadsheet import read_file
     from eigenwalker.studies import templates
     from eigenwalker.studies.definition import MAX_FILE_BYTES, read_definition
@@ -76,7 +76,7 @@ def create(
 @app.command("list")
 def list_all(as_json: JsonFlag = False) -> None:
     """List all studies, the newest first."""
-    from eigenwalker.sets.store import open_installation
+    from eigenwalker.installation import open_installation
     from eigenwalker.studies.listing import summaries
 
     with open_installation() as database, database.read() as connection:

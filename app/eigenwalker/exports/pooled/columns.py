@@ -1,7 +1,7 @@
 """Columns that several tables have, so that a name means the same in all of them."""
 
-from eigenwalker.exports.tables import Column
 from eigenwalker.gait.walker import JOINTS
+from eigenwalker.tabular.table import Column
 
 TRAIT = Column("trait", "text", "The trait's name, after any merging and renaming.")
 TRAIT_ID = Column("trait_id", "text", "Tells apart traits that have the same name.")

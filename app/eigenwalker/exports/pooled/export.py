@@ -14,9 +14,9 @@ from eigenwalker.exports.pooled.ratings import ratings_table
 from eigenwalker.exports.pooled.sessions import sessions_table
 from eigenwalker.exports.pooled.traits import axes_table, means_table, reliability_table, wide_table
 from eigenwalker.exports.pooled.walkers import walkers_table
-from eigenwalker.exports.tables import Table, codebook
+from eigenwalker.installation import open_installation
 from eigenwalker.replacing import replacing
-from eigenwalker.sets.store import open_installation
+from eigenwalker.tabular.table import Table, codebook
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import NO_FILTERS, Pool, open_pool
 

@@ -8,8 +8,8 @@ from sqlalchemy import ColumnElement, CursorResult, Text, bindparam, cast, func,
 from eigenwalker.db.tables.sessions import ratings, scales, sessions
 from eigenwalker.exports.pooled import columns
 from eigenwalker.exports.pooled.sessions import HIDDEN_MS, SESSION, SessionReader
-from eigenwalker.exports.tables import Column, Table
 from eigenwalker.sets.store import load_set
+from eigenwalker.tabular.table import Column, Table
 from eigenwalker.traits.catalogue import traits_by_key
 from eigenwalker.traits.pool import Pool
 

@@ -13,8 +13,8 @@ from eigenwalker.db.tables.studies import recruitments, studies
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.pooled.columns import CONDITION, N_RATINGS, SET, STEPS
-from eigenwalker.exports.tables import Column, Table
 from eigenwalker.sessions.design import MIN_WALKERS
+from eigenwalker.tabular.table import Column, Table
 from eigenwalker.traits.pool import UNRATED, Pool, qualities
 from eigenwalker.traits.quality import TOO_FAST_MS
 

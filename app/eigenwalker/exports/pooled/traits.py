@@ -8,9 +8,9 @@ import numpy as np
 
 from eigenwalker.errors import ConflictError
 from eigenwalker.exports.pooled import columns
-from eigenwalker.exports.tables import FILTERS, SIMULATED, Column, Table
 from eigenwalker.sets.store import load_set
 from eigenwalker.stats.reliability import TARGET, reliability, walker_means
+from eigenwalker.tabular.table import FILTERS, SIMULATED, Column, Table
 from eigenwalker.traits.catalogue import Trait, distinct_names, list_traits
 from eigenwalker.traits.means import crowd_axis, read_traits, trait_matrix
 from eigenwalker.traits.pool import Pool

@@ -9,9 +9,9 @@ from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.exports.pooled.columns import COEFFICIENTS, SET, WALKER
-from eigenwalker.exports.tables import Column, Table
 from eigenwalker.sets.catalogue import people
 from eigenwalker.sets.store import load_set, visitor_set
+from eigenwalker.tabular.table import Column, Table
 from eigenwalker.traits.pool import Pool
 
 FACTS = (

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import orjson
 
-from eigenwalker.exports.tables import Column, Kind, Table, Time
+from eigenwalker.tabular.table import Column, Kind, Table, Time
 
 # A spreadsheet set to another language starts a new cell at a semicolon or a line break, quoted or not.
 FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"\0]{0,200}[=+\-@＝＋－＠])|^(?=[\t\r]|\s{200})""")

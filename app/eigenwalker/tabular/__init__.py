@@ -1,0 +1,1 @@
+"""Tables to write: columns declared once, and their rows as CSV or JSON."""
