@@ -3,7 +3,9 @@ import zipfile
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
+import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -26,6 +28,22 @@ def workbook(**sheets):
     return content.getvalue()
 
 
+def old_workbook(rows):
+    sheet = (book := xlwt.Workbook()).add_sheet("Data")
+    for (row, column), value in np.ndenumerate(np.array(rows, object)):
+        sheet.write(row, column, value)
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def open_document(rows):
+    pd.DataFrame(rows).to_excel(content := io.BytesIO(), engine="odf", header=False, index=False)
+    return content.getvalue()
+
+
+CELLS = [["walker", "höhe", "mass"], ["Zoë", 1.5, -60], ["Renée", 1.75, ""], ["Jörg", 2, 80.25]]
+
+
 def numbers(*cells):
     text = "id\tx\n" + "".join(f"row\t{cell}\n" for cell in cells)
     return read_table(text.encode(), "t.tsv").numbers([1]).ravel().tolist()
@@ -46,6 +64,8 @@ SAVED_AS = {
     "padded": CLEAN.replace(",", " , ").encode(),
     "trailing separator": CLEAN.replace("\n", ",\n").encode(),
     "quoted": 'walker,höhe,mass\n"Zoë", "1,5","−60"\n"Renée","1,75",NA\nJörg,２,"80,25"'.encode(),
+    "xls": old_workbook(CELLS),
+    "ods": open_document(CELLS),
     "workbook": workbook(
         Notes=[["Read me"]],
         Data=[
@@ -147,7 +167,7 @@ def test_any_bytes_give_a_table_or_a_message(content):
         (b"a,b\n1,2\n3,4\n5,6\n7,8\n1,5,2\n", "line 6, has 3 cells"),
         (b'a,b\n1,2\n"3,4\n5,6\n', "line 3, opens a quotation mark"),
         (b"\xd0\xcf\x11\xe0" + bytes(50), "save it as xlsx or CSV"),
-        (workbook(Data=[[1]])[:300], "not a readable xlsx"),
+        (workbook(Data=[[1]])[:300], "damaged or password-protected"),
     ],
 )
 def test_a_broken_file_gets_a_message(content, message):
@@ -159,7 +179,7 @@ def test_a_sheet_can_be_chosen_and_is_named():
     content = workbook(Small=[["a", "b"], [1, 2]], Large=[["c", "d"], [1, 2], [3, 4]])
     assert read_table(content, "t.xlsx").name == "t.xlsx (sheet Large)"
     assert read_table(content, "t.xlsx", sheet="Small").header == ("a", "b")
-    with pytest.raises(InvalidInputError, match="only Small, Large"):
+    with pytest.raises(InvalidInputError, match="only Large, Small"):
         read_table(content, "t.xlsx", sheet="Other")
 
 
@@ -183,3 +203,7 @@ def test_a_title_is_skipped_over_a_very_narrow_or_very_wide_table(width):
     text = "Ratings, May\n\n" + ",".join(header) + "\n" + (",".join(["1.5"] * width) + "\n") * 4
     table = read_table(text.encode(), "t.csv")
     assert (list(table.header), len(table.rows)) == (header, 4)
+
+
+def test_a_workbook_gives_ids_without_decimals_and_keeps_its_errors():
+    assert read_rows(workbook(Data=[[7, 1.0e-5, "#DIV/0!"]]), "t")[0].cells == ["7", "1e-05", "#DIV/0!"]

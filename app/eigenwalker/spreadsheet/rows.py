@@ -1,17 +1,16 @@
-"""From the bytes of a CSV, TSV or xlsx file to rows of text."""
+"""From the bytes of a text table or a workbook to rows of text."""
 
 import csv
 import io
 import re
 import unicodedata
-import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from eigenwalker.errors import EigenwalkerError, InvalidInputError, TooLargeError
+from eigenwalker.errors import InvalidInputError, TooLargeError
 
 MEGABYTE = 1_000_000
 MAX_BYTES = 200 * MEGABYTE
@@ -21,6 +20,8 @@ MAX_WORKBOOK_CELLS = 5_000_000
 SEPARATORS = ",;\t|"
 SAMPLE_CHARACTERS = 12_000
 JOINER = "\x1f"
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+ZIP_MARK, XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
 class Row(NamedTuple):
@@ -63,28 +64,36 @@ def decode(content: bytes, name: str) -> str:
 
 
 def is_workbook(content: bytes) -> bool:
-    return content.startswith(b"PK\x03\x04")
+    return content.startswith((ZIP_MARK, XLS_MARK))
 
 
-def read_rows(content: bytes, name: str, *, max_bytes: int = MAX_BYTES) -> list[Row]:
-    """Every row of a text table, or of a workbook's fullest sheet, empty ones included."""
-    return read_sheet(content, name, None, max_bytes)[1]
-
-
-def read_sheet(content: bytes, name: str, sheet: str | None, max_bytes: int) -> tuple[str, list[Row]]:
-    """The rows, and what to call their source: the file, with the sheet if there was a choice."""
+def read_sheets(content: bytes, name: str, *, max_bytes: int = MAX_BYTES) -> dict[str, list[Row]]:
+    """Each visible sheet's rows by its title, the fullest first. A text table is one sheet, titled ""."""
     _check_size(len(content), name, max_bytes)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        message = f"{name} is an old or password-protected Excel file: save it as xlsx or CSV."
-        raise InvalidInputError(message, field="file")
     if not is_workbook(content):
-        return name, list(_text_rows(decode(content, name), name))
-    sheets = _workbook_sheets(content, name, max_bytes)
-    if sheet is None:
-        sheet = max(sheets, key=lambda title: sum(row.joined.count(JOINER) for row in sheets[title]))
-    elif sheet not in sheets:
-        raise InvalidInputError(f"{name} has no sheet {sheet!r}, only {', '.join(sheets)}.", field="sheet")
-    return (name if len(sheets) == 1 else f"{name} (sheet {sheet})"), sheets[sheet]
+        return {"": list(_text_rows(decode(content, name), name))}
+    sheets = _workbook_sheets(content, name, max_bytes).items()
+    return dict(sorted(sheets, key=lambda sheet: -sum(row.joined.count(JOINER) for row in sheet[1])))
+
+
+def choose_sheet(titles: Collection[str], wanted: str | None, name: str) -> str:
+    """The title that is `wanted`, in any letter case, or else the first."""
+    if wanted is None:
+        return next(iter(titles))
+    if "" in titles:
+        raise InvalidInputError(f"{name} is no workbook, so it has no sheet {wanted!r}.", field="sheet")
+    for title in sorted(titles, key=lambda title: title != wanted):
+        if title.strip().casefold() == wanted.strip().casefold():
+            return title
+    raise InvalidInputError(f"{name} has no sheet {wanted!r}, only {', '.join(titles)}.", field="sheet")
+
+
+def read_rows(
+    content: bytes, name: str, *, sheet: str | None = None, max_bytes: int = MAX_BYTES
+) -> list[Row]:
+    """Every row of a text table or a sheet, by default the fullest, empty ones included."""
+    sheets = read_sheets(content, name, max_bytes=max_bytes)
+    return sheets[choose_sheet(sheets, sheet, name)]
 
 
 def _check_size(size: int, name: str, max_bytes: int) -> None:
@@ -144,36 +153,34 @@ def _quoted_cells(lines: Iterator[str], separator: str, place: str) -> list[str]
 
 
 def _workbook_sheets(content: bytes, name: str, max_bytes: int) -> dict[str, list[Row]]:
-    import openpyxl
+    from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            # zipfile never unpacks more than the size that a member declares.
-            _check_size(sum(part.file_size for part in archive.infolist()), f"{name}, unpacked,", max_bytes)
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # Styles that openpyxl drops.
-            book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            return _sheet_rows(visible or book.worksheets[0:1], name)
-    except EigenwalkerError:
-        raise
-    except Exception as error:  # A damaged workbook surfaces as any error of zipfile, XML or openpyxl.
-        message = f"{name} is not a readable xlsx workbook: save it as xlsx or CSV."
-        raise InvalidInputError(message, field="file") from error
-
-
-def _sheet_rows(sheets: list[Any], name: str) -> dict[str, list[Row]]:
-    if not sheets:
-        raise InvalidInputError(f"{name} has no worksheet.", field="file")
-    found: dict[str, list[Row]] = {}
-    n_cells = 0
-    for sheet in sheets:
-        sheet.reset_dimensions()  # Programs write wrong ones, and openpyxl would cut the table to them.
-        rows = found[sheet.title] = []
-        for line, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-            n_cells += len(values) or 1
+        if content.startswith(ZIP_MARK):
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                unpacked = sum(part.file_size for part in archive.infolist())
+            _check_size(unpacked, f"{name}, unpacked,", max_bytes)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        titles = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        visible = [sheet for sheet in titles if sheet.visible == SheetVisibleEnum.Visible] or titles[:1]
+        found = {}
+        n_cells = 0
+        for title in visible:
+            sheet = book.get_sheet_by_name(title.name, load_merged_cells=False)
+            n_cells += (sheet.total_height + 1) * (sheet.total_width + 1)
             if n_cells > MAX_WORKBOOK_CELLS:
                 message = f"{name} has more than {MAX_WORKBOOK_CELLS:,} cells: save it as CSV."
                 raise TooLargeError(message, field="file")
-            cells = ("" if value is None else str(value) for value in values)
-            rows.append(_row(line, _join(cells).rstrip(JOINER), name))
+            lines = enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), start=1)
+            found[title.name] = [_row(n, _join(map(_cell, cells)).rstrip(JOINER), name) for n, cells in lines]
+    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+        message = f"{name} is a damaged or password-protected workbook: save it as xlsx or CSV."
+        raise InvalidInputError(message, field="file") from error
+    if not found:
+        raise InvalidInputError(f"{name} has no worksheet.", field="file")
     return found
+
+
+def _cell(value: object) -> str:
+    """A workbook stores the id 7 as 7.0, and an error such as #DIV/0! as an object."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(getattr(value, "value", value))

@@ -8,7 +8,7 @@ from functools import cached_property
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.spreadsheet.numbers import PLAIN, is_missing, is_number, parse_numbers
-from eigenwalker.spreadsheet.rows import JOINER, MAX_BYTES, Row, is_workbook, read_sheet
+from eigenwalker.spreadsheet.rows import JOINER, MAX_BYTES, Row, choose_sheet, read_sheets
 
 HEAD_ROWS = 100
 SUMMARY_LABELS = frozenset(
@@ -64,15 +64,21 @@ def read_table(
     sheet: str | None = None,
     max_bytes: int = MAX_BYTES,
 ) -> Sheet:
-    """The table in a CSV, TSV or xlsx file. `expect` lists column names that mark the header, if known."""
-    name, rows = read_sheet(content, name, sheet, max_bytes)
+    """The table in a text file or a workbook. `expect` lists column names that mark the header, if known."""
+    sheets = read_sheets(content, name, max_bytes=max_bytes)
+    title = choose_sheet(sheets, sheet, name)
+    name = name if len(sheets) == 1 else f"{name} (sheet {title})"
+    return find_table(sheets[title], name, expect=expect, is_text=not title)
+
+
+def find_table(rows: list[Row], name: str, *, expect: Collection[str] = (), is_text: bool) -> Sheet:
     rows = [row for row in rows if not row.is_empty and not _is_comment(row)]
     if not rows:
         raise InvalidInputError(f"{name} is empty.", field="file")
     head = [row.cells for row in rows[:HEAD_ROWS]]
     top = _find_header(rows, head, {column_key(column) for column in expect})
     has_header = not _is_data(head[top:])
-    if not has_header and top and rows[top - 1].line == rows[top].line - 1 and not is_workbook(content):
+    if not has_header and top and rows[top - 1].line == rows[top].line - 1 and is_text:
         # Either a title or a header over numbers that their decimal commas have split: refused below.
         has_header, top = (True, top - 1) if len(head[top - 1]) < len(head[top]) else (False, top)
     header, body = (head[top], rows[top + 1 :]) if has_header else ([], rows[top:])
@@ -80,7 +86,7 @@ def read_table(
         raise InvalidInputError(f"{name} has no rows under its header.", field="file")
 
     widest = max(body, key=_width)
-    if header and _width(widest) > len(header) and not is_workbook(content):
+    if header and _width(widest) > len(header) and is_text:
         raise InvalidInputError(
             f"{name}, line {widest.line}, has {_width(widest)} cells, but the header on line "
             f"{rows[top].line} has {len(header)}: name every column, and quote cells with a separator.",
