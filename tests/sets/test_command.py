@@ -58,7 +58,8 @@ def test_a_set_is_built_published_rated_by_visitors_and_deleted(sets, lab):
         sets("build", lab, "--name", "CLINIC")
     with pytest.raises(ConflictError, match="publish 'Clinic' first"):
         sets("make-default", "Clinic")
-    assert "group, score" in sets("publish", "Clinic")
+    assert "attributes: none.\nThese stay private" in sets("publish", "Clinic")
+    assert "attributes: score.\n" in sets("publish", "Clinic", "--attribute", "SCORE")
     sets("make-default", built["id"])
     assert sets("list", "--json")["default"] == built["id"]
 

@@ -28,8 +28,8 @@ class Clinic:
         self.id, self.path = self.set.digest, f"/research/sets/{self.set.digest}"
         self.clip = f"/api/v1/sets/{self.id}/walkers/{self.set.ids[0]}/frames"
 
-    def do(self, action, account=None):
-        return self.client.post(f"{self.path}/{action}", headers=(account or self.account).headers)
+    def do(self, action, account=None, **form):
+        return self.client.post(f"{self.path}/{action}", data=form, headers=(account or self.account).headers)
 
     def get(self, path="", account=None):
         return self.client.get(self.path + path, headers=(account or self.account).headers)
@@ -120,8 +120,32 @@ def test_the_same_recordings_under_the_same_name_are_two_unrelated_sets(client, 
     assert (twin.get().status_code, clinic.get().status_code) == (404, 200)
 
 
-def test_publishing_shows_walkers_and_attributes_but_never_names(client, clinic, colleague):
+@on_sqlite
+def test_no_route_shows_the_attributes_of_a_shared_studys_set_or_the_unchosen_ones(client, clinic, colleague):
+    code = clinic.new_study().json()["code"]
+    visit = Visit(client, study=code, consent=True).rate(RATINGS)
+    shares = f"/api/v1/research/studies/{code}/shares"
+    client.put(shares, json={"names": [colleague.name]}, headers=clinic.account.headers).raise_for_status()
+    coefficient = repr(float(clinic.set.coefficients[0, -1]))
+    for path, reply in all_replies(client, clinic, visit, code, colleague.headers):
+        assert not re.search(rf"patient_\d|anxious|{re.escape(coefficient)}", reply.text), path
+
+    clinic.do("publish", attribute=["score"])
+    clinic.do("make-default")
+    for headers in ({}, colleague.headers):
+        for path, reply in all_replies(client, clinic, visit, code, headers):
+            assert not re.search(r"patient_\d|anxious", reply.text), path
+    for attribute, is_public in (("score", True), ("group", False)):
+        order = {"axis": attribute, "alpha": 1, "format": "csv"}
+        assert client.get("/api/v1/render", params=order).is_success == is_public
+        assert clinic.get(f"/axes?attribute={attribute}", colleague).is_success == is_public
+
+
+def test_publishing_shows_walkers_and_chosen_attributes_but_never_names(client, clinic, colleague):
+    assert clinic.do("publish", attribute=["person"]).status_code == 422
     clinic.do("publish")
+    assert "anxious" not in clinic.get("/walkers", colleague).text
+    clinic.do("publish", attribute=["group"])
     assert client.get(clinic.clip).is_success
     assert client.get("/explore", params={"set": clinic.id}).is_success
     assert "patient_03" in clinic.get("/walkers").text
@@ -190,14 +214,17 @@ def test_deleting_tells_what_goes_and_then_leaves_no_trace(client, database, cli
     unrelated = Visit(client).rate([3])
     clinic.do("publish")
     clinic.do("make-default")
-    gone = [clinic.participant().rate([1, 2, 3]), clinic.participant(colleague, title="Hers").rate([4])]
+    gone = [clinic.participant().rate([1, 2, 3]), clinic.participant(title="Second").rate([4])]
     outdated = clinic.deletion()
+    hers = f"/api/v1/research/studies/{clinic.new_study(colleague).json()['code']}"
+    assert f"Studies of {colleague.name} use" in clinic.do(outdated).json()["detail"]
+    client.delete(hers, headers=colleague.headers).raise_for_status()
     gone.append(Visit(client).rate([5, 6]))
     assert [clinic.do(action).status_code for action in ("delete", outdated)] == [409, 409]
 
     told = " ".join(re.sub("<[^>]+>", " ", clinic.get("/delete").text).split())
     assert "6 ratings in all" in told
-    assert f"Mood in the ward 1 3 A study of {colleague.name} 1 1 Visitors of this site 1 2" in told
+    assert "Mood in the ward 1 3 Second 1 1 Visitors of this site 1 2" in told
     assert clinic.do(clinic.deletion()).is_success
 
     assert [visit.get().status_code for visit in gone] == [404] * 3

@@ -15,6 +15,8 @@ from eigenwalker.errors import UnavailableError
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.render.render import Film
+from eigenwalker.sets.catalogue import find_entry
+from eigenwalker.sets.changes import publish
 from eigenwalker.sets.store import store_set
 from eigenwalker.web.worker import MAX_WAITING, NICENESS, in_worker
 
@@ -69,6 +71,8 @@ def test_only_published_sets_can_be_explored_and_rendered(client, database):
         store_set(connection, public, "Open <i>set</i>", published=True)
         store_set(connection, single, "Alone", published=True)
         store_set(connection, private, "Patients")
+        entry = find_entry(connection, public.digest)
+    publish(database, entry, ["<b>score</b>"])
     for path in ("/explore?", "/explore/walker?", "/explore/steps?", f"{RENDER}?format=csv&"):
         statuses = [client.get(f"{path}set={each.digest}").status_code for each in (public, single, private)]
         assert statuses == [200, 200, 404]

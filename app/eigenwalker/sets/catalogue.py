@@ -1,17 +1,15 @@
-"""Which sets there are, and who may use or change each.
-
-A set without an owner was built on the command line, and belongs to all of the installation's researchers.
-"""
+"""Which sets there are, and what a researcher gets to see of each."""
 
 from dataclasses import dataclass, fields
 from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from eigenwalker.accounts.rights import Action, allowed, may, require
 from eigenwalker.db.tables.sets import set_origins, walker_sets
-from eigenwalker.errors import ConflictError, ForbiddenError, NotFoundError
+from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.sets.store import NO_SUCH_SET, load_set
+from eigenwalker.sets.store import NO_SUCH_SET, load_public_part, load_set
 from eigenwalker.text import fold
 
 
@@ -24,21 +22,13 @@ class SetEntry:
     built_in: bool
     owner_id: int | None
     created_at: datetime
-
-    def belongs_to(self, researcher_id: int) -> bool:
-        return not self.built_in and self.owner_id in (None, researcher_id)
+    public_attributes: list[str] | None
 
 
 def _entries(connection: Connection, *conditions: ColumnElement[bool]) -> list[SetEntry]:
     columns = [walker_sets.c[field.name] for field in fields(SetEntry)]
     query = select(*columns).where(*conditions).order_by(~walker_sets.c.built_in, walker_sets.c.created_at)
     return [SetEntry(*row) for row in connection.execute(query)]
-
-
-def sees_set(researcher_id: int | None) -> ColumnElement[bool]:
-    """A condition on `walker_sets`. None sees only the published sets and those without an owner."""
-    owner = walker_sets.c.owner_id
-    return walker_sets.c.published | owner.is_(None) | (owner == researcher_id)
 
 
 def all_sets(connection: Connection, *among: ColumnElement[bool]) -> list[SetEntry]:
@@ -51,25 +41,25 @@ def published_sets(connection: Connection) -> list[SetEntry]:
 
 
 def usable_sets(connection: Connection, researcher_id: int | None) -> list[SetEntry]:
-    return all_sets(connection, sees_set(researcher_id))
+    return all_sets(connection, allowed(researcher_id, "use set"))
 
 
-def usable_entry(connection: Connection, researcher_id: int | None, set_id: str) -> SetEntry:
-    """Another researcher's private set is as good as missing."""
-    for entry in _entries(connection, walker_sets.c.id == set_id, sees_set(researcher_id)):
+def entry_for(connection: Connection, researcher_id: int | None, action: Action, set_id: str) -> SetEntry:
+    """Refuses a researcher who may not do this. Another's private set is as good as missing."""
+    for entry in _entries(connection, walker_sets.c.id == set_id, allowed(researcher_id, "use set")):
+        require(connection, researcher_id, action, set_id)
         return entry
     raise NotFoundError(NO_SUCH_SET, field="set")
 
 
+def set_as_seen(connection: Connection, researcher_id: int | None, set_id: str) -> WalkerSet:
+    """With only the attributes that this researcher may know."""
+    load = load_set if may(connection, researcher_id, "inspect set", set_id) else load_public_part
+    return load(connection, set_id)
+
+
 def usable_set(connection: Connection, researcher_id: int | None, set_id: str) -> WalkerSet:
-    return load_set(connection, usable_entry(connection, researcher_id, set_id).id)
-
-
-def own_entry(connection: Connection, researcher_id: int, set_id: str) -> SetEntry:
-    entry = usable_entry(connection, researcher_id, set_id)
-    if not entry.belongs_to(researcher_id):
-        raise ForbiddenError(f"Only a set's owner may do this, and {entry.name!r} is not yours.")
-    return entry
+    return set_as_seen(connection, researcher_id, entry_for(connection, researcher_id, "use set", set_id).id)
 
 
 def find_entry(connection: Connection, name_or_id: str, *among: ColumnElement[bool]) -> SetEntry:
@@ -98,6 +88,7 @@ def require_free_name(connection: Connection, name: str, owner_id: int | None) -
             raise ConflictError(f"There is already a set named {entry.name!r}.", field="name")
 
 
-def people(connection: Connection, set_id: str) -> dict[str, str]:
-    """Who each walker is, by walker id. For the set's owner only, even after it is published."""
-    return connection.scalar(select(set_origins.c.people).where(set_origins.c.set_id == set_id)) or {}
+def people(connection: Connection, set_id: str, researcher_id: int | None = None) -> dict[str, str]:
+    """Who each walker is, by walker id. Empty for anyone but the set's owner, even after it is published."""
+    known = select(set_origins.c.people).join(walker_sets).where(allowed(researcher_id, "inspect set"))
+    return connection.scalar(known.where(set_origins.c.set_id == set_id)) or {}

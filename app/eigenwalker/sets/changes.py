@@ -1,10 +1,12 @@
 """Adding, publishing and deleting sets. Whether the caller may do so is for the caller to check."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from eigenwalker.accounts.rights import allowed
 from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import set_fact
@@ -16,8 +18,9 @@ from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.sets.attributes import find_attribute
 from eigenwalker.sets.catalogue import SetEntry, require_free_name
-from eigenwalker.sets.store import VISITOR_SET, load_set, store_set, visitor_set
+from eigenwalker.sets.store import VISITOR_SET, attribute_names, load_set, store_set, visitor_set
 from eigenwalker.settings import Settings
 from eigenwalker.validation import checked_name
 
@@ -50,9 +53,19 @@ def report_file(settings: Settings, set_id: str) -> Path:
     return settings.data_dir / "reports" / f"{set_id}.html"
 
 
-def publish(database: Database, entry: SetEntry) -> None:
+def _change(connection: Connection, entry: SetEntry, **values: object) -> None:
+    connection.execute(update(walker_sets).where(walker_sets.c.id == entry.id).values(values))
+
+
+def publish(database: Database, entry: SetEntry, attributes: Iterable[str] = ()) -> list[str]:
+    """With exactly these attributes, also if it is published already. Returns them as the set spells them."""
+    _refuse_built_in(entry, "changed")
+    with database.read() as connection:
+        known = attribute_names(load_set(connection, entry.id))
+    chosen = sorted({name if name in known else find_attribute(known, name) for name in attributes})
     with database.write() as connection:
-        connection.execute(update(walker_sets).where(walker_sets.c.id == entry.id).values(published=True))
+        _change(connection, entry, published=True, public_attributes=chosen)
+    return chosen
 
 
 def unpublish(database: Database, entry: SetEntry) -> None:
@@ -62,7 +75,7 @@ def unpublish(database: Database, entry: SetEntry) -> None:
         owners = set(connection.scalars(select(studies.c.owner_id).where(studies.c.set_id == entry.id)))
         if entry.owner_id is not None and owners - {entry.owner_id}:
             raise ConflictError(f"Other researchers' studies use {entry.name!r}, so it must stay published.")
-        connection.execute(update(walker_sets).where(walker_sets.c.id == entry.id).values(published=False))
+        _change(connection, entry, published=False, public_attributes=None)
         _withdraw_from_visitors(connection, entry)
 
 
@@ -89,7 +102,6 @@ def make_default(database: Database, entry: SetEntry) -> None:
 @dataclass(frozen=True)
 class StudyUse:
     title: str
-    owner_id: int | None
     owner: str | None
     n_sessions: int
     n_ratings: int
@@ -123,28 +135,41 @@ def consequences(connection: Connection, entry: SetEntry) -> Consequences:
     )
     counts = {study_id: (n_sessions, n_ratings) for study_id, n_sessions, n_ratings in counted}
     using = connection.execute(
-        select(studies.c.id, studies.c.title, studies.c.owner_id, researchers.c.name)
+        select(studies.c.id, studies.c.title, researchers.c.name)
         .outerjoin(researchers, researchers.c.id == studies.c.owner_id)
         .where(studies.c.set_id == entry.id)
         .order_by(studies.c.id)
     )
     return Consequences(
-        [StudyUse(row.title, row.owner_id, row.name, *counts.get(row.id, (0, 0))) for row in using],
+        [StudyUse(row.title, row.name, *counts.get(row.id, (0, 0))) for row in using],
         *counts.get(None, (0, 0)),
         rated_by_visitors=visitor_set(connection).digest == entry.id,
     )
 
 
-def require_deletable(entry: SetEntry) -> None:
+def require_deletable(connection: Connection, entry: SetEntry, researcher_id: int | None = None) -> None:
+    """Nobody deletes with a set a study that they could not delete by itself."""
     _refuse_built_in(entry, "deleted")
+    others = select(researchers.c.name).join(studies, studies.c.owner_id == researchers.c.id).distinct()
+    using = others.where(studies.c.set_id == entry.id, ~allowed(researcher_id, "manage study"))
+    if names := sorted(connection.scalars(using)):
+        raise ConflictError(
+            f"Studies of {', '.join(names)} use {entry.name!r}, so it cannot be deleted until they are."
+        )
 
 
-def delete_set(database: Database, settings: Settings, entry: SetEntry) -> None:
-    require_deletable(entry)
+def delete_set(
+    database: Database, settings: Settings, entry: SetEntry, researcher_id: int | None = None
+) -> None:
+    # First nobody new may come to it: no visitor, no participant and no colleague's study.
+    with database.write() as connection:
+        _change(connection, entry, published=False, public_attributes=None)
+        require_deletable(connection, entry, researcher_id)
+        _withdraw_from_visitors(connection, entry)
+        connection.execute(update(studies).where(studies.c.set_id == entry.id).values(is_open=False))
     delete_in_batches(database, sessions, sessions.c.set_id == entry.id)
     with database.write() as connection:
         connection.execute(delete(walker_sets).where(walker_sets.c.id == entry.id))
-        _withdraw_from_visitors(connection, entry)
     report_file(settings, entry.id).unlink(missing_ok=True)
 
 

@@ -8,17 +8,18 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, exists, select, update
 
 from eigenwalker.accounts.researchers import Researcher, find_researcher
-from eigenwalker.accounts.sharing import visible_studies
+from eigenwalker.accounts.rights import ANY_RESEARCHER, allowed
 from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.accounts import researchers
 from eigenwalker.db.tables.sessions import sessions
+from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies, study_shares
-from eigenwalker.errors import ConflictError, ForbiddenError, NotFoundError
+from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.sessions.design import Design
-from eigenwalker.sets.catalogue import usable_set
+from eigenwalker.sets.catalogue import entry_for, set_as_seen, usable_set
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies.definition import Definition
 from eigenwalker.studies.schedule import require_runnable
@@ -50,13 +51,6 @@ class Study:
         set_id = None if self.set_id == built_in().digest else self.set_id
         return Definition(title=self.title, set=set_id, **dict(self.design))
 
-    def is_owned_by(self, researcher_id: int) -> bool:
-        return self.owner_id in (None, researcher_id)
-
-    def require_owner(self, researcher_id: int) -> None:
-        if not self.is_owned_by(researcher_id):
-            raise ForbiddenError("Only the study's owner may do this.")
-
 
 _STUDIES = select(*(studies.c[field.name] for field in fields(Study)))
 
@@ -69,7 +63,7 @@ def find_study(
     connection: Connection, code: str, researcher_id: int | None = None, *, lock: bool = False
 ) -> Study:
     """With a `researcher_id`, another's study is as good as missing. The `lock` makes joins wait."""
-    query = _STUDIES.where(studies.c.code == plain_code(code), visible_studies(researcher_id))
+    query = _STUDIES.where(studies.c.code == plain_code(code), allowed(researcher_id, "see study"))
     row = connection.execute(query.with_for_update(key_share=True) if lock else query).first()
     if row is None:
         raise NotFoundError(NO_SUCH_STUDY, field="study")
@@ -78,7 +72,7 @@ def find_study(
 
 def list_studies(connection: Connection, researcher_id: int | None = None) -> list[Study]:
     """The newest first."""
-    query = _STUDIES.where(visible_studies(researcher_id)).order_by(studies.c.id.desc())
+    query = _STUDIES.where(allowed(researcher_id, "see study")).order_by(studies.c.id.desc())
     return list(map(_study, connection.execute(query)))
 
 
@@ -92,12 +86,20 @@ def _columns(definition: Definition, walker_set: WalkerSet) -> dict[str, Any]:
     return {"title": definition.title, "set_id": walker_set.digest, "design": design}
 
 
+def _hold_set(connection: Connection, researcher_id: int, set_id: str) -> None:
+    """Until the commit, its owner can neither make it private nor delete it."""
+    connection.execute(select(walker_sets.c.id).where(walker_sets.c.id == set_id).with_for_update(read=True))
+    entry_for(connection, researcher_id, "use set", set_id)
+
+
 def create_study(database: Database, definition: Definition, owner_id: int | None) -> Study:
     """An open study. Without an owner it belongs to all of the installation's researchers."""
+    set_id, user_id = definition.set or built_in().digest, owner_id or ANY_RESEARCHER
     with database.read() as connection:
-        columns = _columns(definition, usable_set(connection, owner_id, definition.set or built_in().digest))
+        columns = _columns(definition, usable_set(connection, user_id, set_id))
     columns |= {"owner_id": owner_id, "is_open": True, "joins_pool": False, "created_at": now()}
     with database.write() as connection:
+        _hold_set(connection, user_id, set_id)
         statement = upsert(connection, studies).on_conflict_do_nothing().returning(studies.c.id)
         while True:
             code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
@@ -122,9 +124,12 @@ def redefine_study(database: Database, code: str, definition: Definition, resear
                 field=frozen[0],
             )
         # Someone the study is shared with may keep its private set, but not choose one.
-        keeps_set = set_id == study.set_id
+        if set_id != study.set_id:
+            _hold_set(connection, researcher_id, set_id)
+        # Nor may they turn it into a sex judgement, whose results would tell a private attribute.
+        is_new_use = set_id != study.set_id or definition.task != study.design.task
         walker_set = (
-            load_set(connection, set_id) if keeps_set else usable_set(connection, researcher_id, set_id)
+            set_as_seen(connection, researcher_id, set_id) if is_new_use else load_set(connection, set_id)
         )
         connection.execute(update(studies).where(studies.c.id == study.id), _columns(definition, walker_set))
 

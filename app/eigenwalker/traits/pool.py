@@ -8,7 +8,7 @@ from typing import Self
 
 from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, or_, select, true
 
-from eigenwalker.accounts.sharing import visible_studies
+from eigenwalker.accounts.rights import allowed
 from eigenwalker.db.database import Database
 from eigenwalker.db.schema import unexpired
 from eigenwalker.db.tables.sessions import ratings, scales, sessions
@@ -16,7 +16,7 @@ from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import NotFoundError
-from eigenwalker.sets.catalogue import find_entry, sees_set
+from eigenwalker.sets.catalogue import find_entry
 from eigenwalker.text import plain_code
 from eigenwalker.traits.filters import PUBLIC_VISITS, Filters
 from eigenwalker.traits.quality import FLAGS, Quality
@@ -24,10 +24,6 @@ from eigenwalker.traits.summaries import refresh
 
 Clause = ColumnElement[bool]
 NO_FILTERS = Filters()
-
-
-def visible_sets(researcher_id: int | None) -> Clause:
-    return true() if researcher_id is None else sees_set(researcher_id)
 
 
 @dataclass(frozen=True)
@@ -54,7 +50,7 @@ class Pool:
         if code is None:
             return None
         named = select(studies.c.id).where(
-            studies.c.code == plain_code(code), visible_studies(self.researcher_id)
+            studies.c.code == plain_code(code), allowed(self.researcher_id, "see study")
         )
         study_id: int | None = self.connection.scalar(named)
         if study_id is None:
@@ -64,10 +60,7 @@ class Pool:
     def _set(self, name: str | None) -> str | None:
         if name is None:
             return None
-        in_own_study = walker_sets.c.id.in_(
-            select(studies.c.set_id).where(visible_studies(self.researcher_id))
-        )
-        return find_entry(self.connection, name, or_(visible_sets(self.researcher_id), in_own_study)).id
+        return find_entry(self.connection, name, allowed(self.researcher_id, "filter by set")).id
 
     def scope(self, table: Table, *, repeats: bool = False) -> Clause:
         """The rows of `sessions` or `summaries` that belong here before any filter."""
@@ -80,8 +73,8 @@ class Pool:
         opted_in = select(studies.c.id).where(studies.c.joins_pool)
         clauses += [~c.repeated, or_(c.study_id.is_(None), c.study_id.in_(opted_in))]
         if self.researcher_id is not None:
-            own_sets = select(walker_sets.c.id).where(visible_sets(self.researcher_id))
-            own_studies = select(studies.c.id).where(visible_studies(self.researcher_id))
+            own_sets = select(walker_sets.c.id).where(allowed(self.researcher_id, "use set"))
+            own_studies = select(studies.c.id).where(allowed(self.researcher_id, "see study"))
             clauses.append(or_(c.set_id.in_(own_sets), c.study_id.in_(own_studies)))
         return and_(*clauses)
 

@@ -7,7 +7,7 @@ from fastapi import Depends, Query
 from pydantic import ConfigDict
 from sqlalchemy import select
 
-from eigenwalker.accounts.sharing import visible_studies
+from eigenwalker.accounts.rights import allowed
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.sessions.rater import countries
 from eigenwalker.sets.catalogue import usable_sets
@@ -39,7 +39,7 @@ class FilterForm:
 
 
 def filter_form(pool: Pool) -> FilterForm:
-    visible = select(studies.c.code, studies.c.title).where(visible_studies(pool.researcher_id))
+    visible = select(studies.c.code, studies.c.title).where(allowed(pool.researcher_id, "see study"))
     found = pool.connection.execute(visible.order_by(studies.c.id.desc()))
     return FilterForm(
         pool.filters,

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from fastapi import Depends
 
+from eigenwalker.accounts.rights import require
 from eigenwalker.studies.store import Study, find_study
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db
@@ -17,9 +18,10 @@ def _visible_study(database: Db, researcher: ResearcherDep, code: str) -> Study:
 StudyDep = Annotated[Study, Depends(_visible_study)]
 
 
-async def _own_study(researcher: ResearcherDep, study: StudyDep) -> Study:
-    study.require_owner(researcher.id)
+def own_study(database: Db, researcher: ResearcherDep, study: StudyDep) -> Study:
+    with database.read() as connection:
+        require(connection, researcher.id, "manage study", study.id)
     return study
 
 
-OwnStudyDep = Annotated[Study, Depends(_own_study)]
+OwnStudyDep = Annotated[Study, Depends(own_study)]

@@ -192,15 +192,21 @@ def axis(
 
 
 @app.command()
-def publish(name: SetName) -> None:
-    """Let anyone see a set's walkers and attributes. Names and files stay private."""
-    from eigenwalker.gait.walker_set import values_by_attribute
+def publish(
+    name: SetName,
+    attribute: Annotated[
+        list[str] | None, typer.Option(help="An attribute to publish too. Repeatable; by default none.")
+    ] = None,
+) -> None:
+    """Let anyone see a set's walkers, and only the attributes given. Names and files stay private."""
     from eigenwalker.sets import changes
+    from eigenwalker.sets.store import attribute_names
 
     with _opened(name) as (database, entry, walker_set):
-        changes.publish(database, entry)
-    attributes = ", ".join(values_by_attribute(walker_set.walkers)) or "none"
-    typer.echo(f"{entry.name} is published, with these attributes: {attributes}.")
+        public = changes.publish(database, entry, attribute or ())
+    typer.echo(f"{entry.name} is published, with these attributes: {', '.join(public) or 'none'}.")
+    if private := [each for each in attribute_names(walker_set) if each not in public]:
+        typer.echo(f"These stay private, unless given with --attribute: {', '.join(private)}.")
 
 
 @app.command()
@@ -230,8 +236,8 @@ def delete(name: SetName, yes: Annotated[bool, typer.Option("--yes", help="Do no
     from eigenwalker.settings import Settings
 
     with _opened(name) as (database, entry, _):
-        changes.require_deletable(entry)
         with database.read() as connection:
+            changes.require_deletable(connection, entry)
             losses = changes.consequences(connection, entry)
         typer.echo(f"Ratings that go with {entry.name}: {losses.n_ratings:,}")
         for use in losses.studies:

@@ -13,6 +13,7 @@ walker_sets = Table(
     Column("n_walkers", Integer, nullable=False, default=0),
     Column("created_at", UtcTime, nullable=False),
     Column("content", LargeBinary, nullable=False),
+    Column("public_attributes", Json),  # The names that its owner chose when publishing it.
 )
 
 # What stays with a set's owner even after it is published.

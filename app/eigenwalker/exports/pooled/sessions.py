@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Row, distinct, func, select
 
-from eigenwalker.accounts.sharing import visible_studies
+from eigenwalker.accounts.rights import allowed
 from eigenwalker.db.tables.sessions import ratings, scales, sessions
 from eigenwalker.db.tables.studies import recruitments, studies
 from eigenwalker.db.tables.traits import summaries
@@ -72,7 +72,7 @@ class SessionReader:
         pool = self.pool
         flags = qualities(pool)
         # A code lets anyone join a study, so only its own researchers get it.
-        visible = select(studies.c.id, studies.c.code).where(visible_studies(pool.researcher_id))
+        visible = select(studies.c.id, studies.c.code).where(allowed(pool.researcher_id, "see study"))
         codes = dict(pool.connection.execute(visible).all())
         own = ("steps", "condition", "set_id", "study_id", "age", "sex", "country")
         extra = (

@@ -5,12 +5,12 @@ from typing import Any
 
 from sqlalchemy import select
 
+from eigenwalker.accounts.rights import may
 from eigenwalker.db.tables.sessions import sessions
-from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.exports.pooled.columns import COEFFICIENTS, SET, WALKER
-from eigenwalker.sets.catalogue import people
-from eigenwalker.sets.store import load_set, visitor_set
+from eigenwalker.sets.catalogue import people, set_as_seen
+from eigenwalker.sets.store import visitor_set
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.traits.pool import Pool
 
@@ -24,7 +24,9 @@ PERSON = Column("person", "text", "Who walked, as the set's manifest names them.
 
 
 def walkers_table(pool: Pool, identifiers: bool) -> Table:
-    sets = {set_id: load_set(pool.connection, set_id) for set_id in _set_ids(pool)}
+    connection, reader = pool.connection, pool.researcher_id
+    sets = {set_id: set_as_seen(connection, reader, set_id) for set_id in _set_ids(pool)}
+    withheld = {set_id for set_id in sets if not may(connection, reader, "use set", set_id)}
     is_numeric: dict[str, bool] = {}
     for walker_set in sets.values():
         for walker in walker_set.walkers:
@@ -34,10 +36,16 @@ def walkers_table(pool: Pool, identifiers: bool) -> Table:
         Column(f"walker_{name}", "number" if numeric else "text", f"The walker's {name}, if known.")
         for name, numeric in is_numeric.items()
     ]
+    declared: tuple[Column, ...] = (*FACTS, *[PERSON] * identifiers, *attributes, *COEFFICIENTS)
+    if withheld == sets.keys():
+        declared = (WALKER, SET)
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for set_id, walker_set in sets.items():
-            persons = people(pool.connection, set_id) if identifiers and _owns(pool, set_id) else {}
+            if set_id in withheld:
+                yield from ((each, set_id, *[None] * (len(declared) - 2)) for each in walker_set.ids)
+                continue
+            persons = people(connection, set_id, reader) if identifiers else {}
             for walker in walker_set.walkers:
                 person = [persons.get(walker.id)] * identifiers
                 known = [
@@ -55,8 +63,10 @@ def walkers_table(pool: Pool, identifiers: bool) -> Table:
                     *walker.coefficients.tolist(),
                 )
 
-    declared = (*FACTS, *[PERSON] * identifiers, *attributes, *COEFFICIENTS)
-    return Table("walkers", "One row a walker, with its 226 coefficients.", declared, rows)
+    description = "One row a walker, with its 226 coefficients."
+    if withheld:
+        description += " Of a colleague's private set, only the ids are given."
+    return Table("walkers", description, declared, rows)
 
 
 def _set_ids(pool: Pool) -> list[str]:
@@ -67,8 +77,3 @@ def _set_ids(pool: Pool) -> list[str]:
         return list(pool.connection.scalars(select(studies.c.set_id).where(studies.c.id == pool.study_id)))
     rated = select(sessions.c.set_id).distinct().where(pool.session_condition())
     return sorted(pool.connection.scalars(rated)) or [visitor_set(pool.connection).digest]
-
-
-def _owns(pool: Pool, set_id: str) -> bool:
-    owner = pool.connection.scalar(select(walker_sets.c.owner_id).where(walker_sets.c.id == set_id))
-    return pool.researcher_id in (None, owner)

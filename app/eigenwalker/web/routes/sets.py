@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Form, Query, Request, Response
 
+from eigenwalker.accounts.rights import Action, may
 from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError
 from eigenwalker.exports.formats import FORMATS
@@ -11,11 +12,10 @@ from eigenwalker.exports.set_report import report_context, report_html
 from eigenwalker.exports.set_table import walkers_table
 from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Method
 from eigenwalker.sets import archive, changes
-from eigenwalker.sets.attributes import names_in
 from eigenwalker.sets.axes import INFORMATION, Contrast, Information, contrasts, set_axis
-from eigenwalker.sets.catalogue import SetEntry, own_entry, people, usable_entry, usable_set, usable_sets
+from eigenwalker.sets.catalogue import SetEntry, entry_for, people, set_as_seen, usable_set, usable_sets
 from eigenwalker.sets.quality import stored_quality
-from eigenwalker.sets.store import load_set, visitor_set
+from eigenwalker.sets.store import attribute_names, visitor_set
 from eigenwalker.sets.uploads import list_uploads
 from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.web.access import ResearcherDep
@@ -28,9 +28,9 @@ SETS = "/research/sets"
 router = APIRouter(prefix=SETS, include_in_schema=False)
 
 
-def _own(database: Database, researcher: ResearcherDep, set_id: str) -> SetEntry:
+def _entry(database: Database, researcher: ResearcherDep, action: Action, set_id: str) -> SetEntry:
     with database.read() as connection:
-        return own_entry(connection, researcher.id, set_id)
+        return entry_for(connection, researcher.id, action, set_id)
 
 
 @router.get("")
@@ -50,15 +50,18 @@ def sets_page(request: Request, database: Db, researcher: ResearcherDep) -> Resp
 @router.get("/{set_id}")
 def set_page(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
     with database.read() as connection:
-        entry = usable_entry(connection, researcher.id, set_id)
-        walker_set, visitors_id = load_set(connection, set_id), visitor_set(connection).digest
+        entry = entry_for(connection, researcher.id, "use set", set_id)
+        walker_set = set_as_seen(connection, researcher.id, set_id)
+        visitors_id = visitor_set(connection).digest
+        actions: list[Action] = ["inspect set", "publish set", "delete set"]
+        rights = [action for action in actions if may(connection, researcher.id, action, set_id)]
     return page(
         request,
         "sets/set.html",
-        researcher=researcher,
+        rights=rights,
         entry=entry,
         visitors_id=visitors_id,
-        attributes=names_in(walker.attributes for walker in walker_set.walkers),
+        attributes=attribute_names(walker_set),
         contrasts=contrasts(walker_set),
         formats={name: format for name, format in FORMATS.items() if format.is_installed},
         min_walkers=changes.MIN_WALKERS_FOR_VISITORS,
@@ -70,10 +73,8 @@ def report_page(
     request: Request, database: Db, researcher: ResearcherDep, set_id: str, download: bool = False
 ) -> Response:
     with database.read() as connection:
-        entry = usable_entry(connection, researcher.id, set_id)
-        quality = stored_quality(
-            connection, entry if entry.built_in else own_entry(connection, researcher.id, set_id)
-        )
+        entry = entry_for(connection, researcher.id, "inspect set", set_id)
+        quality = stored_quality(connection, entry)
     if download:
         name = attachment(f"{entry.name} quality report.html")
         return Response(report_html(quality), headers=name, media_type="text/html")
@@ -109,38 +110,48 @@ def attribute_axes(
 @router.get("/{set_id}/walkers")
 def export_walkers(database: Db, researcher: ResearcherDep, set_id: str, format: str = "csv") -> Response:
     with database.read() as connection:
-        entry = usable_entry(connection, researcher.id, set_id)
-        names = people(connection, set_id) if entry.belongs_to(researcher.id) else {}
-        table = walkers_table(load_set(connection, set_id), names)
+        walker_set = usable_set(connection, researcher.id, set_id)
+        table = walkers_table(walker_set, people(connection, set_id, researcher.id))
     return table_response(table, format)
 
 
 @router.post("/{set_id}/publish")
-def publish(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
-    changes.publish(database, _own(database, researcher, set_id))
+def publish(
+    request: Request,
+    database: Db,
+    researcher: ResearcherDep,
+    set_id: str,
+    attribute: Annotated[list[str] | None, Form()] = None,
+) -> Response:
+    changes.publish(database, _entry(database, researcher, "publish set", set_id), attribute or ())
     return redirect(request, f"{SETS}/{set_id}")
 
 
 @router.post("/{set_id}/unpublish")
 def unpublish(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
-    changes.unpublish(database, _own(database, researcher, set_id))
+    changes.unpublish(database, _entry(database, researcher, "publish set", set_id))
     return redirect(request, f"{SETS}/{set_id}")
 
 
 @router.post("/{set_id}/make-default")
 def make_default(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
-    with database.read() as connection:
-        entry = usable_entry(connection, researcher.id, set_id)
-    changes.make_default(database, entry)
+    changes.make_default(database, _entry(database, researcher, "use set", set_id))
     return redirect(request, f"{SETS}/{set_id}")
+
+
+def _losses(
+    database: Database, researcher: ResearcherDep, set_id: str
+) -> tuple[SetEntry, changes.Consequences]:
+    with database.read() as connection:
+        entry = entry_for(connection, researcher.id, "delete set", set_id)
+        changes.require_deletable(connection, entry, researcher.id)
+        return entry, changes.consequences(connection, entry)
 
 
 @router.get("/{set_id}/delete")
 def deletion_page(request: Request, database: Db, researcher: ResearcherDep, set_id: str) -> Response:
-    entry = _own(database, researcher, set_id)
-    with database.read() as connection:
-        losses = changes.consequences(connection, entry)
-    return page(request, "sets/delete.html", researcher=researcher, entry=entry, losses=losses)
+    entry, losses = _losses(database, researcher, set_id)
+    return page(request, "sets/delete.html", entry=entry, losses=losses)
 
 
 @router.post("/{set_id}/delete")
@@ -148,18 +159,8 @@ def delete(
     request: Request, site: SiteDep, researcher: ResearcherDep, set_id: str, told: str = ""
 ) -> Response:
     """`told` comes from the page that listed the losses. If they have grown since, it is shown again."""
-    entry = _own(site.database, researcher, set_id)
-    with site.database.read() as connection:
-        losses = changes.consequences(connection, entry)
+    entry, losses = _losses(site.database, researcher, set_id)
     if told != losses.outline:
-        return page(
-            request,
-            "sets/delete.html",
-            status=409,
-            researcher=researcher,
-            entry=entry,
-            losses=losses,
-            changed=True,
-        )
-    changes.delete_set(site.database, site.settings, entry)
+        return page(request, "sets/delete.html", status=409, entry=entry, losses=losses, changed=True)
+    changes.delete_set(site.database, site.settings, entry, researcher.id)
     return redirect(request, SETS)

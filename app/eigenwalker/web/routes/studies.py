@@ -17,7 +17,7 @@ from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db
 from eigenwalker.web.downloads import TABLE_TYPES, table_response
 from eigenwalker.web.replies import JSON, attachment, sends
-from eigenwalker.web.study_access import OwnStudyDep, StudyDep
+from eigenwalker.web.study_access import OwnStudyDep, StudyDep, own_study
 
 router = APIRouter(prefix="/api/v1/research/studies", tags=["studies"])
 
@@ -67,7 +67,7 @@ def redefine_study(database: Db, researcher: ResearcherDep, code: str, definitio
 @router.patch("/{code}")
 def switch_study(database: Db, researcher: ResearcherDep, study: StudyDep, switches: Switches) -> Summary:
     if switches.joins_pool is not None:
-        study.require_owner(researcher.id)
+        own_study(database, researcher, study)
     store.switch(database, study, **switches.model_dump(exclude_none=True))
     return _summary(database, study.code)
 

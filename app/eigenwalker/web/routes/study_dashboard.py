@@ -7,6 +7,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.accounts.researchers import all_researchers
+from eigenwalker.accounts.rights import may
 from eigenwalker.exports.figures import MEDIA_TYPES, check_figure_format, render_figure
 from eigenwalker.exports.sex_figure import sex_errors_drawing
 from eigenwalker.studies.live import live_view
@@ -29,11 +30,12 @@ def dashboard_page(request: Request, database: Db, researcher: ResearcherDep, st
     with database.read() as connection:
         colleagues = [each for each in all_researchers(connection) if each.id != researcher.id]
         sharers = shared_with(connection, study)
+        is_owner = may(connection, researcher.id, "manage study", study.id)
     return page(
         request,
         "studies/dashboard.html",
         study=study,
-        is_owner=study.is_owned_by(researcher.id),
+        is_owner=is_owner,
         colleagues=colleagues,
         sharers=sharers,
         join_url=absolute_url(request, "/join"),
