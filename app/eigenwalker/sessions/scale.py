@@ -1,11 +1,14 @@
 """A scale: an attribute and its two ends."""
 
 import hashlib
-from typing import Self
+from typing import Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
+from eigenwalker.arrays import Floats, Ints
 from eigenwalker.text import Label, fold
+
+Values = TypeVar("Values", int, Ints, Floats)
 
 
 class Scale(BaseModel):
@@ -31,3 +34,8 @@ class Scale(BaseModel):
         ends = sorted([fold(self.low_label), fold(self.high_label)])
         parts = [set_id, condition, str(steps), fold(self.attribute), *ends]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:20]
+
+
+def turned(values: Values, steps: int, reverse: bool = True) -> Values:
+    """Ratings or their means, counted from the scale's other end if `reverse`."""
+    return steps + 1 - values if reverse else values
