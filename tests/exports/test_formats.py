@@ -6,6 +6,7 @@ import re
 import zipfile
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
+from functools import partial
 
 import numpy as np
 import openpyxl
@@ -14,9 +15,10 @@ import pyreadstat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from eigenwalker.errors import InvalidInputError, TooLargeError
-from eigenwalker.exports import binary_formats
+from eigenwalker.exports import binary_formats, workbook
 from eigenwalker.exports.dataset import write_dataset
 from eigenwalker.exports.formats import FORMATS, save
 from eigenwalker.tabular.table import Column, Table
@@ -38,7 +40,7 @@ TABLE = Table("ratings", "Some ratings.", COLUMNS, lambda: ROWS, filters="sex fe
 READERS = {
     "csv": pd.read_csv,
     "excel-csv": pd.read_csv,
-    "xlsx": pd.read_excel,
+    "xlsx": partial(pd.read_excel, engine="openpyxl"),
     "json": pd.read_json,
     "parquet": pd.read_parquet,
     "sav": pd.read_spss,
@@ -110,14 +112,20 @@ def test_any_text_survives_csv_but_for_the_apostrophes(values):
     assert [cell.replace("'", "") for (cell,) in rows][1:] == values
 
 
+@given(st.lists(st.text(st.characters(codec="utf-8"), min_size=1) | st.just("_x0041_"), min_size=1))
+def test_any_text_survives_xlsx(values):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content(texts("label", *values), "xlsx")))
+    assert [cell for (cell,) in book.get_sheet_by_index(0, load_merged_cells=False).to_python()][2:] == values
+
+
 def test_xlsx_keeps_formulas_and_markup_as_text():
     sheet = openpyxl.load_workbook(io.BytesIO(content(texts(*FORMULAS), "xlsx"))).active
     assert [(cell.data_type, cell.value) for cell in sheet["A"][1:]] == [("s", text) for text in FORMULAS]
 
 
 def test_xlsx_continues_on_further_sheets_and_ends_with_the_codebook(monkeypatch):
-    monkeypatch.setattr(binary_formats, "SHEET_ROWS", 4)
-    sheets = pd.read_excel(io.BytesIO(content(texts(*"abcdefg"), "xlsx")), sheet_name=None)
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 4)
+    sheets = pd.read_excel(io.BytesIO(content(texts(*"abcdefg"), "xlsx")), sheet_name=None, engine="openpyxl")
     assert list(sheets) == ["t", "t 2", "t 3", "codebook"]
     assert [value for name in ("t", "t 2", "t 3") for value in sheets[name].a] == list("abcdefg")
 

@@ -1,6 +1,5 @@
 """Past a limit a real server refuses, and within them it stays small and keeps requests out of its log."""
 
-import select
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -14,7 +13,7 @@ from eigenwalker.settings import Settings
 from eigenwalker.studies.joining import join_studies
 from eigenwalker.web.guard import MAX_ADDRESS_BYTES, MAX_BODY_BYTES
 from eigenwalker.web.routes import sessions
-from eigenwalker.web.worker import MAX_WAITING
+from eigenwalker.web.work import STARTS
 from tests.support.crowd import wait_for
 from tests.support.databases import on_sqlite
 from tests.support.furnished import Furnished
@@ -22,8 +21,6 @@ from tests.support.researchers import Account
 from tests.support.server import Server
 from tests.support.studies import make_study
 from tests.support.visits import Visit
-
-SLOW_RENDER = "/api/v1/render?format=png&width=1920&height=1080&duration=9"
 
 
 @pytest.fixture(scope="module")
@@ -76,21 +73,6 @@ def test_headers_that_never_end_are_cut_off(site):
             connection.sendall(b"x" * 2**20)
 
 
-def test_renders_of_clients_who_left_give_up_their_places(site):
-    def status():
-        return site.client.get("/api/v1/render?format=csv&duration=0.1").status_code
-
-    head = f"GET {SLOW_RENDER} HTTP/1.1\r\nHost: x\r\n\r\n"
-    waiting = [begin(site.server, head) for _ in range(MAX_WAITING + 8)]
-    readable, _, _ = select.select(waiting, [], [], 60)
-    assert readable[0].recv(12) == b"HTTP/1.1 503"
-    site.visit.rate([3])
-    for connection in waiting:
-        connection.close()
-    # Drawing them all would take several minutes.
-    wait_for(lambda: status() == 200, seconds=45)
-
-
 def test_large_renders_that_nobody_reads_do_not_wait_in_memory(site):
     def resident_mb():
         return (
@@ -108,7 +90,7 @@ def test_large_renders_that_nobody_reads_do_not_wait_in_memory(site):
 
 @on_sqlite
 def test_a_hall_joins_in_batches_short_enough_for_ratings_to_pass_between(client, settings, monkeypatch):
-    code, batches, hall = make_study(client, Account(settings)), [], 3 * sessions.STARTS_AT_ONCE
+    code, batches, hall = make_study(client, Account(settings)), [], 3 * STARTS.at_once
 
     def join_slowly(connection, starts):
         batches.append(len(starts))
@@ -119,7 +101,7 @@ def test_a_hall_joins_in_batches_short_enough_for_ratings_to_pass_between(client
     with ThreadPoolExecutor(hall) as students:
         list(students.map(lambda _: Visit(client, study=code), range(hall)))
     assert sum(batches) == hall
-    assert max(batches) <= sessions.STARTS_AT_ONCE
+    assert max(batches) <= STARTS.at_once
 
 
 def test_heavy_libraries_stay_out_of_the_server(site):

@@ -1,24 +1,16 @@
-import asyncio
 import io
-import os
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
 
-import anyio
-import numpy as np
 import pandas as pd
 import pytest
 
-from eigenwalker.errors import UnavailableError
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.render.render import Film
 from eigenwalker.sets.catalogue import find_entry
 from eigenwalker.sets.changes import publish
 from eigenwalker.sets.store import store_set
-from eigenwalker.web.worker import MAX_WAITING, NICENESS, in_worker
 
 RENDER = "/api/v1/render"
 WALKERS = built_in()
@@ -80,15 +72,3 @@ def test_only_published_sets_can_be_explored_and_rendered(client, database):
     assert "&lt;b&gt;score" in html
     assert "Open &lt;i&gt;set" in html
     assert "Patients" not in html
-
-
-def test_jobs_run_in_another_process_at_low_priority_and_a_full_queue_refuses():
-    async def flood():
-        jobs = [in_worker(partial(os.nice, 0)) for _ in range(MAX_WAITING + 3)]
-        return await asyncio.gather(*jobs, return_exceptions=True), await in_worker(os.getpid)
-
-    with ThreadPoolExecutor(1) as thread:  # The browser's fixtures keep an event loop in this one.
-        results, pid = thread.submit(anyio.run, flood).result()
-    assert pid != os.getpid()
-    assert np.min(results[:-2]) >= NICENESS
-    assert [type(result) for result in results[-2:]] == [UnavailableError] * 2

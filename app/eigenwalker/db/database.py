@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import orjson
@@ -82,6 +83,10 @@ class Database:
                 cursor.execute(statement)
             connection.commit()
 
+    def __reduce__(self) -> tuple[object, tuple[URL]]:
+        """A job that takes the database along gets its process's own handle."""
+        return _reopened, (self.engine.url,)
+
     @contextmanager
     def read(self) -> Iterator[Connection]:
         """A connection on which each statement sees what is committed when it starts."""
@@ -127,6 +132,11 @@ class Database:
         pool = self.engine.pool
         self.engine.dispose()
         event.listen(pool, "checkin", lambda _, record: record.invalidate())
+
+
+@cache
+def _reopened(url: URL) -> Database:
+    return Database(url)
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

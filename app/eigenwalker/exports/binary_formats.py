@@ -1,86 +1,28 @@
-"""Tables as xlsx, Parquet and SPSS files, each with its codebook inside."""
+"""Tables as Parquet and SPSS files, each with its codebook inside."""
 
-import math
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
 from eigenwalker.errors import TooLargeError
-from eigenwalker.tabular.table import Column, Table, Time, codebook
+from eigenwalker.tabular.table import Column, Table, Time
 
-SHEET_ROWS = 1_048_576
-SHEET_COLUMNS = 16_384
-CELL_CHARACTERS = 32_767
 SPSS_CELLS = 10_000_000
 CELLS_IN_ROW_GROUP = 1_000_000
 SPSS_KEYWORDS = {"all", "and", "by", "eq", "ge", "gt", "le", "lt", "ne", "not", "or", "to", "with"}
 
 
-def write_xlsx(table: Table, file: IO[bytes]) -> None:
-    """Rows past a sheet's limit continue on further sheets. The last sheet is the codebook."""
-    import xlsxwriter
-
-    if len(table.all_columns) > SHEET_COLUMNS:
-        raise TooLargeError(f"An xlsx sheet holds {SHEET_COLUMNS:,} columns: export CSV.", field="format")
-    with tempfile.TemporaryDirectory() as scratch:
-        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        with xlsxwriter.Workbook(file, options | {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
-            book.set_properties({"title": table.name, "comments": table.description})
-            _write_sheets(book, table)
-            if table.name != "codebook":
-                _write_sheets(book, codebook([table]))
-
-
-def _write_sheets(book: Any, table: Table) -> None:
-    columns = table.all_columns
-    bold = book.add_format({"bold": True})
-
-    def sheets() -> Iterator[Any]:
-        for number in range(1, SHEET_ROWS):
-            sheet = book.add_worksheet(table.name[:27] + (f" {number}" if number > 1 else ""))
-            sheet.freeze_panes(1, 0)
-            for position, column in enumerate(columns):
-                sheet.set_column(position, position, 20 if column.kind in ("text", "time") else 14)
-                _write_text(sheet, 0, position, column.name, bold)
-            yield sheet
-
-    sheet, line = next(supply := sheets()), 0
-    for batch in table.batches():
-        for row in zip(*batch, strict=True):
-            if (line := line + 1) == SHEET_ROWS:
-                sheet, line = next(supply), 1
-            for position, value in enumerate(row):
-                if value is None:
-                    continue
-                if (kind := columns[position].kind) == "text":
-                    _write_text(sheet, line, position, value)
-                elif kind == "boolean":
-                    sheet.write_boolean(line, position, bool(value))
-                elif kind == "time":
-                    sheet.write_datetime(line, position, _in_utc(value))
-                elif math.isfinite(value):
-                    sheet.write_number(line, position, value)
-
-
 def _in_utc(moment: Time | None) -> datetime | None:
-    """Without its zone, which xlsx and SPSS cannot store."""
+    """Without its zone, which SPSS cannot store."""
     if isinstance(moment, str):
         return datetime.fromisoformat(moment.removesuffix("Z"))
     return moment and moment.astimezone(UTC).replace(tzinfo=None)
-
-
-def _write_text(sheet: Any, line: int, position: int, text: str, *style: object) -> None:
-    if len(text) > CELL_CHARACTERS:
-        raise TooLargeError(f"An xlsx cell holds {CELL_CHARACTERS:,} characters: export CSV.", field="format")
-    if text.startswith("<r>") and text.endswith("</r>"):
-        # xlsxwriter copies such a string into the sheet as XML, where it could hold a formula.
-        sheet.write_rich_string(line, position, text[0], text[1], text[2:], *style)
-    else:
-        sheet.write_string(line, position, text, *style)
 
 
 def write_parquet(table: Table, file: IO[bytes]) -> None:
@@ -131,12 +73,23 @@ def write_spss(table: Table, file: IO[bytes]) -> None:
             series[name] = pd.Series(map(_in_utc, cells), dtype="datetime64[ms]")
         else:
             series[name] = pd.Series(cells, dtype="float64")
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "table.sav")
+    with _scratch_path() as path:
         labels: list[str | None] = [_cut(column.meaning, 255) for column in columns]
         pyreadstat.write_sav(pd.DataFrame(series), path, column_labels=labels, row_compress=True)
         with path.open("rb") as written:
+            written.seek(0)
             shutil.copyfileobj(written, file)
+
+
+@contextmanager
+def _scratch_path() -> Iterator[Path]:
+    """ReadStat writes only to a path. A file without a name leaves nothing if the process is killed."""
+    if sys.platform == "win32":
+        with tempfile.TemporaryDirectory() as scratch:
+            yield Path(scratch, "table.sav")
+    else:
+        with tempfile.TemporaryFile() as file:
+            yield Path(f"/dev/fd/{file.fileno()}")
 
 
 def _spss_names(columns: Sequence[Column]) -> list[str]:

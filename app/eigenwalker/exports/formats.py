@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import IO
 
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.exports.binary_formats import write_parquet, write_spss, write_xlsx
+from eigenwalker.exports.binary_formats import write_parquet, write_spss
 from eigenwalker.exports.dataset import write_dataset
+from eigenwalker.exports.workbook import write_xlsx
 from eigenwalker.replacing import replacing
 from eigenwalker.tabular.table import Table
 from eigenwalker.tabular.text_formats import write_csv, write_excel_csv, write_json

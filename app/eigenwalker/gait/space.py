@@ -87,8 +87,8 @@ def per_space(compute: Callable[[Space], T]) -> Callable[[Space], T]:
 
     @wraps(compute)
     def cached(space: Space) -> T:
-        if compute not in space.derived:
-            space.derived[compute] = compute(space)
-        return cast(T, space.derived[compute])
+        if cached not in space.derived:  # Unlike `compute`, this key can be pickled.
+            space.derived[cached] = compute(space)
+        return cast(T, space.derived[cached])
 
     return cached

@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Row, select
+from sqlalchemy import Row, select
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
@@ -77,10 +76,9 @@ def read_study(database: Database, study: Study) -> FormStudy:
         return FormStudy(plan, load_set(connection, study.set_id), participants, is_simulated(connection))
 
 
-def on_study(url: URL, study: Study, work: Callable[[FormStudy], Outcome]) -> Outcome:
+def on_study(database: Database, study: Study, work: Callable[[FormStudy], Outcome]) -> Outcome:
     """For a worker process. It reads the study itself, since even that would hold up the server's answers."""
-    with closing(Database(url)) as database:
-        return work(read_study(database, study))
+    return work(read_study(database, study))
 
 
 def answers_version(database: Database, study: Study) -> str:

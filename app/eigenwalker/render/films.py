@@ -13,6 +13,8 @@ from eigenwalker.render.raster import Picture, pictures
 
 GIF_TRAILER = b";"
 KEEP_FRAME = 1
+# Each frame that the encoder looks ahead to, or gives to another thread, takes 40 MB at the largest size.
+H264 = {"crf": "16", "preset": "veryfast", "tune": "zerolatency", "threads": "1"}
 
 
 def gif(motion: Motion, look: Look) -> bytes:
@@ -45,7 +47,7 @@ def mp4(motion: Motion, look: Look) -> bytes:
     file = io.BytesIO()
     with av.open(file, "w", format="mp4") as container:
         rate = Fraction(motion.fps).limit_denominator(1001)
-        stream = container.add_stream("libx264", rate, options={"crf": "16", "preset": "veryfast"})
+        stream = container.add_stream("libx264", rate, options=H264)
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height, stream.pix_fmt = look.camera.width, look.camera.height, "yuv420p"
         # Video's greys run from 16 to 235, above two planes that say "no colour".

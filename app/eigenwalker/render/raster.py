@@ -16,17 +16,20 @@ Picture = NDArray[np.uint8]
 WHITE = 255
 LINE_WIDTH = 0.25
 LINE_OPACITY = 0.5
+DOT_PIXELS_AT_ONCE = 250_000
 
 
 def pictures(motion: Motion, look: Look) -> Iterator[Picture]:
     """One grey picture a frame, shape (height, width)."""
     radius = look.dot_radius_px
+    at_once = math.ceil(DOT_PIXELS_AT_ONCE / (2 * radius + 3) ** 2)
     for points in look.camera.project(motion.positions):
         picture = np.zeros((look.camera.height, look.camera.width), np.uint8)
         if look.lines:
             for bone in BONES:
                 _draw_line(picture, points[bone[0]], points[bone[1]], LINE_WIDTH * radius)
-        _draw_dots(picture, points, radius)
+        for start in range(0, len(points), at_once):
+            _draw_dots(picture, points[start : start + at_once], radius)
         yield picture
 
 

@@ -113,14 +113,17 @@ def has_mp4() -> bool:
     return importlib.util.find_spec("av") is not None
 
 
-def check_work(films: Sequence[Film], *, pixels: float, positions: float, frames: float) -> None:
-    """Refuses films that together pass a limit."""
+def check_work(films: Sequence[Film], *, pixels: float, positions: float, frames: float) -> float:
+    """Refuses films that together pass a limit. Returns the largest share of a limit that they take."""
+    share = 0.0
     for what, limit in (("frames", frames), ("positions", positions), ("pixels", pixels)):
         if (total := sum(getattr(film, what) for film in films)) > limit:
             raise TooLargeError(
                 f"That is {total:,} {what} to draw, and the limit is {limit:,.0f}; "
                 "lower the size, duration, fps, mask or number of stimuli."
             )
+        share = max(share, total / limit)
+    return share
 
 
 def zipped(files: Iterable[File]) -> bytes:

@@ -64,25 +64,27 @@ class _Spellings(dict[object, str]):
         return text
 
 
-def _lines(
-    table: Table, speller: Callable[[Column], tuple[Callable[[Any], str], str]]
+def spelled_rows(
+    table: Table, speller: Callable[[Column], tuple[Callable[[Any], str], str]], between: str = ","
 ) -> Iterator[Iterator[str]]:
-    """Runs of rows as cells joined by commas. `speller` gives a column's spelling and its missing cell."""
+    """Runs of rows as their cells joined. `speller` gives a column's spelling and its missing cell."""
     limit = REMEMBERED_CELLS // len(table.all_columns)
     cells = [_Spellings(*speller(column), limit) for column in table.all_columns]
     n_own = len(table.columns) - table.n_shared
     stamps = tuple(table.stamps.values())
     if last := cells[n_own:]:
-        cells[n_own:] = [_Spellings(lambda shared: ",".join(map(getitem, last, shared + stamps)), "", limit)]
+        cells[n_own:] = [
+            _Spellings(lambda shared: between.join(map(getitem, last, shared + stamps)), "", limit)
+        ]
     for batch in table.packed_batches():
         texts = (map(known.__getitem__, values) for known, values in zip(cells, batch, strict=False))
-        yield map(",".join, zip(*texts, strict=True))
+        yield map(between.join, zip(*texts, strict=True))
 
 
 def write_csv(table: Table, file: IO[bytes], newline: str = "\n") -> None:
     """UTF-8 without a byte-order mark, quoted as in RFC 4180."""
     file.write((",".join(_csv_text(column.name) for column in table.all_columns) + newline).encode())
-    for lines in _lines(table, lambda column: (CSV_CELLS[column.kind], "")):
+    for lines in spelled_rows(table, lambda column: (CSV_CELLS[column.kind], "")):
         file.write((newline.join(lines) + newline).encode())
 
 
@@ -100,6 +102,6 @@ def write_json(table: Table, file: IO[bytes]) -> None:
         return lambda value: f"{key}:{orjson.dumps(convert(value)).decode()}", f"{key}:null"
 
     file.write(b"[")
-    for index, lines in enumerate(_lines(table, members)):
+    for index, lines in enumerate(spelled_rows(table, members)):
         file.write(((",\n{" if index else "\n{") + "},\n{".join(lines) + "}").encode())
     file.write(b"\n]\n")

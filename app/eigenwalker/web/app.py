@@ -2,26 +2,35 @@
 
 import gc
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.routing import APIRoute
+from starlette.routing import BaseRoute
 
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.db.writer import Writer
 from eigenwalker.discovery import members
 from eigenwalker.installation import open_installation
+from eigenwalker.jobs import Jobs
 from eigenwalker.settings import Settings
 from eigenwalker.web import routes
 from eigenwalker.web.context import Site
-from eigenwalker.web.fast_lane import FastLane
 from eigenwalker.web.guard import Guard
 from eigenwalker.web.rate_limits import RateLimits
 from eigenwalker.web.refusals import Refusal, install_refusals
-from eigenwalker.web.routes import ratings, walkers
+from eigenwalker.web.routes import ratings
 from eigenwalker.web.threads import limit_threads
 from eigenwalker.web.upkeep import upkeep
+
+
+def _precedence(route: BaseRoute) -> tuple[bool, list[bool], str]:
+    """Routes are tried in turn: the busiest first, and `/studies/new` before `/studies/{code}`."""
+    assert isinstance(route, APIRoute)
+    is_parameter = ["{" in part for part in route.path.split("/")]
+    return route not in ratings.router.routes, is_parameter, route.path
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -30,11 +39,11 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         limit_threads()
-        with open_installation(settings) as database:
+        with open_installation(settings) as database, closing(Jobs()) as jobs:
             with database.read() as connection:
                 simulated = is_simulated(connection)
             writer = Writer(database)
-            app.state.site = Site(settings, database, writer, RateLimits(), simulated)
+            app.state.site = Site(settings, database, writer, jobs, RateLimits(), simulated)
             # A full collection stops every request, and would spend most of its time on imported code.
             gc.freeze()
             async with upkeep(app.state.site):
@@ -53,9 +62,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         redoc_url=None,
     )
     app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=1)
-    app.add_middleware(FastLane, routers=[ratings.router, walkers.router])
     app.add_middleware(Guard, root_path=settings.root_path)
     install_refusals(app)
-    for router in members(routes, "router"):
-        app.include_router(router)
+    found = (route for router in members(routes, "router") for route in router.routes)
+    app.include_router(APIRouter(routes=sorted(found, key=_precedence)))
     return app

@@ -8,6 +8,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.writer import Writer
+from eigenwalker.jobs import Jobs
 from eigenwalker.settings import Settings
 from eigenwalker.web.rate_limits import RateLimits
 
@@ -17,6 +18,7 @@ class Site:
     settings: Settings
     database: Database
     writer: Writer
+    jobs: Jobs
     rate_limits: RateLimits
     simulated: bool
 

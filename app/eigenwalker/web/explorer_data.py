@@ -10,10 +10,6 @@ from eigenwalker.render.order import Sources
 from eigenwalker.sets.store import load_published_set, visitor_set
 from eigenwalker.traits.crowd import Crowd
 from eigenwalker.traits.public import public_crowds
-from eigenwalker.web.worker import MAX_WAITING_BRIEFLY, Turns
-
-# For the explorer, the gallery and the planning of renders, any of which may have axes to fit first.
-BROWSING = Turns("browsing", waiting=MAX_WAITING_BRIEFLY)
 
 
 @dataclass(frozen=True, eq=False)

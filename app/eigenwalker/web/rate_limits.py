@@ -22,11 +22,14 @@ class RateLimits:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
         self._salt = secrets.token_bytes(16)
 
+    def caller(self, request: Request) -> str:
+        """Tells addresses apart without keeping one."""
+        address = request.client.host if request.client else ""
+        return hashlib.blake2s(address.encode(), key=self._salt, digest_size=8).hexdigest()
+
     def count(self, request: Request, what: str, limit: str) -> None:
         """Counts one of `what`, a plural noun, against a `limit` such as "60/minute"."""
-        address = request.client.host if request.client else ""
-        caller = hashlib.blake2s(address.encode(), key=self._salt, digest_size=8).hexdigest()
-        if not self._limiter.hit(_rate(limit), what, caller):
+        if not self._limiter.hit(_rate(limit), what, self.caller(request)):
             raise RateLimitedError(f"Too many {what} from one address: the limit is {_rate(limit)}.")
 
 

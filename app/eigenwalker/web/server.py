@@ -1,12 +1,17 @@
 """Running the application."""
 
+import multiprocessing
 import os
+import signal
+import threading
 
 import uvicorn
+from fastapi import FastAPI
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from eigenwalker.logs import LOG_CONFIG
 from eigenwalker.settings import Settings
-from eigenwalker.web.logs import LOG_CONFIG
+from eigenwalker.web.app import create_app
 
 MAX_HEAD_BYTES = 64 * 1024
 
@@ -37,11 +42,23 @@ def site_address(settings: Settings, host: str, port: int) -> str:
     return f"http://{reachable}:{port}{settings.root_path}"
 
 
+def _worker_app() -> FastAPI:
+    """Uvicorn's workers would go on serving after the process that started them was killed."""
+    if parent := multiprocessing.parent_process():
+
+        def stop_with_parent() -> None:
+            parent.join()
+            signal.raise_signal(signal.SIGTERM)
+
+        threading.Thread(target=stop_with_parent, daemon=True).start()
+    return create_app()
+
+
 def run_server(settings: Settings, host: str, port: int, workers: int = 1) -> None:
     # Workers are new processes, which read their settings from the environment.
     os.environ.update({f"EIGENWALKER_{name.upper()}": str(value) for name, value in settings})
     uvicorn.run(
-        "eigenwalker.web.app:create_app",
+        f"{__name__}:_worker_app",
         factory=True,
         host=host,
         port=port,
@@ -55,5 +72,5 @@ def run_server(settings: Settings, host: str, port: int, workers: int = 1) -> No
         ws="none",
         proxy_headers=bool(settings.trusted_proxies),
         forwarded_allow_ips=settings.trusted_proxies,
-        timeout_graceful_shutdown=10,
+        timeout_graceful_shutdown=5,
     )

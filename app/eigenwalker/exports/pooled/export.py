@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
@@ -101,9 +101,9 @@ class Export:
     def file_format(self) -> Format:
         return find_format(self.format)
 
-    def save(self, database: Database, path: Path) -> None:
+    def write(self, database: Database, file: IO[bytes]) -> None:
         """Everything in the file is from one moment, however many people rate meanwhile."""
-        with open_pool(database, self.researcher_id, self.filters) as pool, replacing(path) as file:
+        with open_pool(database, self.researcher_id, self.filters) as pool:
             simulated = is_simulated(pool.connection)
             tables = [
                 replace(TABLES[name].build(pool, self), filters=self.filters.describe(), simulated=simulated)
@@ -129,5 +129,5 @@ def export(
     path = Path(path)
     chosen = NO_FILTERS.with_changes(**filters)
     wanted = Export(content, format or path.suffix.removeprefix("."), chosen, None, identifiers, practice)
-    with open_installation() as database:
-        wanted.save(database, path)
+    with open_installation() as database, replacing(path) as file:
+        wanted.write(database, file)

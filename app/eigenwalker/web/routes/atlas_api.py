@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.errors import ConflictError
@@ -13,8 +13,8 @@ from eigenwalker.traits.erasure import erase_session
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.atlas_requests import AtlasDep, GroupA, GroupB, Search, TraitId, make_edit
 from eigenwalker.web.context import Db, SiteDep
-from eigenwalker.web.downloads import file_name
-from eigenwalker.web.replies import attachment, json_reply, sends
+from eigenwalker.web.downloads import figure_response
+from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.trait_schemas import (
     ComparisonReply,
     EditReply,
@@ -24,7 +24,6 @@ from eigenwalker.web.trait_schemas import (
     TraitsReply,
     animated,
 )
-from eigenwalker.web.worker import in_worker
 
 router = APIRouter(prefix="/api/v1/research", tags=["atlas"])
 
@@ -53,7 +52,7 @@ def compare_groups(atlas: AtlasDep, site: SiteDep, trait: TraitId, a: GroupA, b:
 
 @router.get("/traits/{trait}/means.{format}", **sends(MEDIA_TYPES.values()))
 async def means_figure(
-    atlas: AtlasDep, site: SiteDep, trait: TraitId, format: Literal["svg", "png", "pdf"]
+    request: Request, atlas: AtlasDep, site: SiteDep, trait: TraitId, format: Literal["svg", "png", "pdf"]
 ) -> Response:
     """The walkers' means with their intervals."""
     report = await run_in_threadpool(atlas.report, trait)
@@ -61,9 +60,8 @@ async def means_figure(
         raise ConflictError("No rating of this trait passes the filters, so there is nothing to draw.")
     draw = partial(draw_means, report.walker_set.ids, report.means, title=report.trait.title)
     caption = f"Raters: {report.trait.n_raters}. Filters: {atlas.filters.describe()}."
-    figure = await in_worker(partial(render_figure, draw, format, simulated=site.simulated, caption=caption))
-    name = file_name(f"means-{report.trait.id}", format, site.simulated)
-    return Response(figure, headers=attachment(name), media_type=MEDIA_TYPES[format])
+    render = partial(render_figure, draw, format, simulated=site.simulated, caption=caption)
+    return await figure_response(request, render, f"means-{report.trait.id}", format)
 
 
 @router.get("/traits/{trait}/edits", response_model=HistoryReply)

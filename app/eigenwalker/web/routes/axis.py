@@ -21,12 +21,11 @@ from eigenwalker.traits.comparison import compare_with_crowd
 from eigenwalker.web.axis_schemas import AxisReply, CrowdReply
 from eigenwalker.web.context import SiteDep, Token
 from eigenwalker.web.downloads import table_response
-from eigenwalker.web.explorer_data import BROWSING
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.rendering import MEDIA_TYPES, RENDER_LIMIT, download
 from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.schemas import ClipReply
-from eigenwalker.web.worker import MAX_WAITING_BRIEFLY, Turns
+from eigenwalker.web.work import AXES, BROWSING, in_thread, in_turn
 
 router = APIRouter(prefix="/api/v1/sessions/{session_id}", tags=["axes"])
 
@@ -36,11 +35,11 @@ SWEEP_ALPHA = 3
 
 ScaleNumber = Annotated[int, Query(ge=0, description="The position in the session's `scales`.")]
 T = TypeVar("T")
-_turns = Turns("axes", waiting=MAX_WAITING_BRIEFLY)
 
 
 @dataclass(frozen=True)
 class AxisRequest:
+    request: Request
     site: SiteDep
     token: Token
     session_id: str
@@ -59,7 +58,7 @@ class AxisRequest:
                 result = read_result(connection, session, self.scale)
             return present(result, result.axis(self.method, self.components))
 
-        return await _turns.in_thread(work)
+        return await in_thread(self.request, work, AXES)
 
 
 Wanted = Annotated[AxisRequest, Depends()]
@@ -102,8 +101,7 @@ async def axis_render(
     return await download(request, film, f"{name} (simulated)" if wanted.site.simulated else name)
 
 
-@router.get("/crowd", response_model=CrowdReply | None, dependencies=[AXIS_LIMIT])
-@BROWSING.endpoint
+@router.get("/crowd", response_model=CrowdReply | None, dependencies=[AXIS_LIMIT, in_turn(BROWSING)])
 def get_crowd(site: SiteDep, token: Token, session_id: str, scale: ScaleNumber = 0) -> Response:
     """The axis of everyone else who rated this trait, or null unless the trait is in the public gallery."""
     with site.database.read() as connection:
@@ -117,8 +115,8 @@ def get_crowd(site: SiteDep, token: Token, session_id: str, scale: ScaleNumber =
 
 
 @router.get("/ratings.csv", **sends(["text/csv"]))
-def ratings_csv(site: SiteDep, token: Token, session_id: str) -> Response:
+def ratings_csv(request: Request, site: SiteDep, token: Token, session_id: str) -> Response:
     """The session's own ratings. This needs its token."""
     with site.database.read() as connection:
         table = own_ratings(connection, own_session(connection, session_id, token), site.simulated)
-    return table_response(table)
+    return table_response(request, table, "excel-csv")

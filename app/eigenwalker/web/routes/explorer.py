@@ -17,12 +17,15 @@ from eigenwalker.render.render import has_mp4
 from eigenwalker.sets.catalogue import published_sets
 from eigenwalker.tasks.rating.result_report import STEP_DECIMALS
 from eigenwalker.web.context import Db
-from eigenwalker.web.explorer_data import BROWSING, offer
+from eigenwalker.web.explorer_data import offer
 from eigenwalker.web.pages import page
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import json_reply
+from eigenwalker.web.work import BROWSING, in_turn
 
-router = APIRouter(include_in_schema=False, dependencies=[rate_limit("explorer requests", "6000/minute")])
+router = APIRouter(
+    include_in_schema=False, dependencies=[rate_limit("explorer requests", "6000/minute"), in_turn(BROWSING)]
+)
 
 SHOWN_TRAITS = 30
 
@@ -51,7 +54,6 @@ def _clip(coefficients: Floats, stretch: float = 1) -> Clip:
 
 
 @router.get("/explore")
-@BROWSING.endpoint
 def explore(
     request: Request, database: Db, set: str | None = None, shift: Annotated[list[str] | None, Query()] = None
 ) -> Response:
@@ -73,7 +75,6 @@ def explore(
 
 
 @router.get("/explore/walker")
-@BROWSING.endpoint
 def explorer_walker(alteration: Annotated[Alteration, Query()], database: Db) -> Response:
     """The walker that the sliders start from, and the plan of the largest mask."""
     stimulus = alteration.stimulus(offer(database, alteration.set).sources().walker(alteration.walker))
@@ -82,7 +83,6 @@ def explorer_walker(alteration: Annotated[Alteration, Query()], database: Db) ->
 
 
 @router.get("/explore/steps")
-@BROWSING.endpoint
 def explorer_steps(alteration: Annotated[Alteration, Query()], database: Db) -> Response:
     """Each slider's step, inverted and scrambled as the walker is."""
     offered = offer(database, alteration.set)

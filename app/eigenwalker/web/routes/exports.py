@@ -1,5 +1,6 @@
 """Researchers' exports."""
 
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response
@@ -10,11 +11,11 @@ from eigenwalker.exports.pooled.sessions import count_sessions
 from eigenwalker.traits.pool import open_pool
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db, SiteDep
-from eigenwalker.web.downloads import TABLE_TYPES
-from eigenwalker.web.export_process import export_response
+from eigenwalker.web.downloads import TABLE_TYPES, file_name, file_response
 from eigenwalker.web.filters import FiltersDep, filter_form
 from eigenwalker.web.pages import absolute_url, page
 from eigenwalker.web.replies import sends
+from eigenwalker.web.work import EXPORTS, run_job
 
 router = APIRouter(tags=["research"])
 
@@ -41,6 +42,7 @@ def exports_page(request: Request, researcher: ResearcherDep, database: Db, filt
 
 @router.get(API + "/{table}", **sends(TABLE_TYPES))
 async def download_export(
+    request: Request,
     researcher: ResearcherDep,
     site: SiteDep,
     filters: FiltersDep,
@@ -51,4 +53,7 @@ async def download_export(
 ) -> Response:
     """The consenting sessions of the common pool, or of one `study`. The `dataset` is a zip of everything."""
     format = format or ("zip" if table == DATASET else "csv")
-    return await export_response(site, Export(table, format, filters, researcher.id, identifiers, practice))
+    export = Export(table, format, filters, researcher.id, identifiers, practice)
+    file = await run_job(request, partial(export.write, site.database), EXPORTS)
+    chosen = export.file_format
+    return file_response(file, file_name(table, chosen.extension, site.simulated), chosen.media_type)

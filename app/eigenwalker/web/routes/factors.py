@@ -1,33 +1,33 @@
 """The factor analysis of the site's ratings."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import ConfigDict
 
 from eigenwalker.errors import ConflictError, InvalidInputError
-from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_map
-from eigenwalker.exports.factor_tables import factor_tables
-from eigenwalker.exports.figures import MEDIA_TYPES, render_figure
+from eigenwalker.exports.figures import MEDIA_TYPES
+from eigenwalker.exports.formats import find_format
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import CONDITIONS, Condition
 from eigenwalker.sessions.stimuli import shown
 from eigenwalker.sets.store import load_set
-from eigenwalker.traits.factors import MAX_FACTORS, FactorOptions, TraitFactors, trait_factors
+from eigenwalker.traits.factors import MAX_FACTORS, FactorOptions
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import Pool, open_pool
 from eigenwalker.validation import refusing_invalid
 from eigenwalker.web.access import ResearcherDep
-from eigenwalker.web.context import Db
-from eigenwalker.web.downloads import TABLE_TYPES, file_name, table_response
-from eigenwalker.web.factor_view import FactorsReply, factor_view
+from eigenwalker.web.context import Db, SiteDep
+from eigenwalker.web.downloads import TABLE_TYPES, figure_response, file_name, file_response
+from eigenwalker.web.factor_jobs import FactorJobs
+from eigenwalker.web.factor_view import FactorsReply
 from eigenwalker.web.filters import FiltersDep, filter_form
 from eigenwalker.web.pages import page
-from eigenwalker.web.replies import attachment, json_reply, sends
+from eigenwalker.web.replies import JSON, json_reply, sends
 from eigenwalker.web.schemas import ClipReply
-from eigenwalker.web.worker import in_worker
+from eigenwalker.web.work import compute, run_job
 
 router = APIRouter(tags=["research"])
 
@@ -43,32 +43,21 @@ async def _options(options: Annotated[_AmongOthers, Query()]) -> FactorOptions:
     return options
 
 
-@dataclass(frozen=True)
-class FactorRequest:
-    researcher: ResearcherDep
-    database: Db
-    filters: FiltersDep
-    options: Annotated[FactorOptions, Depends(_options)]
+async def _jobs(
+    researcher: ResearcherDep,
+    database: Db,
+    filters: FiltersDep,
+    options: Annotated[FactorOptions, Depends(_options)],
+) -> FactorJobs:
+    return FactorJobs(database, researcher.id, filters, options)
 
 
-def _analysed(asked: Annotated[FactorRequest, Depends()]) -> TraitFactors:
-    with open_pool(asked.database, asked.researcher.id, asked.filters) as pool:
-        return trait_factors(pool, asked.options)
+Asked = Annotated[FactorJobs, Depends(_jobs)]
 
 
-Analysed = Annotated[TraitFactors, Depends(_analysed)]
-
-
-@router.get("/research/factors", include_in_schema=False)
-def factors_page(request: Request, asked: Annotated[FactorRequest, Depends()]) -> Response:
-    view: dict[str, Any] | None = None
-    obstacle = None
-    with open_pool(asked.database, asked.researcher.id, asked.filters) as pool:
+def _page(request: Request, asked: FactorJobs, view: dict[str, Any] | None, obstacle: str | None) -> Response:
+    with open_pool(asked.database, asked.researcher_id, asked.filters) as pool:
         form = filter_form(pool)
-        try:
-            view = factor_view(trait_factors(pool, asked.options))
-        except (ConflictError, InvalidInputError) as error:
-            obstacle = str(error)
     return page(
         request,
         "research/factors.html",
@@ -84,33 +73,44 @@ def factors_page(request: Request, asked: Annotated[FactorRequest, Depends()]) -
     )
 
 
+@router.get("/research/factors", include_in_schema=False)
+async def factors_page(request: Request, asked: Asked) -> Response:
+    try:
+        view, obstacle = await compute(request, asked.view), None
+    except (ConflictError, InvalidInputError) as error:
+        view, obstacle = None, str(error)
+    return await run_in_threadpool(_page, request, asked, view, obstacle)
+
+
 @router.get(API, response_model=FactorsReply)
-def factors(found: Analysed) -> Response:
+async def factors(request: Request, asked: Asked) -> Response:
     """Factors of the walker × trait matrix of adjusted means. 409 says what is missing."""
-    return json_reply(found.to_json())
+    return file_response(await run_job(request, asked.write_json), None, JSON)
 
 
 @router.get(API + "/figures/{figure}", **sends(MEDIA_TYPES.values()))
 async def factor_figure(
-    found: Analysed,
+    request: Request,
+    asked: Asked,
     figure: Literal["scree", "loadings", "correlations", "map"],
     format: Literal["svg", "png", "pdf"] = "svg",
     across: MapAxis = 1,
     up: MapAxis = 2,
 ) -> Response:
-    draw = partial(draw_map, across=across, up=up) if figure == "map" else FACTOR_FIGURES[figure]
-    job = partial(
-        render_figure, partial(draw, found.labelled), format, simulated=found.simulated, caption=found.caption
-    )
-    headers = attachment(file_name(figure, format, found.simulated))
-    return Response(await in_worker(job), headers=headers, media_type=MEDIA_TYPES[format])
+    return await figure_response(request, partial(asked.figure, figure, format, across, up), figure, format)
 
 
 @router.get(API + "/tables/{table}", **sends(TABLE_TYPES))
-def factor_table(
-    found: Analysed, table: Literal["loadings", "scores", "correlations"], format: str = "csv"
+async def factor_table(
+    request: Request,
+    site: SiteDep,
+    asked: Asked,
+    table: Literal["loadings", "scores", "correlations"],
+    format: str = "csv",
 ) -> Response:
-    return table_response(factor_tables(found)[table], format)
+    chosen = find_format(format)
+    file = await run_job(request, partial(asked.write_table, table, chosen))
+    return file_response(file, file_name(table, chosen.extension, site.simulated), chosen.media_type)
 
 
 @router.get(API + "/walker", response_model=ClipReply)

@@ -5,20 +5,21 @@ from fastapi import APIRouter, Request, Response
 from eigenwalker.gait.explanation import explain
 from eigenwalker.traits.public import MIN_RATERS, public_crowd, public_crowds
 from eigenwalker.web.context import Db, SiteDep
-from eigenwalker.web.explorer_data import BROWSING
 from eigenwalker.web.pages import page
 from eigenwalker.web.paging import PageNumber, paged
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import ANY_ORIGIN, json_reply
 from eigenwalker.web.trait_schemas import PublicTraitReply, TraitsReply, animated
+from eigenwalker.web.work import BROWSING, in_turn
 
-router = APIRouter(tags=["gallery"], dependencies=[rate_limit("gallery pages", "3000/minute")])
+router = APIRouter(
+    tags=["gallery"], dependencies=[rate_limit("gallery pages", "3000/minute"), in_turn(BROWSING)]
+)
 
 TRAITS_A_PAGE = 9
 
 
 @router.get("/gallery", include_in_schema=False)
-@BROWSING.endpoint
 def gallery_page(request: Request, database: Db, number: PageNumber = 1) -> Response:
     crowds = paged(public_crowds(database), number, TRAITS_A_PAGE)
     axes = {crowd.trait.id: animated(crowd.axis, crowd.trait) for crowd in crowds.items}
@@ -26,7 +27,6 @@ def gallery_page(request: Request, database: Db, number: PageNumber = 1) -> Resp
 
 
 @router.get("/gallery/{trait_id}", include_in_schema=False)
-@BROWSING.endpoint
 def gallery_trait_page(request: Request, database: Db, trait_id: str) -> Response:
     crowd = public_crowd(database, trait_id)
     return page(
@@ -39,7 +39,6 @@ def gallery_trait_page(request: Request, database: Db, trait_id: str) -> Respons
 
 
 @router.get("/api/v1/traits", response_model=TraitsReply)
-@BROWSING.endpoint
 def public_traits(site: SiteDep) -> Response:
     """The traits that are published and that at least 5 people have rated, most rated first."""
     traits = [crowd.trait.to_json() for crowd in public_crowds(site.database)]
@@ -47,7 +46,6 @@ def public_traits(site: SiteDep) -> Response:
 
 
 @router.get("/api/v1/traits/{trait_id}", response_model=PublicTraitReply)
-@BROWSING.endpoint
 def public_trait(site: SiteDep, trait_id: str) -> Response:
     """One of those traits, with its raters' axis."""
     crowd = public_crowd(site.database, trait_id)

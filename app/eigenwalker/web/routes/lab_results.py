@@ -16,7 +16,7 @@ from eigenwalker.web.downloads import TABLE_TYPES, file_name, file_response
 from eigenwalker.web.pages import page
 from eigenwalker.web.replies import sends
 from eigenwalker.web.study_access import StudyDep
-from eigenwalker.web.worker import in_worker
+from eigenwalker.web.work import compute
 
 router = APIRouter(tags=["form lab"])
 
@@ -31,7 +31,7 @@ async def lab_results(
     if version == seen:
         return Response(status_code=204, headers=headers)
     work = partial(dashboard, threshold=threshold)
-    lab = await in_worker(partial(on_study, database.engine.url, study, work))
+    lab = await compute(request, partial(on_study, database, study, work))
     reply = page(request, "lab/results.html", lab=lab, code=study.code, threshold=threshold)
     reply.headers.update(headers)
     return reply
@@ -41,7 +41,12 @@ async def lab_results(
     "/api/v1/research/studies/{code}/lab/{name}", **sends([*TABLE_TYPES, *MEDIA_TYPES.values(), "image/gif"])
 )
 async def lab_export(
-    database: Db, study: StudyDep, name: str, format: str = "csv", threshold: Threshold = "uncorrected"
+    request: Request,
+    database: Db,
+    study: StudyDep,
+    name: str,
+    format: str = "csv",
+    threshold: Threshold = "uncorrected",
 ) -> Response:
     """A table or a figure of a form study.
 
@@ -49,6 +54,6 @@ async def lab_export(
     Figures, as svg, png or pdf: staircases, images and conditions. The images also come as an animated gif.
     """
     work = partial(export, name=name, format=format, threshold=threshold)
-    made = await in_worker(partial(on_study, database.engine.url, study, work))
+    made = await compute(request, partial(on_study, database, study, work))
     saved_as = file_name(f"{study.code}-{name}", made.extension, made.simulated)
     return file_response(io.BytesIO(made.content), saved_as, made.media_type)

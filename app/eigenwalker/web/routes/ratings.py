@@ -1,6 +1,6 @@
 """Saving ratings: the busiest routes of the site.
 
-They take only the request and read their own parameters, so that `FastLane` can call them.
+They read their own parameters, as FastAPI's reading costs more than storing a rating does.
 """
 
 from typing import Any
@@ -12,14 +12,16 @@ from eigenwalker.errors import InvalidInputError
 from eigenwalker.sessions.answers import Answer, Change, apply_changes
 from eigenwalker.validation import refusing_invalid
 from eigenwalker.web.context import session_bearer, site_of
-from eigenwalker.web.fast_lane import path_parameters
 
 router = APIRouter(prefix="/api/v1/sessions/{session_id}/ratings", tags=["sessions"])
 
 _INTEGER = TypeAdapter(int)
 _ADDRESSED: dict[str, Any] = {
     "security": [{session_bearer.scheme_name: []}],
-    "parameters": path_parameters(session_id={"type": "string"}, trial={"type": "integer", "minimum": 0}),
+    "parameters": [
+        {"name": "session_id", "in": "path", "required": True, "schema": {"type": "string"}},
+        {"name": "trial", "in": "path", "required": True, "schema": {"type": "integer", "minimum": 0}},
+    ],
 }
 _ANSWER = {"required": True, "content": {"application/json": {"schema": Answer.model_json_schema()}}}
 

@@ -9,9 +9,10 @@ from pydantic import Field
 from eigenwalker.db.database import Database
 from eigenwalker.render.order import Item, Order, plan
 from eigenwalker.web.context import Db
-from eigenwalker.web.explorer_data import BROWSING, offer
+from eigenwalker.web.explorer_data import offer
 from eigenwalker.web.rendering import MAX_STIMULI, MEDIA_TYPES, RENDER_LIMIT, download, download_batch
 from eigenwalker.web.replies import sends
+from eigenwalker.web.work import BROWSING, in_thread
 
 router = APIRouter(prefix="/api/v1", tags=["stimuli"])
 
@@ -27,7 +28,7 @@ def _plan(database: Database, order: SetOrder) -> list[Item]:
 @router.get("/render", dependencies=[RENDER_LIMIT], **sends(MEDIA_TYPES.values()))
 async def render(request: Request, order: Annotated[SetOrder, Query()], database: Db) -> Response:
     """A walker, a place on an axis or a sweep. Repeated parameters give a zip with a conditions table."""
-    items = await BROWSING.in_thread(partial(_plan, database, order))
+    items = await in_thread(request, partial(_plan, database, order), BROWSING)
     if len(items) == 1:
         return await download(request, items[0].film, order.axis or items[0].walker)
     # The drawing process then needs to import no route.

@@ -22,13 +22,9 @@ from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import json_reply
 from eigenwalker.web.schemas import ClipReply, NewSessionReply, SessionReply
 from eigenwalker.web.session_view import present_task
-from eigenwalker.web.worker import MAX_WAITING_BRIEFLY, Turns
+from eigenwalker.web.work import STARTS, in_turn
 
 router = APIRouter(prefix="/api/v1/sessions", tags=["sessions"])
-
-# A session may have thousands of trials to plan, and ratings wait for each batch of sessions.
-STARTS_AT_ONCE = 32
-_starts = Turns("starts", STARTS_AT_ONCE, MAX_WAITING_BRIEFLY)
 
 
 def _clips_path(session: Session) -> str:
@@ -74,17 +70,17 @@ def _started(database: Database, new: NewSession) -> Response:
     "",
     status_code=201,
     response_model=NewSessionReply,
-    dependencies=[rate_limit("new sessions", "6000/minute")],
+    # A session may have thousands of trials to plan, and ratings wait for each batch of sessions.
+    dependencies=[rate_limit("new sessions", "6000/minute"), in_turn(STARTS)],
 )
 async def start_session(site: SiteDep, start: Start) -> Response:
     """Joins a study, or starts a visit on a scale of the caller's own."""
-    async with _starts.next():
-        if start.study is None:
-            new = await run_in_threadpool(_plan, site.database, start)
-            await site.writer.submit(insert_sessions, new)
-        else:
-            new = await site.writer.submit(join_studies, start)
-        return await run_in_threadpool(_started, site.database, new)
+    if start.study is None:
+        new = await run_in_threadpool(_plan, site.database, start)
+        await site.writer.submit(insert_sessions, new)
+    else:
+        new = await site.writer.submit(join_studies, start)
+    return await run_in_threadpool(_started, site.database, new)
 
 
 @router.get("/{session_id}", response_model=SessionReply)

@@ -108,11 +108,13 @@ def attribute_axes(
 
 
 @router.get("/{set_id}/walkers")
-def export_walkers(database: Db, researcher: ResearcherDep, set_id: str, format: str = "csv") -> Response:
+def export_walkers(
+    request: Request, database: Db, researcher: ResearcherDep, set_id: str, format: str = "csv"
+) -> Response:
     with database.read() as connection:
         walker_set = usable_set(connection, researcher.id, set_id)
         table = walkers_table(walker_set, people(connection, set_id, researcher.id))
-    return table_response(table, format)
+    return table_response(request, table, format)
 
 
 @router.post("/{set_id}/publish")

@@ -12,13 +12,12 @@ from eigenwalker.web.access import COOKIE, HOME, SAME_SITE, SIGN_IN, WELCOME, st
 from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page, redirect, site_path
 from eigenwalker.web.rate_limits import rate_limit
-from eigenwalker.web.worker import Turns
+from eigenwalker.web.work import PASSWORDS, in_turn
 
 router = APIRouter(include_in_schema=False, dependencies=[SAME_SITE])
 
-ATTEMPTS = rate_limit("sign-in attempts", "120/minute")
 # Waiting for a password's hash must not take the threads that pages share.
-_turns = Turns("passwords")
+ATTEMPTS = [rate_limit("sign-in attempts", "120/minute"), in_turn(PASSWORDS)]
 Typed = Annotated[str, Form()]
 
 
@@ -29,8 +28,7 @@ def sign_in_page(request: Request, database: Db) -> Response:
     return page(request, "research/sign_in.html", has_accounts=has_accounts, name="", problem="")
 
 
-@router.post(SIGN_IN, dependencies=[ATTEMPTS])
-@_turns.endpoint
+@router.post(SIGN_IN, dependencies=ATTEMPTS)
 def sign_in(
     request: Request,
     database: Db,
@@ -68,8 +66,7 @@ def welcome_page(request: Request, database: Db, invitation: str) -> Response:
     return _welcome(request)
 
 
-@router.post(WELCOME + "/{invitation}", dependencies=[ATTEMPTS])
-@_turns.endpoint
+@router.post(WELCOME + "/{invitation}", dependencies=ATTEMPTS)
 def accept_invitation(
     request: Request, database: Db, invitation: str, name: Typed = "", password: Typed = ""
 ) -> Response:

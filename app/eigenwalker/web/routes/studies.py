@@ -98,8 +98,8 @@ def erase(database: Db, study: OwnStudyDep, participant: Annotated[Line, Body(em
 
 
 @router.get("/{code}/identifiers", **sends(TABLE_TYPES))
-def identifiers(database: Db, study: StudyDep, format: str = "csv") -> Response:
+def identifiers(request: Request, database: Db, study: StudyDep, format: str = "csv") -> Response:
     """Recruitment identifiers and who has finished, without any rating."""
     with database.read() as connection:
         table = roll_table(connection, study)
-    return table_response(table, format)
+    return table_response(request, table, format)

@@ -14,11 +14,10 @@ from eigenwalker.studies.live import live_view
 from eigenwalker.studies.store import shared_with
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db, SiteDep
-from eigenwalker.web.downloads import file_name
+from eigenwalker.web.downloads import figure_response
 from eigenwalker.web.pages import absolute_url, page
-from eigenwalker.web.replies import attachment, json_reply, sends
+from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.study_access import StudyDep
-from eigenwalker.web.worker import in_worker
 
 router = APIRouter(tags=["studies"])
 
@@ -54,13 +53,12 @@ def qr_code(request: Request, study: StudyDep) -> Response:
 
 
 @router.get("/api/v1/research/studies/{code}/errors.{format}", **sends(MEDIA_TYPES.values()))
-async def sex_error_figure(site: SiteDep, study: StudyDep, format: str) -> Response:
+async def sex_error_figure(request: Request, site: SiteDep, study: StudyDep, format: str) -> Response:
     """A sex judgement's errors, of people and of the classifier, as SVG, PNG or PDF."""
     format = check_figure_format(format)
     drawing = await run_in_threadpool(sex_errors_drawing, site.database, study)
-    content = await in_worker(partial(render_figure, drawing, format, simulated=site.simulated))
-    name = file_name("sex-errors", format, site.simulated)
-    return Response(content, headers=attachment(name), media_type=MEDIA_TYPES[format])
+    render = partial(render_figure, drawing, format, simulated=site.simulated)
+    return await figure_response(request, render, "sex-errors", format)
 
 
 @router.get("/api/v1/research/studies/{code}/live", responses={204: {"description": "Nothing has changed."}})

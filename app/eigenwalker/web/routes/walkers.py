@@ -1,10 +1,9 @@
-"""Walkers that anyone may see, from any origin. These routes are in the `FastLane`."""
+"""Walkers that anyone may see, from any origin."""
 
 from functools import lru_cache
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
 
 from eigenwalker.db.database import Database
 from eigenwalker.gait.clip import Clip
@@ -12,9 +11,7 @@ from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.sessions.stimuli import shown
 from eigenwalker.sets.store import load_published_set
-from eigenwalker.validation import refusing_invalid
 from eigenwalker.web.context import site_of
-from eigenwalker.web.fast_lane import path_parameters
 from eigenwalker.web.replies import FOR_EVER, Prepared, to_json
 from eigenwalker.web.schemas import ClipReply, WalkersReply
 
@@ -22,20 +19,6 @@ router = APIRouter(prefix="/api/v1", tags=["walkers"])
 
 # These addresses do not name a set, and a release may rebuild the built-in one.
 FOR_AN_HOUR = "public, max-age=3600"
-
-
-class _Showing(BaseModel):
-    condition: Condition = "full"
-
-
-_TEXT = {"type": "string"}
-_CONDITION = {
-    "name": "condition",
-    "in": "query",
-    "schema": _Showing.model_json_schema()["properties"]["condition"],
-}
-_OF_WALKER = {"parameters": path_parameters(walker_id=_TEXT)}
-_OF_SET = {"parameters": [*path_parameters(set_id=_TEXT, walker_id=_TEXT), _CONDITION]}
 
 
 @lru_cache(maxsize=4)
@@ -63,18 +46,17 @@ async def list_walkers(request: Request) -> Response:
     return _listing(built_in()).reply(request, FOR_AN_HOUR)
 
 
-@router.get("/walkers/{walker_id}/frames", response_model=ClipReply, openapi_extra=_OF_WALKER)
-async def walker_frames(request: Request) -> Response:
+@router.get("/walkers/{walker_id}/frames", response_model=ClipReply)
+async def walker_frames(request: Request, walker_id: str) -> Response:
     """A built-in walker's clip."""
-    return _clip(built_in(), request.path_params["walker_id"], "full").reply(request, FOR_AN_HOUR)
+    return _clip(built_in(), walker_id, "full").reply(request, FOR_AN_HOUR)
 
 
-@router.get("/sets/{set_id}/walkers/{walker_id:path}/frames", response_model=ClipReply, openapi_extra=_OF_SET)
-async def set_walker_frames(request: Request) -> Response:
+@router.get("/sets/{set_id}/walkers/{walker_id:path}/frames", response_model=ClipReply)
+async def set_walker_frames(
+    request: Request, set_id: str, walker_id: str, condition: Condition = "full"
+) -> Response:
     """The clip of a walker in a published set. A set never changes, so the reply can be kept for ever."""
-    set_id, walker_id = request.path_params["set_id"], request.path_params["walker_id"]
-    with refusing_invalid():
-        condition = _Showing.model_validate(dict(request.query_params)).condition
     database = site_of(request).database
     if set_id == built_in().digest:
         walker_set = built_in()
