@@ -10,9 +10,12 @@ import bvhio
 import c3d
 import numpy as np
 import pybvh
+from scipy.spatial.transform import Rotation
 
 from benchmarks.measuring import milliseconds, print_table
 from eigenwalker import mocap
+from eigenwalker.arrays import Floats
+from eigenwalker.mocap.formats import kinematics
 from tests.support.recordings import write_recording
 
 N_JOINTS, LIMB_LENGTH = 31, 6
@@ -76,6 +79,33 @@ def compare_readers(folder: Path) -> Iterator[list[str]]:
             yield [label, f"{ours:.1f} ms", name, f"{theirs:.0f} ms", f"{theirs / ours:.1f}"]
 
 
+def compare_rotations() -> Iterator[list[str]]:
+    """Why the skeleton readers do not use scipy's rotations: one chain of joints, turned and placed."""
+
+    def ours(angles: Floats) -> None:
+        rotation = kinematics.IDENTITY
+        for joint in angles:
+            rotation = kinematics.turned(rotation, enumerate(joint.T))
+            kinematics.applied(rotation, np.ones((3, 1)))
+
+    def scipys(angles: Floats) -> None:
+        rotation = Rotation.identity()
+        for joint in angles:
+            rotation = rotation * Rotation.from_euler("XYZ", joint)
+            rotation.apply(np.ones(3))
+
+    for seconds in (4, 40):
+        angles = np.random.default_rng(0).random((N_JOINTS, seconds * RATE_HZ, 3))
+        own, theirs = (milliseconds(partial(turn, angles), REPEATS) for turn in (ours, scipys))
+        yield [
+            f"Rotations alone, {seconds} s",
+            f"{own:.1f} ms",
+            "scipy",
+            f"{theirs:.0f} ms",
+            f"{theirs / own:.1f}",
+        ]
+
+
 def compare_lengths(folder: Path) -> Iterator[list[str]]:
     for suffix in (".c3d", ".bvh", ".trc", ".csv"):
         paths = (write_recording(folder / f"{n}{suffix}", seconds=n, rate=RATE_HZ) for n in (6, 60))
@@ -87,7 +117,7 @@ def main() -> None:
     # The other readers warn about what these made-up files lack.
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
         header = ["File to positions", "Eigenwalker", "Other reader", "Its time", "Ratio"]
-        print_table(header, compare_readers(Path(folder)))
+        print_table(header, [*compare_readers(Path(folder)), *compare_rotations()])
         print_table(["File to walker", "6 s", "60 s", "Ratio"], compare_lengths(Path(folder)))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from eigenwalker.gait import walker as w
-from eigenwalker.gait.fit import ANKLES, starting_phase
+from eigenwalker.gait.fit import ANKLES, mean_square, starting_phase
 from eigenwalker.gait.sources import remove_source_offsets
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import BUILT_IN_FILE, WalkerSet, built_in
@@ -21,6 +21,11 @@ def test_there_are_forty_walkers_with_what_is_known_of_them():
     assert all(0.4 < walker.speed_m_s < 1.7 for walker in WALKERS)
     known = {walker.source: set(walker.attributes) for walker in WALKERS}
     assert known == {"rehazenter": {"sex", "age", "height_m", "mass_kg"}, "cmu": set(), "accad": {"sex"}}
+
+
+def test_the_released_numbers_keep_their_id():
+    """Ratings are pooled by this id, so a better fit must not change the shipped file."""
+    assert built_in().digest == "d57c891365ae8fc8"
 
 
 def test_no_leading_eigenwalker_tells_the_lab():
@@ -62,7 +67,7 @@ def test_a_labs_offset_is_removed_but_not_its_cadence():
 
 
 @needs_shared
-def test_the_documented_command_rebuilds_the_shipped_file(tmp_path):
+def test_the_documented_command_rebuilds_the_shipped_walkers_closely(tmp_path):
     manifest, output = BUILT_IN_FILE.with_name("built_in_trials.csv"), tmp_path / "built_in.json"
     result = run(
         *(
@@ -79,7 +84,10 @@ def test_the_documented_command_rebuilds_the_shipped_file(tmp_path):
     )
     assert result.returncode == 0, result.stderr
     rebuilt = WalkerSet.from_json(output.read_bytes())
-    # Another processor may round the last digit the other way.
-    np.testing.assert_allclose(rebuilt.coefficients, built_in().coefficients, atol=0.021)
-    facts = [[(x.id, x.source, x.speed_m_s, x.attributes) for x in s.walkers] for s in (rebuilt, built_in())]
+    apart_mm = np.sqrt(mean_square(w.terms(rebuilt.coefficients - built_in().coefficients)))
+    periods = built_in().coefficients[:, -1] / rebuilt.coefficients[:, -1]
+    assert np.median(apart_mm) < 4
+    assert apart_mm.max() < 30
+    assert periods == pytest.approx(1, rel=0.05)
+    facts = [[(x.id, x.source, x.attributes) for x in s.walkers] for s in (rebuilt, built_in())]
     assert facts[0] == facts[1]

@@ -13,6 +13,7 @@ def test_fit_prints_one_json_object_and_writes_the_matrix(tmp_path):
     fit = json.loads(result.stdout)
     assert fit["coefficients"] == pytest.approx(built_in().coefficients[0], abs=2)
     assert fit["period_s"] == pytest.approx(2 * np.pi / fit["coefficients"][-1])
+    assert (fit["n_cycles"], fit["n_cycles_seen"], fit["spread_mm"]) == pytest.approx((4, 4, 0), abs=0.5)
     assert 0.99 < fit["explained_variance"] <= 1
     assert np.loadtxt(tmp_path / "walker.txt")[45, 0] == pytest.approx(120 * fit["period_s"])
 

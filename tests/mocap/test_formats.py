@@ -80,7 +80,7 @@ def test_amc_turns_each_bone_about_its_own_axes(tmp_path):
 def test_amc_does_not_borrow_another_persons_skeleton(tmp_path):
     (tmp_path / "07.asf").write_text(ASF)
     (tmp_path / "08_01.amc").write_text(AMC)
-    with pytest.raises(InvalidInputError, match="--asf"):
+    with pytest.raises(InvalidInputError, match="name the ASF file"):
         mocap.read(tmp_path / "08_01.amc")
     assert len(mocap.read(tmp_path / "08_01.amc", mocap.Options(asf=tmp_path / "07.asf")).points) == 2
 
@@ -115,6 +115,42 @@ def c3d_bytes(processor, order, pack_float):
         b"".join(map(pack_float, (1.5, -2, 3, 0))),
     ]
     return b"".join(block.ljust(512, b"\0") for block in blocks)
+
+
+@pytest.mark.parametrize("last", [65_535, 70_000 % 65_536])
+def test_a_c3d_whose_frame_count_stuck_or_wrapped_is_read_to_its_end(tmp_path, last):
+    start = bytearray(c3d_bytes(84, "<", struct.Struct("<f").pack)[:1024])
+    struct.pack_into("<H", start, 8, last)
+    values = np.arange(1, 70_001, dtype="<f4")[:, None] * np.float32([1, 1, 1, 0])
+    (tmp_path / "a.c3d").write_bytes(start + values.tobytes())
+    np.testing.assert_array_equal(mocap.read(tmp_path / "a.c3d").points[:, 0], values[:, :3])
+
+
+def test_theias_c3d_gives_the_origins_of_its_segments(tmp_path):
+    def parameter(name, element, content, *dimensions):
+        rest = struct.pack("bB", element, len(dimensions)) + bytes(dimensions) + content + b"\0"
+        return struct.pack("bb", len(name), 1) + name + struct.pack("<H", len(rest) + 2) + rest
+
+    segments = [
+        f"{s}_{name}_4X4" for name in ("uarm", "larm", "hand", "thigh", "shank", "foot") for s in "lr"
+    ]
+    joints = ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
+    frames = walk()[:, [w.JOINTS.index(f"{side}_{j}") for j in joints for side in ("left", "right")]]
+    values = np.zeros((*frames.shape[:2], 17), "<f4")
+    values[..., 12:15], values[7, 0, 16] = frames, -1
+    parameters = bytes([1, 80, 1, 84]) + struct.pack("<bb8sHB", 8, -1, b"ROTATION", 3, 0)
+    parameters += parameter(b"DATA_START", 2, b"\3\0") + parameter(b"RATIO", 2, b"\2\0")
+    parameters += parameter(b"LABELS", -1, "".join(s.ljust(12) for s in segments).encode(), 12, 12)
+    header = struct.pack("<BB5Hf2Hf", 2, 80, 0, 0, 1, len(frames) // 2, 0, -1, 3, 0, 30)
+    content = header.ljust(512, b"\0") + parameters.ljust(512, b"\0") + values.tobytes()
+    (tmp_path / "a.c3d").write_bytes(content)
+    assert np.argwhere(np.isnan(mocap.read(tmp_path / "a.c3d").points[..., 0])).tolist() == [[7, 0]]
+    error = mocap.fit_file(tmp_path / "a.c3d").coefficients - built_in().coefficients[0]
+    assert np.abs(w.terms(error)[:, w.LEFT_HIP :]).max() < 2
+    assert abs(error[-1]) < 0.01
+    (tmp_path / "a.c3d").write_bytes(content[:-2000])
+    with pytest.raises(InvalidInputError, match="truncated"):
+        mocap.read(tmp_path / "a.c3d")
 
 
 def dec_float(value):

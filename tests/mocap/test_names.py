@@ -17,6 +17,11 @@ MARKER_STYLES = {
     "Rajagopal": "{s}ASI {s}PSI {s}LFC {s}LMAL {s}ACR {s}LEL {s}FAradius {s}FAulna",
     "Qualisys": "Q_Waist{s}Front Q_Waist{s}Back Q_{s}KneeOut Q_{s}AnkleOut Q_{s}ShoulderTop Q_{s}ElbowOut "
     "Q_{s}WristIn Q_{s}WristOut",
+    "OpenCap's lab": "{s}.ASIS {s}.PSIS {s}_knee {s}_ankle {s}_Shoulder {s}_elbow_lat {s}_wrist_radius "
+    "{s}_wrist_ulna",
+    "Xsens": "p{s}ASI p{s}PSI p{s}KneeLatEpicondyle p{s}LatMalleolus p{s}Acromion p{s}ArmLatEpicondyle "
+    "p{s}RadialStyloid p{s}UlnarStyloid",
+    "numbered wrists": "{s}_IAS {s}_IPS {s}_FLE {s}_FAL {s}_SAJ {s}_HLE {s}W1 {s}W2",
     "prefixed": " ".join(f"Anna_B:{{s}}{name}" for name in PLUG_IN_GAIT),
     "hyphenated": " ".join(f"P01-{{s}}{name}" for name in PLUG_IN_GAIT),
     "two colons": " ".join(f"Anna::{{s}}{name}" for name in PLUG_IN_GAIT),

@@ -1,5 +1,6 @@
 import csv
 import warnings
+from dataclasses import replace
 
 import c3d
 import numpy as np
@@ -8,13 +9,14 @@ import pytest
 from eigenwalker import mocap
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait import walker as w
+from eigenwalker.gait.fit import mean_square
 from tests.support.shared import SHARED, needs_shared
 
 pytestmark = needs_shared
 FOLDER = SHARED / "mocap"
 # The reference is one stride of these uneven walks, and the fit uses others. They are checked against the
 # strides themselves instead.
-OTHER_CYCLES = {"cmu/27_01.bvh", "cmu/32_01.bvh", "cmu/91_13.amc"}
+OTHER_CYCLES = {"cmu/27_01.bvh", "cmu/29_01.bvh", "cmu/32_01.bvh", "cmu/91_13.amc"}
 
 
 def median_stride_s(recording, names):
@@ -41,6 +43,7 @@ def test_periods_match_the_reference_and_two_harmonics_explain_the_walk():
     ("file", "ankles"),
     [
         ("cmu/27_01.bvh", ("LeftFoot", "RightFoot")),
+        ("cmu/29_01.bvh", ("LeftFoot", "RightFoot")),
         ("cmu/32_01.bvh", ("LeftFoot", "RightFoot")),
         ("cmu/91_13.amc", ("lfoot", "rfoot")),
         ("samples/vanderzee_treadmill_p10.c3d", ("LLML", "RLML")),
@@ -50,6 +53,27 @@ def test_periods_match_the_reference_and_two_harmonics_explain_the_walk():
 def test_periods_match_the_recordings_own_strides(file, ankles):
     recording = mocap.read(FOLDER / file)
     assert mocap.fit(recording).period_s == pytest.approx(median_stride_s(recording, ankles), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("file", "period_s", "n_strides", "halves_mm"),
+    [
+        ("100style_angry.bvh", 0.88, 73, 15),
+        ("100style_elated.bvh", 1.18, 64, 25),
+        ("137_33.amc", 0.82, 24, 55),
+        ("137_38.amc", 1.64, 6, 55),
+        ("137_12.amc", 1.70, 5, 55),
+    ],
+)
+def test_an_acted_walk_is_fitted_from_most_of_its_strides(file, period_s, n_strides, halves_mm):
+    recording = mocap.read(FOLDER / "styles" / file)
+    fit = mocap.fit(recording)
+    assert fit.period_s == pytest.approx(period_s, rel=0.03)
+    assert fit.n_cycles > n_strides / 2
+    first, second = (
+        mocap.fit(replace(recording, points=half)) for half in np.array_split(recording.points, 2)
+    )
+    assert mean_square(w.terms(first.coefficients - second.coefficients)) < halves_mm**2
 
 
 def test_the_c3d_and_trc_of_one_walk_give_one_walker():

@@ -87,6 +87,21 @@ LAYOUTS = {
     "TRC with decimal commas": (TRC.replace(".", ","), 1),
     "TRC with one tab between names": (TRC.replace("\t\t\t", "\t"), 1),
     "TRC with its axes one column off": (TRC.replace("\t\tX1", "\tX1"), 1),
+    "TRC with two tabs between names": (
+        TRC.replace("\t\t\t", "\t\t").replace("Time\t", "Times\t\t").replace("\t\tX1", "\t\t\tX1"),
+        1,
+    ),
+    "TRC with each name three times": (
+        TRC.replace("\t\t\t".join(POINTS) + "\t\t", "\t".join(np.repeat(list(POINTS), 3))),
+        1,
+    ),
+    "TRC without its row of axes": (TRC.replace(TRC.split("\n")[4], ""), 1),
+    "TRC with padded values": (TRC.replace("60\t60\t90\t20\tmm", " 60\t\t 60\t\t 90\t\t20 mm"), 1),
+    "TRC without a camera rate": (TRC.replace("60\t60\t", "60\t\t"), 1),
+    "a clock that shows only seconds": (
+        "\n".join([CSV.partition("\n")[0], *number_rows(POINTS, ",", (TIMES + 59.25) % 60)]),
+        None,
+    ),
     "TRC whose header kept an older rate": (TRC.replace("60\t60\t", "120\t120\t"), 1),
     "TRC without times": (
         "\n".join([*TRC.split("\n")[:6], *number_rows(POINTS, "\t", NUMBERS, 0 * TIMES)]),
@@ -119,13 +134,41 @@ def test_every_layout_gives_the_same_points(tmp_path, layout):
     assert recording.mm_per_unit == mm_per_unit
 
 
-def test_a_workbook_gives_the_same_points(tmp_path):
+def test_a_workbook_is_read_from_its_sheet_of_positions_or_the_one_named(tmp_path):
     book = openpyxl.Workbook()
-    book.active.append(CSV.partition("\n")[0].split(","))
-    for time, frame in zip(TIMES, STACK, strict=True):
-        book.active.append([time, *frame.ravel()])
+    book.active.append(["Frame Rate", RATE_HZ])
+    for title, stack in {
+        "Velocity": np.tile(STACK, (2, 1, 1)),
+        "Walk": STACK,
+        "Rest": STACK[:40] + 1,
+    }.items():
+        sheet = book.create_sheet(title)
+        for row in [CSV.partition("\n")[0].split(",")[1:], *stack.reshape(len(stack), -1).tolist()]:
+            sheet.append(row)
     book.save(tmp_path / "walk.xlsx")
-    np.testing.assert_allclose(mocap.read(tmp_path / "walk.xlsx").points, STACK)
+    recording = mocap.read(tmp_path / "walk.xlsx")
+    np.testing.assert_allclose(recording.points, STACK)
+    assert recording.rate_hz == RATE_HZ
+    assert "'Walk' was read" in recording.notes[0]
+    chosen = mocap.read(tmp_path / "walk.xlsx", mocap.Options(sheet="rest"))
+    np.testing.assert_allclose(chosen.points, STACK[:40] + 1)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [TRC.replace("\t90\t", "\t900\t"), optitrack().replace("Length", "Total Exported Frames,900,Length")],
+)
+def test_a_stale_frame_count_is_noted_if_the_last_row_is_whole(tmp_path, text):
+    recording = read_text(tmp_path, text)
+    np.testing.assert_allclose(recording.points, STACK, atol=0.01)
+    assert "trimmed" in recording.notes[0]
+    with pytest.raises(InvalidInputError, match="truncated"):
+        read_text(tmp_path, text[:-100] + "\n")
+
+
+def test_a_given_rate_replaces_a_clock_that_does_not_rise(tmp_path):
+    text = "\n".join([CSV.partition("\n")[0], *number_rows(POINTS, ",", TIMES % 0.7)])
+    np.testing.assert_allclose(read_text(tmp_path, text, rate_hz=RATE_HZ).points, STACK, atol=0.01)
 
 
 @pytest.mark.parametrize("blank", [np.nan, 0])
@@ -166,7 +209,7 @@ def test_coarsely_rounded_times_are_an_even_clock(tmp_path):
 
 def test_a_table_without_times_needs_a_rate(tmp_path):
     text = "\n".join(line.partition(",")[2] for line in CSV.splitlines())
-    with pytest.raises(InvalidInputError, match="--rate"):
+    with pytest.raises(InvalidInputError, match="give the rate"):
         mocap.fit(read_text(tmp_path, text))
     assert mocap.fit(read_text(tmp_path, text, rate_hz=RATE_HZ)).explained_variance > 0.99
 

@@ -69,18 +69,20 @@ def on_floor(coefficients: Floats) -> Floats:
     return w.assemble(pose_terms, coefficients[-1])
 
 
-def fit_cycles(cycles: Floats, period_s: float) -> tuple[Floats, Floats]:
-    """One walker for cycles of shape (c, n, 15, 3), and the phase of each sample, shape (c, n).
+def cycle_terms(cycles: Floats) -> Floats:
+    """The terms, shape (c, 5, 15, 3), of each of the cycles, shape (c, n, 15, 3), in the common phase.
 
-    Each cycle is fitted by itself and shifted to the common phase before all are averaged, so a cadence
-    that wanders over a long walk does not blur the result.
+    Averaging these, and not the frames, keeps a cadence that wanders from blurring the walker.
     """
-    phases = sample_phases(cycles)
-    return w.assemble(harmonics(cycles, phases).mean(axis=0), 2 * np.pi / period_s), phases
+    return harmonics(cycles, sample_phases(cycles))
 
 
-def explained_variance(coefficients: Floats, cycles: Floats, phases: Floats) -> float:
-    """The share of the joints' movement about their mean pose that the walker reproduces."""
-    frames = cycles.reshape(-1, len(w.JOINTS), 3)
-    residual = frames - w.poses(coefficients, phases.ravel())
-    return float(1 - (residual**2).sum() / ((frames - frames.mean(axis=0)) ** 2).sum())
+def mean_square(pose_terms: Floats) -> Floats:
+    """A joint's squared length in terms of shape (..., 5, 15, 3), averaged over the joints and the cycle."""
+    return np.asarray((pose_terms**2).sum(axis=-1).mean(axis=-1) @ [1, 0.5, 0.5, 0.5, 0.5])
+
+
+def explained_variance(cycles: Floats, pose_terms: Floats) -> float:
+    """The share of the joints' movement within the cycles that each cycle's own terms reproduce."""
+    moving = mean_square(pose_terms * np.sign(np.arange(w.N_TERMS))[:, None, None])
+    return float(moving.sum() / cycles.var(axis=1).sum(axis=-1).mean(axis=-1).sum())

@@ -183,6 +183,6 @@ def _check_limbs(found: Points, kind: str) -> None:
     also = " with a sacrum marker" if (kind, joint) == ("markers", "hip") else ""
     raise InvalidInputError(
         f"The recording has no {', '.join(f'{side} {joint}' for side, joint in missing)} (looked for "
-        f"{examples} and others{also}); if they go by other names, list those in a mapping file (--mapping).",
+        f"{examples} and others{also}); if they go by other names, list those in a mapping file.",
         field="mapping",
     )

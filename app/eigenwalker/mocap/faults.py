@@ -29,7 +29,7 @@ def check_sides(frames: Floats) -> None:
         if np.median(dot(own, own) - dot(crossed, crossed)) > 0 and not folded:
             raise InvalidInputError(
                 f"Left and right are swapped between the {upper}s and the {lower}s: correct the labels, or "
-                "exchange them in a mapping file (--mapping).",
+                "exchange them in a mapping file.",
                 field="mapping",
             )
 

@@ -11,8 +11,9 @@ from eigenwalker.mocap.fitting import Fit, fit
 from eigenwalker.mocap.formats import acclaim, bvh, c3d, table
 from eigenwalker.mocap.matrix import read_matrix
 from eigenwalker.mocap.recording import AS_RECORDED, Options, Recording
+from eigenwalker.spreadsheet import WORKBOOK_SUFFIXES
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES)
 READERS: dict[str, Callable[[Path, Options], Recording]] = {
     ".c3d": c3d.read,
     ".bvh": bvh.read,
@@ -23,7 +24,7 @@ SUFFIXES = tuple(READERS)
 
 
 def read(path: Path | str, options: Options = AS_RECORDED) -> Recording:
-    """The named points in a C3D, BVH, AMC, TRC, CSV, TSV or xlsx file, in the file's own axes and units."""
+    """The named points in a C3D, BVH, AMC or TRC file or a table, in the file's own axes and units."""
     path = Path(path)
     suffix = path.suffix.lower()
     if suffix == ".asf":
@@ -44,6 +45,7 @@ def read(path: Path | str, options: Options = AS_RECORDED) -> Recording:
 def fit_file(path: Path | str, options: Options = AS_RECORDED) -> Fit:
     """The walker in a recording, or in a file that holds Troje's matrix."""
     path = Path(path)
+    sheet = options.sheet if path.suffix.lower() in WORKBOOK_SUFFIXES else None
     with np.errstate(all="ignore"):
-        matrix = read_matrix(path) if path.suffix.lower() in TABLE_SUFFIXES else None
+        matrix = read_matrix(path, sheet) if path.suffix.lower() in TABLE_SUFFIXES else None
     return matrix or fit(read(path, options), options)

@@ -1,14 +1,14 @@
 """From a recording to a walker, and from one person's trials to one walker."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait import walker as w
-from eigenwalker.gait.fit import explained_variance, fit_cycles, floor_height, leg_length, on_floor, rounded
+from eigenwalker.gait.fit import floor_height, leg_length, mean_square, on_floor, rounded, sample_phases
 from eigenwalker.gait.vectors import interpolated
 from eigenwalker.gait.walker_set import Walker
 from eigenwalker.mocap import anatomy, head
@@ -21,6 +21,7 @@ from eigenwalker.mocap.units import settle_unit
 from eigenwalker.mocap.upright import upright
 
 MIN_EXPLAINED, USUAL_EXPLAINED = 0.8, 0.95
+USUAL_SPREAD_PER_LEG = 0.06
 MOSTLY_SEEN, ALWAYS_SEEN = 0.7, 0.999
 TRIAL_PERIOD_TOLERANCE = 0.1
 TRIAL_SIZE_TOLERANCE = 0.05
@@ -30,9 +31,11 @@ TRIAL_SIZE_TOLERANCE = 0.05
 class Fit:
     """A walker's 226 `coefficients`, and how they came about.
 
-    `explained_variance` is the share of the movement in the `n_cycles` cycles used that the walker
-    reproduces. `recorded` is the most typical of them, shape (n, 15, 3), at even phases from 0 in the
-    walker's own axes. A walker read from a matrix has neither. `notes` say what was assumed.
+    `explained_variance` is the share of the movement within the `n_cycles` cycles used that two harmonics
+    reproduce; `n_cycles_seen` also counts those left out. `spread_mm` is how far a joint of a single cycle
+    lies from the walker's (root mean square) and `period_sd_s` how much the periods vary; both need two
+    cycles. `recorded` is the most typical cycle, shape (n, 15, 3), at even phases from 0 in the walker's
+    own axes. A walker read from a matrix has none of these. `notes` say what was assumed.
     """
 
     coefficients: Floats = field(repr=False)
@@ -41,6 +44,9 @@ class Fit:
     n_cycles: float = 1
     notes: tuple[str, ...] = ()
     recorded: Floats | None = field(default=None, repr=False)
+    n_cycles_seen: float | None = None
+    spread_mm: float | None = None
+    period_sd_s: float | None = None
 
     @property
     def period_s(self) -> float:
@@ -64,27 +70,30 @@ def fit(recording: Recording, options: Options = AS_RECORDED) -> Fit:
         except GapError:
             # Second-best markers, or an estimated head, may leave a whole cycle where the best do not.
             cycles, notes = _cycles(Landmarks(recording, rate, options, ALWAYS_SEEN))
-        coefficients, phases = fit_cycles(cycles.samples, cycles.period_s)
-        share = explained_variance(coefficients, cycles.samples, phases)
+    share, average = cycles.explained_variance, cycles.terms.mean(axis=0)
+    coefficients = w.assemble(average, 2 * np.pi / cycles.periods_s.mean())
     if not share >= MIN_EXPLAINED:
         raise InvalidInputError(
-            f"A walker explains only {share:.0%} of this movement: markers jump or are mislabelled, or the "
-            "person does more than walk."
+            f"Two harmonics explain only {share:.0%} of this movement: markers jump or are mislabelled, "
+            "or the person does more than walk."
         )
-    if share < USUAL_EXPLAINED:
+    spread = float(np.sqrt(mean_square(cycles.terms - average).mean()))
+    if share < USUAL_EXPLAINED or spread > USUAL_SPREAD_PER_LEG * leg_length(average[0]):
         notes.append("The walk is unusually irregular or noisy: look at the walker before you use it.")
-    n_samples = phases.shape[1]
-    closed = np.concatenate([cycles.samples[0], cycles.samples[0, :1]])
-    recorded = interpolated(
-        closed, (np.arange(n_samples) - phases[0, 0] / (2 * np.pi) * n_samples) % n_samples
-    )
+    phases, even = sample_phases(cycles.typical[None])[0], w.cycle(len(cycles.typical))
+    closed = np.concatenate([cycles.typical, cycles.typical[:1]])
+    recorded = interpolated(closed, (even - phases[0]) % (2 * np.pi) / even[1])
+    several = cycles.n_used >= 2
     return Fit(
         coefficients=on_floor(coefficients),
         explained_variance=share,
         speed_m_s=cycles.speed_m_s,
-        n_cycles=round(cycles.count, 1),
+        n_cycles=round(cycles.n_used, 1),
         notes=tuple(dict.fromkeys(notes + cycles.notes)),
         recorded=recorded - [0, 0, floor_height(coefficients)],
+        n_cycles_seen=round(cycles.n_seen, 1),
+        spread_mm=spread if several else None,
+        period_sd_s=float(cycles.periods_s.std()) if several else None,
     )
 
 
@@ -133,19 +142,30 @@ def combine(fits: Sequence[Fit]) -> tuple[Fit, dict[int, str]]:
         for index in np.flatnonzero(~agree[standard]).tolist()
     }
     used = [fit for index, fit in enumerate(fits) if index not in left_out]
+    seen = round(sum(fit.n_cycles_seen or 0 for fit in fits), 1) or None
     if len(used) == 1:
-        return used[0], left_out
+        return replace(used[0], n_cycles_seen=seen), left_out
 
     def mean(values: list[float | None]) -> float | None:
         known = [(value, fit.n_cycles) for value, fit in zip(values, used, strict=True) if value is not None]
         return sum(value * n for value, n in known) / sum(n for _, n in known) if known else None
 
     weights = [fit.n_cycles for fit in used]
+    stack, periods = stack[agree[standard]], periods[agree[standard]]
+    average = np.average(stack, axis=0, weights=weights)
+
+    def spread(within: list[float | None], between: Floats) -> float:
+        """The cycles vary within each trial, and the trials about their average."""
+        return float(np.sqrt(np.average(np.square([s or 0 for s in within]) + between, weights=weights)))
+
     return Fit(
-        coefficients=on_floor(np.average(stack[agree[standard]], axis=0, weights=weights)),
+        coefficients=on_floor(average),
         explained_variance=mean([fit.explained_variance for fit in used]),
         speed_m_s=mean([fit.speed_m_s for fit in used]),
         n_cycles=round(sum(weights), 1),
         notes=tuple(dict.fromkeys(note for fit in used for note in fit.notes)),
         recorded=fits[standard].recorded,
+        n_cycles_seen=seen,
+        spread_mm=spread([fit.spread_mm for fit in used], mean_square(w.terms(stack - average))),
+        period_sd_s=spread([fit.period_sd_s for fit in used], (periods - 2 * np.pi / average[-1]) ** 2),
     ), left_out

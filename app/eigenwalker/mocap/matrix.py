@@ -13,11 +13,11 @@ from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.fit import floor_height, in_phase, leg_length, on_floor, starting_phase
-from eigenwalker.mocap.cycles import LONGEST_PERIOD_S, SHORTEST_PERIOD_S
 from eigenwalker.mocap.fitting import Fit
 from eigenwalker.mocap.formats.table import filled_rows
+from eigenwalker.mocap.periods import LONGEST_PERIOD_S, SHORTEST_PERIOD_S
 from eigenwalker.mocap.units import POSSIBLE_LEG_MM
-from eigenwalker.spreadsheet import is_number, parse_numbers, read_file
+from eigenwalker.spreadsheet import is_number, parse_numbers, read_file, read_rows
 
 RATE_HZ = 120
 N_ROWS = w.N_POSE + 1
@@ -38,11 +38,11 @@ def write_matrix(path: Path, coefficients: Floats, speed_m_s: float | None) -> N
     np.savetxt(path, np.vstack([rows, last]), fmt="%.6f", delimiter=separator)
 
 
-def read_matrix(path: Path) -> Fit | None:
+def read_matrix(path: Path, sheet: str | None) -> Fit | None:
     """The walker in a table file, or None if the table is not such a matrix."""
     if path.stat().st_size > MAX_BYTES:
         return None
-    rows = filled_rows(read_file(path), path.name)
+    rows = filled_rows(read_rows(read_file(path), path.name, sheet=sheet))
     rows = [row for row in rows if sum(map(is_number, row.cells)) >= 3]
     if len(rows) != N_ROWS or any(any(row.cells[w.N_TERMS :]) for row in rows):
         return None

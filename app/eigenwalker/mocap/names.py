@@ -102,7 +102,7 @@ def read_mapping(path: Path | None) -> Names:
 
 
 def _point_names(*tables: Names) -> set[str]:
-    return {plain(n) for table in tables for recipes in table.values() for recipe in recipes for n in recipe}
+    return {n for table in tables for recipes in table.values() for recipe in recipes for n in recipe}
 
 
 @cache
@@ -125,7 +125,7 @@ def _prefix(labels: tuple[str, ...], known: set[str], subject: str | None) -> st
     if subject is not None or len(subjects) > 1:
         found = ", ".join(map(repr, subjects)) or "none by name"
         start = "The recording holds several people" if subject is None else f"There is no {subject!r}"
-        raise InvalidInputError(f"{start}: choose a subject (--subject) from {found}.", field="subject")
+        raise InvalidInputError(f"{start}: choose a subject from {found}.", field="subject")
     return max(hits, key=lambda prefix: (hits[prefix], -len(prefix)), default="")
 
 
@@ -147,18 +147,20 @@ class Landmarks:
         self.seen = np.isfinite(self.recording.points @ np.ones(3))
         labels = tuple(name[-MAX_LABEL_LENGTH:] for name in self.recording.names)
         self.n_seen = self.seen.sum(axis=0)
-        prefix = _prefix(labels, _usual_point_names() | _point_names(self.own), self.options.subject)
+        known = _usual_point_names() | _point_names(self.own)
+        prefix = _prefix(labels, set(map(plain, known)), self.options.subject)
         self.columns: dict[str, list[int]] = {}
         for column in np.flatnonzero(self.n_seen).tolist():
             label = labels[column]
             if label.startswith(prefix) or ":" not in label:
                 for name in {plain(label), plain(label.removeprefix(prefix))}:
                     self.columns.setdefault(name, []).append(column)
+        self.present = {name for name in known if plain(name) in self.columns}
 
     def recipes(self, kind: str, key: str) -> list[Recipe]:
         """The user's recipes for a landmark if the recording has their points, or else the usual ones."""
         for table in (self.own if kind != "centres" else {}, usual_names().get(kind, {})):
-            if found := [r for r in table.get(key, []) if all(plain(name) in self.columns for name in r)]:
+            if found := [r for r in table.get(key, []) if self.present.issuperset(r)]:
                 return found
         return []
 

@@ -36,7 +36,8 @@ class Options:
     """Each option overrides what the file says.
 
     `units` is mm, cm, m, in, or the millimetres in one unit. `mapping` is a TOML file of further point
-    names, `asf` the skeleton of an AMC file, and `subject` the label prefix of one of several people.
+    names, `asf` the skeleton of an AMC file, `subject` the label prefix of one of several people, and
+    `sheet` the sheet of a workbook. A refusal's `field` names the option that would help.
     """
 
     units: str | None = None
@@ -44,6 +45,7 @@ class Options:
     mapping: Path | None = None
     asf: Path | None = None
     subject: str | None = None
+    sheet: str | None = None
 
     def applied_to(self, recording: Recording) -> Recording:
         if self.units is not None:
@@ -82,13 +84,12 @@ def checked_rate(recording: Recording) -> float:
     rate = recording.rate_hz
     if rate is None:
         raise InvalidInputError(
-            "The file gives neither a frame rate nor times as numbers: give the rate in Hz (--rate).",
+            "The file gives neither a frame rate nor times as numbers: give the rate in Hz.",
             field="rate",
         )
     if not (math.isfinite(rate) and MIN_RATE_HZ <= round(rate) <= MAX_RATE_HZ):
         raise InvalidInputError(
-            f"A frame rate of {rate:g} Hz is outside {MIN_RATE_HZ} to {MAX_RATE_HZ} Hz: "
-            "give the true rate (--rate).",
+            f"A frame rate of {rate:g} Hz is outside {MIN_RATE_HZ} to {MAX_RATE_HZ} Hz: give the true rate.",
             field="rate",
         )
     if len(recording.points) > MAX_DURATION_S * rate:

@@ -14,7 +14,7 @@ MM_PER_UNIT = {
 # no other usual unit, inches included, can fall into it.
 POSSIBLE_LEG_MM = (200, 1400)
 USUAL_LEG_MM = (500, 1100)
-ADVICE = "give the units (--units mm, cm, m, in, or the millimetres in one unit)"
+ADVICE = "give the units as mm, cm, m, in, or the millimetres in one unit"
 
 
 def named_unit(text: str) -> float | None:
@@ -46,7 +46,10 @@ def settle_unit(stated: float | None, leg_length: float) -> tuple[float, list[st
         if USUAL_LEG_MM[0] <= leg_mm <= USUAL_LEG_MM[1]:
             note = f"The file names no units; {name} was assumed, which makes the legs {leg_mm:.0f} mm long."
             return MM_PER_UNIT[name], [note]
+    # Inches are only suggested, since a rig in arbitrary units would often pass for them.
+    inches = USUAL_LEG_MM[0] <= MM_PER_UNIT["in"] * leg_length <= USUAL_LEG_MM[1]
     raise InvalidInputError(
-        f"The file names no units, and legs of {leg_length:.4g} units suit neither mm, cm nor m: {ADVICE}.",
+        f"The file names no units, and legs of {leg_length:.4g} units suit neither mm, cm nor m"
+        f"{', though inches would fit' if inches else ''}: {ADVICE}.",
         field="units",
     )

@@ -61,7 +61,7 @@ def _skeleton_beside(path: Path) -> Path:
     if len(found) == 1 and not found[0].stem.isdigit():
         return found[0]
     raise InvalidInputError(
-        f"No ASF skeleton for {path.name} lies beside it: name the ASF file (--asf).", field="asf"
+        f"No ASF skeleton for {path.name} lies beside it: name the ASF file.", field="asf"
     )
 
 

@@ -6,7 +6,9 @@ it with that package.
 """
 
 import math
+import re
 import struct
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,7 +24,9 @@ from eigenwalker.spreadsheet import read_file
 BLOCK = 512
 MAGIC = 0x50
 INTEL, DEC, MIPS = 84, 85, 86
-MAX_HEADER_FRAME = 0xFFFF
+HEADER_FRAMES = 2**16
+MIN_MARKERS = 12
+ROTATION_BYTES = 17 * 4  # A 4 × 4 matrix, column by column, and its reliability.
 # Vicon stores its models' angles, forces and so on as if they were points, and lists them here.
 NOT_POSITIONS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS")
 
@@ -71,30 +75,52 @@ def read(path: Path, options: Options) -> Recording:
     if len(content) < start:
         raise InvalidInputError("The file is truncated: it ends before its first frame.")
     parameters = _parameters(content[section + 4 : start], processor)
-    labels = _texts(parameters, "POINT:LABELS")[:n_points]
+    labels, segments = (_texts(parameters, f"{group}:LABELS") for group in ("POINT", "ROTATION"))
+    labels, units = labels[:n_points], _texts(parameters, "POINT:UNITS")
+    rate, mm_per_unit = processor.number(content[20:24]), named_unit(units[0]) if units else None
+
+    def number(key: str) -> float:
+        return processor.number(parameters[key].content) if key in parameters else 0
+
+    counts = _frame_counts(first, last, parameters, processor)
+    rotations_start = int(number("ROTATION:DATA_START") - 1) * BLOCK
+    if len(labels) < min(len(segments), MIN_MARKERS) and rotations_start > section:
+        # Theia3D stores no points, but a matrix for each segment, whose origin is the joint where it starts.
+        n_segments, ratio = int(number("ROTATION:USED")) or len(segments), int(number("ROTATION:RATIO")) or 1
+        frames = _frames(memoryview(content)[rotations_start:], ratio * n_segments * ROTATION_BYTES, counts)
+        check_size(len(frames) * ratio, n_segments)
+        values = processor.floats(frames.reshape(-1, n_segments, ROTATION_BYTES)[:, : len(segments)])
+        values[values[..., 16] < 0] = np.nan
+        names = tuple(re.sub("(?i)_4x4$", "", label) for label in segments[:n_segments])
+        return Recording(
+            names, without_zeros(values[..., 12:15]), number("ROTATION:RATE") or rate * ratio, mm_per_unit
+        )
     if not labels:
         raise InvalidInputError("The C3D file holds no labelled points.")
 
-    n_frames = _frame_count(first, last, parameters, processor)
     scale = processor.number(content[12:16])
     word = 4 if scale < 0 else 2
-    frame_bytes = (4 * n_points + n_analog) * word
-    check_complete((len(content) - start) // frame_bytes, max(n_frames, 1))
+    end = rotations_start if rotations_start > start else len(content)
+    frames = _frames(memoryview(content)[start:end], (4 * n_points + n_analog) * word, counts)
+    n_frames = len(frames)
     derived = {label for kind in NOT_POSITIONS for label in _texts(parameters, f"POINT:{kind}")}
     kept = [column for column, label in enumerate(labels) if label not in derived]
     check_size(n_frames, len(kept))
-    frames = np.frombuffer(content, np.uint8, n_frames * frame_bytes, start).reshape(n_frames, -1)
     raw = frames[:, : 4 * word * n_points].reshape(n_frames, n_points, -1).take(kept, axis=1)
     values = processor.floats(raw) if scale < 0 else raw.view(f"{processor.order}i2") * scale
     # The fourth number is the residual, which is negative where the point was not seen.
     values[values[..., 3] < 0] = np.nan
-    units = _texts(parameters, "POINT:UNITS")
     return Recording(
-        names=tuple(labels[column] for column in kept),
-        points=without_zeros(values[..., :3]),
-        rate_hz=processor.number(content[20:24]),
-        mm_per_unit=named_unit(units[0]) if units else None,
+        tuple(labels[column] for column in kept), without_zeros(values[..., :3]), rate, mm_per_unit
     )
+
+
+def _frames(data: memoryview, frame_bytes: int, counts: range) -> NDArray[np.uint8]:
+    """The bytes of each frame. There are as many as the largest of the possible `counts` that fits."""
+    n_held = len(data) // frame_bytes
+    check_complete(n_held, counts.start)
+    n_frames = range(counts.start, min(counts.stop, n_held + 1), counts.step)[-1]
+    return np.frombuffer(data, np.uint8, n_frames * frame_bytes).reshape(n_frames, -1)
 
 
 def _parameters(section: bytes, processor: Processor) -> dict[str, Parameter]:
@@ -134,11 +160,16 @@ def _texts(parameters: dict[str, Parameter], key: str) -> list[str]:
     return texts
 
 
-def _frame_count(first: int, last: int, parameters: dict[str, Parameter], processor: Processor) -> int:
-    """The header counts only to 65,535. Longer recordings keep their count in one of three places."""
-    if first <= last < MAX_HEADER_FRAME:
-        return last - first + 1
-    counts = [last - first + 1]
+def _frame_counts(first: int, last: int, parameters: dict[str, Parameter], processor: Processor) -> range:
+    """The numbers of frames that the file may hold.
+
+    The header counts only to 65,535, and then sticks or wraps around. A longer recording may keep its count
+    in one of three places; otherwise only its size tells.
+    """
+    in_header = (last - first) % HEADER_FRAMES + 1
+    if last != HEADER_FRAMES - 1:
+        return range(in_header, sys.maxsize, HEADER_FRAMES)
+    counts = []
     fields = [
         parameters.get(f"TRIAL:ACTUAL_{end}_FIELD", Parameter(0, b"")).content for end in ("START", "END")
     ]
@@ -148,4 +179,5 @@ def _frame_count(first: int, last: int, parameters: dict[str, Parameter], proces
     for key in ("POINT:LONG_FRAMES", "POINT:FRAMES"):
         if key in parameters:
             counts.append(int(processor.number(parameters[key].content)))
-    return max(counts)
+    stated = max(counts, default=0)
+    return range(stated, stated + 1) if stated >= HEADER_FRAMES else range(in_header, sys.maxsize)

@@ -1,6 +1,7 @@
 """Rotations for skeleton formats. A stack of rotation matrices has shape (3, 3, frames).
 
 Rotations are single precision, whose sines take a tenth of the time and place a joint within a micrometre.
+scipy's take over ten times as long as these, and a third of a second to import (benchmarks/recordings.py).
 """
 
 from collections.abc import Iterable

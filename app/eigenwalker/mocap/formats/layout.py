@@ -1,11 +1,12 @@
 """Finds each point's columns in the rows above a table's numbers.
 
-They are named in one row (`LKNE_x`), in two (`LKNE` above `X`, `Y`, `Z`), or by a list (`MARKER_NAMES`); or
-else the table is long, with one row for each frame and point.
+They are named in one row (`LKNE_x`), in two (`LKNE` above `X`, `Y`, `Z`), or by a list (TRC's `Frame#`, or
+`MARKER_NAMES`); or else the table is long, with one row for each frame and point.
 """
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.mocap.units import named_unit
@@ -42,7 +43,11 @@ class Layout:
 
 
 def names_points(cells: list[str]) -> bool:
-    return bool(column_key(cells[0]) == "markernames" or _bare_triples(cells) or _named_columns(cells).names)
+    return column_key(cells[0]) == "markernames" or cells[0].lower() == "frame#" or _names_axes(cells)
+
+
+def _names_axes(cells: list[str]) -> bool:
+    return bool(_bare_triples(cells) or _named_columns(cells).names)
 
 
 def _bare_triples(cells: list[str]) -> list[int]:
@@ -69,6 +74,10 @@ def _named_columns(cells: list[str]) -> Layout:
 
 
 def find_layout(head: Head, first_row: list[str]) -> Layout:
+    for cells, below in pairwise([*head, []]):
+        is_trc = cells[0].lower() == "frame#" or (column_key(cells[0]) == "frame" and "X1" in below)
+        if is_trc and not _names_axes(cells):
+            return _trc_columns(cells)
     listed = next((cells[1:] for cells in head if column_key(cells[0]) == "markernames"), None)
     index = max(i for i, cells in enumerate(head) if names_points(cells))
     cells = head[index]
@@ -96,19 +105,25 @@ def _names_above(head: Head, keys: list[str], starts: list[int], unit: str | Non
         above = next((row for row in head[::-1] if "name" in map(column_key, row[:2])), head[-3])
         if not starts:
             raise InvalidInputError("The table holds rotations, but no positions: export those too.")
-    is_trc = "x1" in keys[:3] and column_key(above[0]) == "frame"
-    if is_trc:
-        # Programs pad these two rows in many ways, but the positions always follow the frame and the time.
-        starts = [2 + 3 * point for point in range(len(starts))]
-    names = list(filter(None, above[2:]))
-    if not (is_trc and (len(names) == len(starts) or all(above))):
-        names = ["".join(above[s : s + 1]) or "".join(above[s : s + 3]) for s in starts]
-    if is_trc or not any(keys[: starts[0]]):
+    names = ["".join(above[s : s + 1]) or "".join(above[s : s + 3]) for s in starts]
+    if not any(keys[: starts[0]]):
         keys = [column_key(cell) for cell in above[: starts[0]]]
     if not any(names):
         raise InvalidInputError("The table has columns X, Y and Z, but no point names above them.")
-    columns = [start + axis for start in starts[: len(names)] for axis in range(3)]
-    return Layout(names[: len(starts)], columns, keys, unit)
+    return Layout(names, [start + axis for start in starts for axis in range(3)], keys, unit)
+
+
+def _trc_columns(cells: list[str]) -> Layout:
+    """Programs pad the names and the axes in many ways, but the positions follow the frame and the time."""
+    time = next((column for column, cell in enumerate(cells[:4]) if cell.lower().startswith("time")), 1)
+    named = [c for c in range(time + 1, len(cells)) if cells[c] not in ("", cells[c - 1])]
+    if not named:
+        raise InvalidInputError("The TRC file names no markers after its frame and time.")
+    # Where the names stand three columns apart, a longer space is a marker without a name.
+    aligned = len({column % 3 for column in named}) == 1
+    points = [(column - time - 1) // 3 for column in named] if aligned else range(len(named))
+    columns = [2 + 3 * point + axis for point in points for axis in range(3)]
+    return Layout([cells[column] for column in named], columns, ["frame", column_key(cells[time])])
 
 
 def _unnamed_columns(names: list[str], first_row: list[str]) -> Layout:

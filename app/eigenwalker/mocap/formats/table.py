@@ -1,4 +1,4 @@
-"""Tables of positions: TRC, the text exports of Vicon, Qualisys and OptiTrack, and plain CSV, TSV or xlsx.
+"""Tables of positions: TRC, the text exports of Vicon, Qualisys and OptiTrack, and plain tables or workbooks.
 
 They differ only in the rows above the numbers, so one reader takes them all.
 """
@@ -19,13 +19,23 @@ from eigenwalker.mocap.formats.layout import (
     find_layout,
     names_points,
 )
-from eigenwalker.mocap.formats.timing import evenly_timed, in_seconds, settle_rate
+from eigenwalker.mocap.formats.timing import ClockError, evenly_timed, in_seconds, settle_rate
 from eigenwalker.mocap.recording import Options, Recording, check_complete, check_size, without_zeros
 from eigenwalker.mocap.units import named_unit
-from eigenwalker.spreadsheet import Row, column_key, is_number, parse_numbers, read_file, read_rows
+from eigenwalker.spreadsheet import (
+    Row,
+    choose_sheet,
+    column_key,
+    is_number,
+    parse_numbers,
+    read_file,
+    read_sheets,
+)
 from eigenwalker.spreadsheet.rows import JOINER, is_workbook
 
 MAX_HEAD_ROWS, MAX_HEAD_CHARACTERS = 2000, 300_000
+MAX_ABOUT_ROWS = 30
+NOT_POSITIONS = re.compile("veloc|accel|angle|orient|rotation|force|magnet|of mass", re.IGNORECASE)
 TITLE = re.compile(r"[A-Za-z]+(?:\s[A-Za-z]+)?\s*")
 FRAME_KEYS = ("frame", "frames", "framenumber", "frameno", "frameindex", "field", "sample")
 # Seconds in one unit of a time column, or None where its name does not say.
@@ -45,15 +55,25 @@ UNIT_KEYS = ("units", "unit", "lengthunits")
 
 def read(path: Path, options: Options) -> Recording:
     content = read_file(path)
-    head, body = _sections(filled_rows(content, path.name))
+    sheets = read_sheets(content, path.name)
+    # A workbook may keep its frame rate on a sheet of its own.
+    about = [row.cells for rows in sheets.values() if len(rows) < MAX_ABOUT_ROWS for row in rows]
+    if options.sheet is not None and is_workbook(content):
+        title = choose_sheet(sheets, options.sheet, path.name)
+        sheets = {title: sheets[title]}
+    head, body, layout, notes = _positions_sheet(sheets)
     settings = _settings(head)
-    layout = find_layout(head, body[0].cells)
-    announced = _number(settings, COUNT_KEYS)
-    if announced is not None:
-        # Several programs count one frame too many.
-        check_complete(len(body) + (len(body) + 1 == announced), int(announced))
-    if not is_workbook(content) and _ends_early(content, body):
+    announced = int(_number(settings, COUNT_KEYS) or 0)
+    # Several programs count one frame too many.
+    stale = len(body) + 1 < announced
+    if not is_workbook(content) and _ends_early(body) and (stale or b"\n" not in content[-4:]):
+        check_complete(len(body), announced)
         raise InvalidInputError(f"The file is truncated: it ends in the middle of line {body[-1].line}.")
+    if stale:
+        notes.append(
+            f"The header announces {announced:,} frames, but the file holds {len(body):,}; its last row is "
+            "whole, so it was taken to be trimmed."
+        )
 
     clocks = {"frame": layout.find(FRAME_KEYS), "time": layout.find(tuple(SECONDS_PER))}
     # A time of day is no number, and leaves the rate to the header or the user.
@@ -68,19 +88,41 @@ def read(path: Path, options: Options) -> Recording:
     if not names:
         names, points, stamps = _widened(body, layout, points[:, 0], stamps)
     time_unit = SECONDS_PER[layout.keys[present["time"]]] if "time" in present else None
-    times, notes = in_seconds(stamps.get("time", np.empty(0)), time_unit)
-    points, rate = evenly_timed(without_zeros(points), stamps.get("frame"), times)
-    rate, rate_notes = settle_rate(_number(settings, RATE_KEYS), rate)
+    times, time_notes = in_seconds(stamps.get("time", np.empty(0)), time_unit)
+    try:
+        points, rate = evenly_timed(without_zeros(points), stamps.get("frame"), times)
+    except ClockError:
+        if not options.rate_hz:
+            raise
+        rate = None
+        notes.append("The frame numbers or times do not rise, so the rows were taken in their order.")
+    stated = _number(settings, RATE_KEYS) or _number(_settings(about), ("framerate",))
+    rate, rate_notes = settle_rate(stated, rate)
     unit = layout.unit or next((settings[key] for key in UNIT_KEYS if key in settings), "")
-    notes = [] if options.rate_hz else notes + rate_notes
+    notes += [] if options.rate_hz else time_notes + rate_notes
     return Recording(tuple(names), points, rate, named_unit(unit), tuple(notes))
 
 
-def filled_rows(content: bytes, name: str) -> list[Row]:
+def _positions_sheet(sheets: dict[str, list[Row]]) -> tuple[Head, list[Row], Layout, list[str]]:
+    """The fullest sheet that has columns of positions, unless the titles tell better, and a note on it."""
+    refusals = []
+    for title in sorted(sheets, key=lambda t: (bool(NOT_POSITIONS.search(t)), "position" not in t.lower())):
+        try:
+            head, body = _sections(filled_rows(sheets[title]))
+            layout = find_layout(head, body[0].cells)
+        except InvalidInputError as refusal:
+            refusals.append(refusal)
+            continue
+        note = f"Of the workbook's {len(sheets)} sheets, {title!r} was read."
+        return head, body, layout, [note] if len(sheets) > 1 else []
+    raise refusals[0]
+
+
+def filled_rows(rows: list[Row]) -> list[Row]:
     """The rows that are not empty. Those without any separator are split at spaces."""
     return [
         row if JOINER in row.joined else Row(row.line, JOINER.join(row.joined.split()))
-        for row in read_rows(content, name)
+        for row in rows
         if not row.is_empty
     ]
 
@@ -129,7 +171,10 @@ def _settings(head: Head) -> dict[str, str]:
         if "".join(keys) in VICON_SECTIONS and below:
             settings["rate"] = below[0]
         elif "datarate" in keys:
-            settings |= dict(zip(keys, below, strict=False))
+            # Programs pad either row with tabs or spaces, which moves the values from under their keys.
+            names, values = list(filter(None, keys)), " ".join(below).split()
+            in_place = len(values) < len(names) and not any(below[len(names) :])
+            settings |= dict(zip(keys, below, strict=False) if in_place else zip(names, values, strict=False))
         else:
             settings = dict(zip(keys, cells[1:], strict=False)) | settings
     return settings
@@ -140,9 +185,9 @@ def _number(settings: dict[str, str], keys: tuple[str, ...]) -> float | None:
     return next((float(text) for text in texts if re.fullmatch(r"[0-9]{1,12}(\.[0-9]*)?", text)), None)
 
 
-def _ends_early(content: bytes, body: list[Row]) -> bool:
+def _ends_early(body: list[Row]) -> bool:
     *widths, last = (row.joined.rstrip().count(JOINER) for row in body[-20:])
-    return b"\n" not in content[-4:] and body[-1].joined.count(JOINER) < min(widths, default=last)
+    return body[-1].joined.count(JOINER) < min(widths, default=last)
 
 
 def _widened(

@@ -11,6 +11,12 @@ from eigenwalker.mocap.recording import MAX_RATE_HZ, MIN_RATE_HZ, check_size
 # The first that gives an allowed frame rate is taken. Windows, and so Kinect, counts in ticks of 100 ns.
 TIME_UNITS = {"milliseconds": 1e-3, "microseconds": 1e-6, "ticks of 100 ns": 1e-7, "nanoseconds": 1e-9}
 RATE_TOLERANCE = 0.03
+# A clock that shows only the seconds of a minute, an hour or a day starts again after so many.
+WRAPS_S = (60, 3600, 86_400)
+
+
+class ClockError(InvalidInputError):
+    """The frame numbers or times do not rise."""
 
 
 def in_seconds(times: Floats, seconds_per_unit: float | None) -> tuple[Floats | None, list[str]]:
@@ -23,8 +29,16 @@ def in_seconds(times: Floats, seconds_per_unit: float | None) -> tuple[Floats | 
     if seconds_per_unit is None and step > 1:
         for name, seconds in TIME_UNITS.items():
             if MIN_RATE_HZ <= 1 / (step * seconds) <= MAX_RATE_HZ:
-                return (times - distinct[0]) * seconds, [f"The times name no unit; they were read as {name}."]
-    return times * (seconds_per_unit or 1), []
+                note = f"The times name no unit; they were read as {name}."
+                return _unwrapped((times - distinct[0]) * seconds), [note]
+    return _unwrapped(times * (seconds_per_unit or 1)), []
+
+
+def _unwrapped(seconds: Floats) -> Floats:
+    steps = np.diff(seconds, prepend=np.nan)
+    for wrap in WRAPS_S:
+        seconds = seconds + wrap * np.cumsum((steps >= -wrap) & (steps < LONGEST_GAP_S - wrap))
+    return seconds
 
 
 def settle_rate(stated: float | None, timed: float | None) -> tuple[float | None, list[str]]:
@@ -45,9 +59,10 @@ def evenly_timed(points: Floats, numbers: Floats | None, times: Floats | None) -
         points, clock, steps = points[::-1], clock[::-1], -steps[::-1]
     if not ((steps >= 0).all() and clock[-1] > clock[0]):
         row = int(np.argmin(steps >= 0)) + 2
-        raise InvalidInputError(
+        raise ClockError(
             f"The frame numbers or times do not rise at row {row} of the positions: "
-            "keep one walk in each file, in order."
+            "keep one walk in each file, in order, or give the frame rate.",
+            field="rate",
         )
     span = float(clock[-1] - clock[0])
     step = span / (len(clock) - 1)
