@@ -80,13 +80,3 @@ def test_columns_with_one_name_stay_apart(read):
 def test_a_slip_in_a_numeric_column_is_refused_and_not_skipped(read):
     with pytest.raises(InvalidInputError, match="line 12, column 2: '4 or 5'"):
         read(RATERS, [*RATINGS, [1, "4 or 5", 2]])
-
-
-def test_a_table_with_one_row_a_rating_is_refused(read):
-    rows = [
-        [f"w{walker}", rater, value, 900 + 7 * walker] for (walker, rater), value in np.ndenumerate(RATINGS)
-    ]
-    with pytest.raises(
-        InvalidInputError, match="repeats its values of 'walker', but needs one row a stimulus"
-    ):
-        read(["walker", "rater", "value", "ms"], rows)

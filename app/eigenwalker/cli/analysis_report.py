@@ -15,7 +15,7 @@ from eigenwalker.exports.figures import Drawing, save_figures, shorten
 from eigenwalker.stats.factors import FactorAnalysis
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.stats.reliability import TARGET, Reliability, reliability, walker_means
-from eigenwalker.stats.stimulus_table import StimulusTable
+from eigenwalker.stats.tables.columns import StimulusTable
 from eigenwalker.tabular.table import SIMULATED_NOTICE, Table
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ Source = Mapping[str, object]
 
 def table_source(table: StimulusTable, used: Sequence[str]) -> Source:
     facts = {"source": table.source, "simulated": table.simulated, "n_stimuli": len(table.stimuli)}
-    return {**facts, "columns": list(used), "ignored": table.ignored}
+    return {**facts, "layout": table.layout, "columns": list(used), "ignored": table.ignored}
 
 
 @dataclass(frozen=True)
@@ -152,7 +152,10 @@ def print_reliability(source: Source, result: Reliability) -> None:
 
 
 def _print_facts(facts: Source) -> None:
-    titles = {"n_stimuli": "Stimuli", "columns": "Columns used"}
+    titles = {
+        "n_stimuli": "Stimuli",
+        "columns": "Raters or traits" if facts.get("layout") else "Columns used",
+    }
     for name, fact in facts.items():
         if name == "simulated" and fact:
             typer.echo(SIMULATED_NOTICE)

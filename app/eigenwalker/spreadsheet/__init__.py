@@ -1,6 +1,6 @@
 """The one reader of users' tables: CSV, TSV, xlsx, xls and ods."""
 
-from eigenwalker.spreadsheet.numbers import is_missing, is_number, parse_numbers
+from eigenwalker.spreadsheet.numbers import is_missing, is_number, missing_codes, parse_numbers
 from eigenwalker.spreadsheet.rows import (
     WORKBOOK_SUFFIXES,
     Row,
@@ -22,6 +22,7 @@ __all__ = [
     "find_table",
     "is_missing",
     "is_number",
+    "missing_codes",
     "parse_numbers",
     "read_file",
     "read_rows",

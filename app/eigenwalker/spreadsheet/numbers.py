@@ -21,6 +21,7 @@ GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?P<mark>[., '’])[0-9]{3}(?:\1[0-9]
 # One mark before exactly three digits is either a decimal mark or a thousands mark.
 EITHER = re.compile(r"[+-]?[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}")
 SURE_DECIMAL_COMMA = re.compile(rf"{JOINER}-?(?:0,[0-9]+|[0-9]+,(?:[0-9]{{1,2}}|[0-9]{{4,}})){JOINER}")
+USUAL_CODES = (-9999, -999, -99, -98, -88, -77, -9, -1, 77, 88, 98, 99, 777, 888, 999, 9999, 99999)
 OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -31,6 +32,19 @@ def is_missing(cell: str) -> bool:
 def is_number(cell: str) -> bool:
     text = _tidy(cell)
     return bool(PLAIN.fullmatch(text) or GROUPED.fullmatch(text))
+
+
+def missing_codes(values: Floats, distance: float = 3) -> list[float]:
+    """The usual codes for "missing", such as -99, that lie `distance` ranges outside the other values."""
+    is_code = np.isin(values, USUAL_CODES)
+    rest = values[~is_code & ~np.isnan(values)]
+    if not is_code.any() or len(rest) < 3:
+        return []
+    low, high = rest.min(), rest.max()
+    margin = distance * max(high - low, 1)
+    # No scale that starts at 0 or above reaches -99, however wide it is.
+    below = max(low - margin, -50) if low >= 0 else low - margin
+    return [float(code) for code in np.unique(values[is_code]) if not below <= code <= high + margin]
 
 
 def parse_numbers(rows: Sequence[Row], columns: Sequence[int], name: str) -> Floats:

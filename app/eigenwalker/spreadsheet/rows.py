@@ -20,6 +20,10 @@ MAX_WORKBOOK_CELLS = 5_000_000
 SEPARATORS = ",;\t|"
 SAMPLE_CHARACTERS = 12_000
 JOINER = "\x1f"
+# Numbers with a comma that stand between other separators. To the detector they would look like two cells.
+DECIMAL_COMMAS = re.compile(
+    r"(?m)(?<=[;\t|]) *[-−]?\d+,\d+ *(?=[;\t|]|$)|^ *[-−]?\d+,\d+ *(?=[;\t|])|(?<!\S)-?\d+,\d+( +-?\d+,\d+)+(?!\S)"
+)
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 ZIP_MARK, XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
@@ -120,6 +124,7 @@ def _separator(text: str) -> str:
     if len(text) > SAMPLE_CHARACTERS and (end := sample.rfind("\n")) > SAMPLE_CHARACTERS // 2:
         sample = sample[:end]
     sample = re.sub(r"(?m)^(#[^,;\t|].*)?\n", "", sample) or sample
+    sample = DECIMAL_COMMAS.sub(lambda found: found[0].replace(",", "."), sample)
     dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=SEPARATORS)
     return str(dialect.delimiter) if dialect and dialect.delimiter else JOINER
 
@@ -173,7 +178,7 @@ def _workbook_sheets(content: bytes, name: str, max_bytes: int) -> dict[str, lis
                 raise TooLargeError(message, field="file")
             lines = enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), start=1)
             found[title.name] = [_row(n, _join(map(_cell, cells)).rstrip(JOINER), name) for n, cells in lines]
-    except (CalamineError, zipfile.BadZipFile, OSError) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, OSError) as error:
         message = f"{name} is a damaged or password-protected workbook: save it as xlsx or CSV."
         raise InvalidInputError(message, field="file") from error
     if not found:

@@ -78,9 +78,13 @@ def find_table(rows: list[Row], name: str, *, expect: Collection[str] = (), is_t
     head = [row.cells for row in rows[:HEAD_ROWS]]
     top = _find_header(rows, head, {column_key(column) for column in expect})
     has_header = not _is_data(head[top:])
-    if not has_header and top and rows[top - 1].line == rows[top].line - 1 and is_text:
+    if is_text and _is_numeric(head[top]):
         # Either a title or a header over numbers that their decimal commas have split: refused below.
-        has_header, top = (True, top - 1) if len(head[top - 1]) < len(head[top]) else (False, top)
+        above = [index for index in range(top) if rows[index].line == rows[top].line - top + index]
+        if (shorter := [index for index in above if len(head[index]) < len(head[top])]) and (
+            not has_header or len(head[shorter[0]]) > 1
+        ):
+            has_header, top = True, shorter[0]
     header, body = (head[top], rows[top + 1 :]) if has_header else ([], rows[top:])
     if not body:
         raise InvalidInputError(f"{name} has no rows under its header.", field="file")
@@ -136,16 +140,22 @@ def _find_header(rows: list[Row], head: list[list[str]], expected: set[str]) -> 
     return max(nearly, key=lambda index: (filled[index], -index), default=top)
 
 
+def _numbers(cells: list[str]) -> list[float]:
+    return [float(cell.replace(",", ".")) for cell in cells if PLAIN.fullmatch(cell)]
+
+
+def _is_numeric(cells: list[str]) -> bool:
+    """Mostly numbers, and not the columns' own, from 0 or 1."""
+    numbers = _numbers(cells)
+    counts_up = numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
+    return 2 * len(numbers) >= sum(map(bool, cells)) and not counts_up
+
+
 def _is_data(head: list[list[str]]) -> bool:
     """Whether the first row holds values. Numbers in a header, as for raters, are distinct and whole."""
-    first, *below = (
-        [float(cell.replace(",", ".")) for cell in cells if PLAIN.fullmatch(cell)] for cells in head[:10]
-    )
-    if len(first) * 2 < sum(map(bool, head[0])) or first in (
-        list(range(len(first))),
-        list(range(1, len(first) + 1)),
-    ):
+    if not _is_numeric(head[0]):
         return False
+    first, *below = map(_numbers, head[:10])
     if len(set(first)) < len(first) or not all(number.is_integer() for number in first):
         return True
     values = [number for numbers in below for number in numbers]

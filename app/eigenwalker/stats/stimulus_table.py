@@ -1,190 +1,100 @@
-"""A user's table with one row a stimulus: which of its columns are data, and why the others are not."""
+"""A user's table of ratings, in whichever shape, as one row a stimulus."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-import numpy as np
-
-from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.spreadsheet import Sheet, column_key, is_missing, is_number, read_file, read_table
-from eigenwalker.stats.ratings import divide
+from eigenwalker.spreadsheet import Sheet, is_missing, is_number, read_file, read_table
+from eigenwalker.stats.tables.columns import Choices, Columns, Of, Rows, StimulusTable, some
+from eigenwalker.stats.tables.crossing import is_long
+from eigenwalker.stats.tables.long import read_long
+from eigenwalker.stats.tables.survey import is_survey, read_survey
+from eigenwalker.stats.tables.wide import read_wide
 
-IDENTIFIER = re.compile(
-    r"(stim|stimulus|stimuli|walker|face|item|target|subject|participant|rater|trial|image|picture|photo|video"
-    r"|clip|case|row|file)?(id|no|nr|num|number|nummer|index|code)?|unnamed0|#|№"
-)
-SUMMARY = re.compile(r"(row)?(total|sum|average|avg|median|sd|stdev|std)")
-TEXT, NUMBERING, SUMMARISES = "text", "stimulus numbers", "a summary of other columns"
-SAMPLE_CELLS = 100
-LONG_RUN = 8
-
-
-@dataclass(frozen=True, eq=False)
-class StimulusTable:
-    """`values` has shape (stimuli, columns), with NaN for missing cells. `ignored` gives reasons by name."""
-
-    source: str
-    stimuli: tuple[str, ...]
-    columns: tuple[str, ...]
-    values: Floats
-    ignored: Mapping[str, str]
-
-    @property
-    def simulated(self) -> bool:
-        """Our own exports of simulated raters have a column that says so."""
-        return self.ignored.get("simulated") == TEXT
+MOST_HEADER_ROWS = 3
+SPLIT_NUMBERS = re.compile(r"^[\d,]+([ ;\t|]+-?[\d,]+)+$")
 
 
 def read_stimulus_table(
-    path: str | Path, *, drop: Collection[str] = (), keep: Collection[str] = (), sheet: str | None = None
+    path: str | Path,
+    *,
+    of: Of | None = None,
+    stimulus: str | None = None,
+    rater: str | None = None,
+    value: str | Sequence[str] | None = None,
+    trait: str | None = None,
+    where: Collection[str] | None = None,
+    rows: Rows | None = None,
+    drop: Collection[str] | None = None,
+    keep: Collection[str] | None = None,
+    sheet: str | None = None,
 ) -> StimulusTable:
-    """The numeric columns of a CSV, TSV or xlsx file, less `drop`, stimulus numbers and totals.
+    """The ratings in a text table or a workbook. The options are those of `eigenwalker analyse`.
 
-    Columns in `keep` are data whatever they look like.
+    `of` says whether the result's columns are to be raters or traits. By default they are raters, unless
+    `trait` is given, or `stimulus` without `value`.
     """
+    values = [value] if isinstance(value, str) else list(value or ())
+    if rows and (stimulus or trait or (rows == "stimuli" and (rater or values))):
+        raise InvalidInputError(f"--rows {rows} does not go with options for one row a rating.", field="rows")
     path = Path(path)
     table = read_table(read_file(path), path.name, sheet=sheet)
-    names = _distinct([table.label(column) for column in range(len(table.header))], "column")
-    dropped, kept = _positions(drop, names, table, "drop"), _positions(keep, names, table, "keep")
-    reasons = {
-        column: why for column in range(len(names)) if column not in kept and (why := _by_look(table, column))
-    }
-    reasons |= dict.fromkeys(dropped, "dropped")
-    numeric = [column for column in range(len(names)) if column not in reasons]
-    _refuse_long_form(table, [column for column in reasons if column not in dropped])
-    if not numeric:
-        message = f"{table.name} has no column of numbers to analyse among {_some(names)}."
-        raise InvalidInputError(message, field="file")
-
-    values = table.numbers(numeric)
-    rows = np.flatnonzero(~np.isnan(values).all(axis=1))
-    labelled = TEXT in reasons.values() or NUMBERING in reasons.values()
-    found = _by_values(values[rows], [table.header[column] for column in numeric], labelled)
-    reasons |= {numeric[index]: why for index, why in found.items() if numeric[index] not in kept}
-    values = values[:, [column not in reasons for column in numeric]]
-
-    ignored = {names[c]: why for c, why in sorted(reasons.items()) if table.header[c] or why != "empty"}
-    totals = list(table.summary_rows)
-    if len(rows) >= LONG_RUN and values.shape[1] > 2 and _summarises(values[rows[-1]], values[rows[:-1]].T):
-        totals, rows = [table.rows[rows[-1]], *totals], rows[:-1]
-    ignored |= {f"line {row.line}": "a summary of other rows" for row in totals}
-    labels = _labels(
-        table, [c for c, why in sorted(reasons.items()) if why in (TEXT, NUMBERING)], rows.tolist()
-    )
-    columns = tuple(names[column] for column in numeric if column not in reasons)
-    return StimulusTable(table.name, labels, columns, values[rows], ignored)
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:30]) + (", …" if len(names) > 30 else "")
-
-
-def _distinct(names: Sequence[str], unit: str) -> list[str]:
-    counts = Counter(names)
-    return [name if counts[name] == 1 else f"{name} ({unit} {n})" for n, name in enumerate(names, start=1)]
-
-
-def _positions(wanted: Collection[str], names: Sequence[str], table: Sheet, field: str) -> set[int]:
-    keys = [column_key(name) for name in names]
-    for name in wanted:
-        if column_key(name) not in keys:
-            raise InvalidInputError(f"{table.name} has no column {name!r}, only {_some(names)}.", field=field)
-    return {names.index(name) if name in names else keys.index(column_key(name)) for name in wanted}
-
-
-def _refuse_long_form(table: Sheet, labels: Sequence[int]) -> None:
-    """With one row a rating, the numeric columns are no raters or traits, and any result would be wrong."""
-    distinct = {column: len(set(table.text(column))) for column in labels}
-    repeating = [
-        column
-        for column, count in distinct.items()
-        if 1 < count <= len(table.rows) / 2
-        and (key := column_key(table.header[column]))
-        and IDENTIFIER.fullmatch(key)
-    ]
-    if len(repeating) > (len(table.rows) in distinct.values()):
-        raise InvalidInputError(
-            f"{table.name} repeats its values of {table.header[repeating[0]]!r}, but needs one row a "
-            "stimulus: make the table wide, or name that column in --drop or --keep.",
-            field="file",
+    n_extra = _extra_header_rows(table)
+    ignored = {f"line {row.line}": "part of the header" for row in table.rows[:n_extra]}
+    columns = Columns(replace(table, rows=table.rows[n_extra:]), ignored)
+    split = [column for column in columns.not_numeric if columns.holds(column, SPLIT_NUMBERS)]
+    if split and not table.header[split[0]]:
+        raise columns.refusal(
+            f"has several numbers in one cell, as in {columns.samples[split[0]][0][:40]!r}: "
+            "save it with semicolons or tabs between all its cells"
         )
+    filters = [condition.partition("=") for condition in where or ()]
+    columns = _filtered(columns, filters)
+    of = of or ("traits" if trait or (stimulus and not values) else "raters")
+    filtered = [name for name, _, _ in filters]
+    choices = Choices(of, drop or (), keep or (), stimulus, rater, values, trait, rows, filtered)
+
+    if not rows and (stimulus or trait or is_long(columns, choices)):
+        found = read_long(columns, choices)
+    elif rows == "raters" or (not rows and (rater or values or is_survey(columns, choices))):
+        found = read_survey(columns, choices)
+    else:
+        found = read_wide(columns, choices)
+    ignored |= {f"line {row.line}": "a summary of other rows" for row in table.summary_rows}
+    # Our own exports of simulated raters have a column that says so.
+    return replace(found, simulated="simulated" in table.header and "simulated" not in found.columns)
 
 
-def _by_look(table: Sheet, column: int) -> str | None:
-    cells = list(islice((cell for cell in table.text(column) if not is_missing(cell)), SAMPLE_CELLS))
-    if not cells:
-        return "empty"
-    if 2 * sum(map(is_number, cells)) < len(cells):
-        return TEXT
-    name = table.header[column]
-    if (key := column_key(name)) and table.header.count(name) == 1:
-        if IDENTIFIER.fullmatch(key):
-            return NUMBERING
-        if SUMMARY.fullmatch(key):
-            return SUMMARISES
-    return None
+def _extra_header_rows(table: Sheet) -> int:
+    """Survey tools put the questions' wording under the header: words, over columns of numbers."""
+    head = [row.cells for row in table.rows[: MOST_HEADER_ROWS + 20]]
+    for count, cells in enumerate(head[:MOST_HEADER_ROWS]):
+        numeric = {column for row in head[count + 1 :] for column, cell in enumerate(row) if is_number(cell)}
+        above = [cells[column] for column in numeric if column < len(cells)]
+        if sum(not (is_number(cell) or is_missing(cell)) for cell in above) < max(2, 0.8 * len(numeric)):
+            return count
+    return MOST_HEADER_ROWS
 
 
-def _by_values(values: Floats, header: Sequence[str], labelled: bool) -> dict[int, str]:
-    """Columns whose names say nothing, as in another language, but whose values give them away."""
-    n_rows, n_columns = values.shape
-    if n_rows < 3 or n_columns < 2:
-        return {}
-    stems = [re.sub(r"\d+", "", column_key(name)) if name else None for name in header]
-    # Rater 1 among Rater 2 and Rater 3 is a rater, whatever its values.
-    counts = Counter(stems)
-    suspects = [column for column, stem in enumerate(stems) if stem is None or counts[stem] == 1]
-    steps = np.diff(np.sort(values, axis=0), axis=0)
-    distinct = (steps >= 1).all(axis=0) & (values == values.round()).all(axis=0)
-    runs = distinct & (steps == 1).all(axis=0)
-
-    def numbers_the_stimuli(column: int) -> bool:
-        if runs[column] and n_rows >= LONG_RUN and 2 * runs.sum() <= n_columns:  # Rankings are all runs.
-            return True
-        if column > 0 or not distinct[0]:
-            return False
-        if not header[0] and any(header):
-            return True
-        beyond = np.mean(values[:, 0] > np.nanmax(values[:, 1:]))
-        rising = bool((np.diff(values[:, 0]) > 0).all())
-        counts_up = rising and runs[0] and runs.sum() == 1
-        return not labelled and bool(
-            counts_up or beyond > 0.5 or (rising and beyond > 0 and n_rows >= LONG_RUN)
-        )
-
-    found = {column: NUMBERING for column in suspects if numbers_the_stimuli(column)}
-    data = [column for column in range(n_columns) if column not in found]
-    for column in {data[0], data[-1]}.intersection(suspects) if len(data) > 2 else ():
-        if _summarises(values[:, column], values[:, [other for other in data if other != column]]):
-            found[column] = SUMMARISES
-    return found
-
-
-def _summarises(candidate: Floats, others: Floats) -> bool:
-    """Whether `candidate`, shape (n,), is the rounded sum or mean of each row of `others`, and no copy."""
-    given = ~np.isnan(candidate)
-    candidate, others = candidate[given], others[given]
-    if len(candidate) < 3 or given.mean() < 0.8 or (others == candidate[:, None]).all(axis=0).any():
-        return False
-    sums = np.nansum(others, axis=1)
-    rounding = next(
-        (0.51 * 10.0**-d for d in range(1, 6) if np.allclose(candidate, candidate.round(d))), 1e-5
-    )
-    rounding = min(rounding, 0.05 * float(np.nanstd(others)))
-    means = divide(sums, (~np.isnan(others)).sum(axis=1))
-    return any(np.allclose(candidate, summary, rtol=0, atol=rounding) for summary in (sums, means))
-
-
-def _labels(table: Sheet, columns: Sequence[int], rows: Sequence[int]) -> tuple[str, ...]:
-    """The first column that tells all the stimuli apart, or else their line numbers."""
-    for column in columns:
-        cells = table.text(column)
-        labels = tuple(cells[row] for row in rows)
-        if all(labels) and len(set(labels)) == len(labels):
-            return labels
-    return tuple(f"line {table.rows[row].line}" for row in rows)
+def _filtered(columns: Columns, filters: Sequence[tuple[str, str, str]]) -> Columns:
+    """The rows that fit a value, or a pattern with *, in each column named."""
+    wanted: dict[int, set[str]] = {}
+    for name, equals, pattern in filters:
+        if not equals:
+            raise InvalidInputError(f"--where takes COLUMN=VALUE, not {name!r}.", field="where")
+        column = columns.position(name, "where")
+        levels = list(dict.fromkeys(columns.sheet.text(column)))
+        folded = pattern.strip().casefold().replace("[", "[[]")
+        if not (fitting := {level for level in levels if fnmatchcase(level.casefold(), folded)}):
+            raise columns.refusal(f"has no {pattern!r} in {name!r}, only {some(levels, 8)}", "where")
+        wanted.setdefault(column, set()).update(fitting)
+    table = columns.sheet
+    for column, fitting in wanted.items():
+        rows = tuple(row for row, cell in zip(table.rows, table.text(column), strict=True) if cell in fitting)
+        table = replace(table, rows=rows)
+    if not table.rows:
+        raise columns.refusal("has no row that fits every --where", "where")
+    return Columns(table, columns.ignored)

@@ -17,7 +17,7 @@ app = typer.Typer(name="analyse", help="Factor analysis and reliability.", no_ar
 
 TableFile = Annotated[
     Path | None,
-    typer.Argument(help="A CSV, TSV or xlsx file with one row a stimulus. Without it, the site's ratings."),
+    typer.Argument(help="A CSV, TSV, xlsx, xls or ods file. Without it, the site's ratings."),
 ]
 Drop = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave one out. Repeatable.")]
 Keep = Annotated[
@@ -25,6 +25,22 @@ Keep = Annotated[
     typer.Option(metavar="COLUMN", help="Use a column that looks like numbering or a total."),
 ]
 Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet; by default the fullest.")]
+Stimulus = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="With one row a rating: the column of stimuli.")
+]
+Rater = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="With one row a rating or a rater: the column of raters.")
+]
+Value = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN", help="The column of ratings; in a survey, a pattern such as '*_warm'."),
+]
+Where = Annotated[
+    list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Use only these rows. Repeatable.")
+]
+Rows = Annotated[
+    Literal["stimuli", "raters"] | None, typer.Option(help="What a row is, where the table leaves doubt.")
+]
 Figures = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save the figures in this folder.")]
 FigureFormat = Annotated[Literal["svg", "png", "pdf"], typer.Option(case_sensitive=False)]
 
@@ -37,6 +53,14 @@ def factors(
     drop: Drop = None,
     keep: Keep = None,
     sheet: Sheet = None,
+    stimulus: Stimulus = None,
+    rater: Rater = None,
+    value: Value = None,
+    where: Where = None,
+    rows: Rows = None,
+    trait: Annotated[
+        str | None, typer.Option(metavar="COLUMN", help="With --value: the column that names the traits.")
+    ] = None,
     factors: Annotated[
         int | None, typer.Option(help="How many; by default parallel analysis decides.")
     ] = None,
@@ -52,12 +76,14 @@ def factors(
     figure_format: FigureFormat = "svg",
     json: JsonFlag = False,
 ) -> None:
-    """Find the main dimensions among traits, which are the table's numeric columns."""
+    """Find the main dimensions among traits."""
     from eigenwalker.cli.analysis_report import Report, table_source
 
     report = Report(json, figures, figure_format)
     of_site = {"min_raters": min_raters, "condition": condition, **filters.in_use()}
-    _check_options(table, of_table={"keep": keep, "sheet": sheet}, of_site=of_site)
+    of_table: dict[str, Any] = {"keep": keep, "sheet": sheet, "stimulus": stimulus, "rater": rater}
+    of_table |= {"value": value, "where": where, "rows": rows, "trait": trait}
+    _check_options(table, of_table=of_table, of_site=of_site)
     if table is None:
         from eigenwalker.traits.factors import pooled_factors
 
@@ -67,7 +93,7 @@ def factors(
     from eigenwalker.stats.factors import analyse_factors
     from eigenwalker.stats.stimulus_table import read_stimulus_table
 
-    data = read_stimulus_table(table, drop=drop or (), keep=keep or (), sheet=sheet)
+    data = read_stimulus_table(table, of="traits", drop=drop, **of_table)
     analysis = analyse_factors(
         data.values, data.columns, data.stimuli, n_factors=factors, method=method, rotation=rotation
     )
@@ -82,25 +108,30 @@ def reliability(
     drop: Drop = None,
     keep: Keep = None,
     sheet: Sheet = None,
+    stimulus: Stimulus = None,
+    rater: Rater = None,
+    value: Value = None,
+    where: Where = None,
+    rows: Rows = None,
     trait: Annotated[str | None, typer.Option(help="One trait of the site, by name or id; else all.")] = None,
     figures: Figures = None,
     figure_format: FigureFormat = "svg",
     json: JsonFlag = False,
 ) -> None:
-    """Measure agreement among raters, which are the table's numeric columns."""
+    """Measure agreement among raters."""
     from eigenwalker.cli.analysis_report import Report, table_source
 
     report = Report(json, figures, figure_format)
-    of_table = {"drop": drop, "keep": keep, "sheet": sheet}
+    of_table: dict[str, Any] = {"keep": keep, "sheet": sheet, "stimulus": stimulus, "rater": rater}
+    of_table |= {"value": value, "where": where, "rows": rows, "drop": drop}
     _check_options(table, of_table=of_table, of_site={"trait": trait, **filters.in_use()})
     if table is None:
         _site_reliability(report, trait, filters)
         return
-    from eigenwalker.stats.ratings import Ratings
     from eigenwalker.stats.stimulus_table import read_stimulus_table
 
-    data = read_stimulus_table(table, drop=drop or (), keep=keep or (), sheet=sheet)
-    report.reliability(table_source(data, data.columns), Ratings.from_table(data.values), data.stimuli)
+    data = read_stimulus_table(table, of="raters", **of_table)
+    report.reliability(table_source(data, data.columns), data.ratings, data.stimuli)
 
 
 def _site_reliability(report: "Report", trait: str | None, filters: Any) -> None:

@@ -1,0 +1,121 @@
+"""Knows a long table by its content: two of its columns cross, as raters and stimuli do."""
+
+import math
+import re
+from collections.abc import Collection
+from itertools import product
+
+import numpy as np
+
+from eigenwalker.arrays import Ints
+from eigenwalker.stats.tables.columns import MEDIA, PERSON, RATER, STIMULUS, TEXT, Choices, Columns
+
+MOST_COLUMNS = 200
+MOST_ROWS = 20_000
+# In standard errors. Columns of ratings are many, so two of them must be further from chance.
+CROSSED_TEXT, CROSSED_NUMBERS = 1.5, 3.5
+MANY_LEVELS = 5
+WORDS = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
+GENERATED_ID = re.compile(r"[0-9a-f]{8}|\d\d:\d\d")
+
+
+def is_long(columns: Columns, choices: Choices) -> bool:
+    spared = columns.positions(choices.drop, "drop") | columns.positions(choices.keep, "keep")
+    labels = [column for column in repeating(columns) if column not in spared]
+    texts = [column for column, why in columns.not_numeric.items() if why == TEXT]
+    named = [column for column in labels if _is_named(columns, column)]
+    if len(named) > 1 or any(columns.holds(column, MEDIA) for column in labels):
+        return not _names_the_stimuli(columns, texts, (STIMULUS,))
+    # Stimuli that have names of their own may well be crossed, as actors are with emotions.
+    if _names_the_stimuli(columns, texts[:1], ()):
+        return False
+    numbered = n_levels(columns.codes(0)) == len(columns.sheet.rows)
+    if not numbered and (
+        named or any(n_levels(columns.codes(c)) >= MANY_LEVELS for c in {*labels} & {*texts})
+    ):
+        return True
+    pair = best_pair(columns, labels)
+    return pair is not None and not (numbered and STIMULUS.search(columns.keys[0]))
+
+
+def repeating(columns: Columns) -> list[int]:
+    """The columns that could name raters or stimuli: each of their values comes twice, on average."""
+    narrow = len(columns.names) <= MOST_COLUMNS
+    return [
+        column
+        for column, cells in enumerate(columns.samples)
+        if column in columns.not_numeric or (narrow and all(cell.isdigit() for cell in cells))
+        if 1 < n_levels(codes := columns.codes(column)) <= np.count_nonzero(codes >= 0) / 2
+    ]
+
+
+def best_pair(columns: Columns, labels: Collection[int], anchor: int | None = None) -> tuple[int, int] | None:
+    """The two columns that cross most clearly, if any do. The first is `anchor`, where that is given."""
+    anchors = [column for column in labels if _is_orderly(columns, column)] if anchor is None else [anchor]
+    scores = {}
+    for one, other in product(anchors, labels):
+        n_texts = (one in columns.not_numeric) + (other in columns.not_numeric)
+        score = _crossing(columns.codes(one)[:MOST_ROWS], columns.codes(other)[:MOST_ROWS])
+        if score >= (CROSSED_TEXT if n_texts == 2 else CROSSED_NUMBERS):
+            scores[one, other] = n_texts, score
+    return max(scores, key=scores.__getitem__, default=None)
+
+
+def n_levels(codes: Ints) -> int:
+    return int(codes.max(initial=-1)) + 1
+
+
+def n_pairs(one: Ints, other: Ints) -> int:
+    """How many combinations of the two occur."""
+    return len(np.unique(joint(one, other)))
+
+
+def joint(one: Ints, other: Ints) -> Ints:
+    return (one + 1) * (n_levels(other) + 1) + other + 1
+
+
+def n_runs(codes: Ints) -> int:
+    return int(np.count_nonzero(np.diff(codes[codes >= 0]))) + 1
+
+
+def _is_named(columns: Columns, column: int) -> bool:
+    """Named as raters or stimuli are, but neither "rater B" among raters nor a property such as "face_sex"."""
+    key = columns.keys[column]
+    is_rating = not _is_orderly(columns, column) and sum(k[:5] == key[:5] for k in columns.keys) > 1
+    hinted = any(hint.search(key) for hint in (RATER, PERSON, STIMULUS))
+    return hinted and not is_rating and not re.search(r"\d|(sex|gender|[^m]age|type|race|set|group)$", key)
+
+
+def _names_the_stimuli(columns: Columns, texts: Collection[int], hints: Collection[re.Pattern[str]]) -> bool:
+    return any(
+        columns.holds(column, WORDS)
+        and not columns.holds(column, GENERATED_ID)
+        and n_levels(columns.codes(column)) > 0.9 * len(columns.sheet.rows)
+        and (columns.holds(column, MEDIA) or all(hint.search(columns.keys[column]) for hint in hints))
+        for column in texts
+    )
+
+
+def _is_orderly(columns: Columns, column: int) -> bool:
+    """Text, or numbers that come in blocks or equally often, as ratings do not."""
+    codes = columns.codes(column)
+    in_blocks = n_runs(codes) == n_levels(codes)
+    return column in columns.not_numeric or in_blocks or np.ptp(np.bincount(codes[codes >= 0])) == 0
+
+
+def _crossing(one: Ints, other: Ints) -> float:
+    """By how many standard errors fewer rows agree in both columns than if the columns were unrelated."""
+    given = (one >= 0) & (other >= 0)
+    one, other = one[given], other[given]
+
+    def agreeing(codes: Ints) -> float:
+        counts = np.unique(codes, return_counts=True)[1]
+        return float(counts @ (counts - 1)) / 2
+
+    expected = agreeing(one) * agreeing(other) / max(math.comb(len(one), 2), 1)
+    if (
+        min(n_levels(one), n_levels(other)) > 1
+        and len(one) == n_pairs(one, other) == n_levels(one) * n_levels(other) >= 12
+    ):
+        return CROSSED_NUMBERS + expected  # Every combination once: too small a table to test, but no chance.
+    return (expected - agreeing(joint(one, other))) / math.sqrt(expected) if expected else 0
