@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 import zipfile
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +22,8 @@ SAMPLE_CHARACTERS = 12_000
 JOINER = "\x1f"
 # Numbers with a comma that stand between other separators. To the detector they would look like two cells.
 DECIMAL_COMMAS = re.compile(
-    r"(?m)(?<=[;\t|]) *[-−]?\d+,\d+ *(?=[;\t|]|$)|^ *[-−]?\d+,\d+ *(?=[;\t|])|(?<!\S)-?\d+,\d+( +-?\d+,\d+)+(?!\S)"
+    r"(?m)(?<=[;\t|]) *[-−]?\d+,\d+ *(?=[;\t|]|$)|^ *[-−]?\d+,\d+ *(?=[;\t|])"
+    r"|(?<!\S)-?\d+,\d+( +-?\d+,\d+)+(?!\S)"
 )
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 ZIP_MARK, XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -176,7 +177,8 @@ def _workbook_sheets(content: bytes, name: str, max_bytes: int) -> dict[str, lis
             if n_cells > MAX_WORKBOOK_CELLS:
                 message = f"{name} has more than {MAX_WORKBOOK_CELLS:,} cells: save it as CSV."
                 raise TooLargeError(message, field="file")
-            lines = enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), start=1)
+            table: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            lines = enumerate(table, start=1)
             found[title.name] = [_row(n, _join(map(_cell, cells)).rstrip(JOINER), name) for n, cells in lines]
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, OSError) as error:
         message = f"{name} is a damaged or password-protected workbook: save it as xlsx or CSV."

@@ -46,7 +46,7 @@ def read_stimulus_table(
     ignored = {f"line {row.line}": "part of the header" for row in table.rows[:n_extra]}
     columns = Columns(replace(table, rows=table.rows[n_extra:]), ignored)
     split = [column for column in columns.not_numeric if columns.holds(column, SPLIT_NUMBERS)]
-    if split and not table.header[split[0]]:
+    if split and not any(map(str.isalpha, table.header[split[0]])):
         raise columns.refusal(
             f"has several numbers in one cell, as in {columns.samples[split[0]][0][:40]!r}: "
             "save it with semicolons or tabs between all its cells"

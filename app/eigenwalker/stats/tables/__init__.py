@@ -1,1 +1,1 @@
-"""The shapes in which people keep ratings: a row is a stimulus (wide), a rating (long) or a rater (survey)."""
+"""The shapes of tables of ratings: a row is a stimulus (wide), a rating (long) or a rater (survey)."""

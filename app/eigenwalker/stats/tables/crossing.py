@@ -79,7 +79,7 @@ def n_runs(codes: Ints) -> int:
 
 
 def _is_named(columns: Columns, column: int) -> bool:
-    """Named as raters or stimuli are, but neither "rater B" among raters nor a property such as "face_sex"."""
+    """Named like raters or stimuli, but neither "rater B" among raters nor a property such as "face_sex"."""
     key = columns.keys[column]
     is_rating = not _is_orderly(columns, column) and sum(k[:5] == key[:5] for k in columns.keys) > 1
     hinted = any(hint.search(key) for hint in (RATER, PERSON, STIMULUS))
