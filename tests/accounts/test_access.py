@@ -1,14 +1,17 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
-from datetime import timedelta
 
 from fastapi.testclient import TestClient
 from sqlalchemy import select, update
 
 from eigenwalker.accounts.researchers import first_account_invitation
 from eigenwalker.accounts.throttle import MAX_ATTEMPTS
+from eigenwalker.db.facts import SIMULATED, set_fact
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.accounts import credentials, password_attempts, researchers
+from eigenwalker.db.tables.accounts import credentials, researchers
+from eigenwalker.installation import open_installation
+from eigenwalker.web import password_checks
+from eigenwalker.web.access import BROWSER_COOKIE
 from eigenwalker.web.app import create_app
 from tests.support.command import run
 from tests.support.databases import on_sqlite
@@ -74,15 +77,53 @@ def test_an_api_token_cannot_make_further_credentials(client, settings):
     assert reply.status_code == 401
 
 
-def test_parallel_attempts_are_throttled_across_workers_until_the_window_ends(client, settings, database):
-    name = Account(settings).name
+def test_guessing_is_slowed_across_workers_but_never_shuts_the_owner_out(client, settings, monkeypatch):
+    name, pauses = Account(settings).name, []
+
+    async def pause(seconds):
+        pauses.append(seconds)
+
+    monkeypatch.setattr(password_checks, "sleep", pause)
+    monkeypatch.setattr(password_checks, "PAUSE_S", 3600)
+    sign_in(client, name)
+    client.post("/research/sign-out")
+    mark = {"Cookie": f"{BROWSER_COOKIE}={client.cookies[BROWSER_COOKIE]}"}
+    client.cookies.clear()
     with TestClient(create_app(settings)) as second, ThreadPoolExecutor(6) as pool:
         replies = list(pool.map(lambda each: sign_in(each, name, "wrong").status_code, [client, second] * 7))
-    assert sorted(replies) == [401] * MAX_ATTEMPTS + [429] * 4
-    assert sign_in(client, name).status_code == 429
-    with database.write() as connection:
-        connection.execute(update(password_attempts).values(first_at=now() - timedelta(minutes=11)))
+    assert (sorted(replies), len(pauses)) == ([401] * MAX_ATTEMPTS + [429] * 4, 4)
+    # While the stranger uses up their address's attempts, the owner gets in from a known browser.
+    assert sign_in(client, name, headers={"Cookie": mark["Cookie"] + "0"}).status_code == 429
+    assert sign_in(client, name, headers=mark).status_code == 303
+    # And with any browser from another address.
+    client.cookies.clear()
+    for _ in range(MAX_ATTEMPTS + 1):
+        sign_in(client, name, "wrong")
+    monkeypatch.setattr(client.app.state.site.rate_limits, "caller", lambda _: "elsewhere")
     assert sign_in(client, name).status_code == 303
+
+
+@on_sqlite
+def test_reloading_the_account_page_makes_no_second_secret(client, settings):
+    sign_in(client, Account(settings).name)
+    for kind in ("invitations", "tokens"):
+        made = client.post(f"/research/account/{kind}", data={"label": kind})
+        assert secret_in(made) not in (reloaded := client.get(made.url).text)
+        assert (made.request.method, reloaded.count(f"Revoke {kind}")) == ("GET", 1)
+
+
+@on_sqlite
+def test_a_demo_and_the_real_site_keep_their_own_sign_ins(client, settings, tmp_path):
+    demo_settings = settings.model_copy(update={"data_dir": tmp_path / "demo"})
+    with open_installation(demo_settings) as database, database.write() as connection:
+        set_fact(connection, SIMULATED, "yes")
+    with TestClient(create_app(demo_settings), base_url="http://testserver:8100") as demo:
+        demo.cookies = client.cookies.jar
+        sign_in(client, Account(settings, "Real").name)
+        sign_in(demo, Account(demo_settings, "Demo").name)
+        assert [each.get(ME).json()["name"] for each in (client, demo)] == ["Real", "Demo"]
+        demo.post("/research/sign-out")
+        assert [each.get(ME).status_code for each in (client, demo)] == [200, 401]
 
 
 @on_sqlite

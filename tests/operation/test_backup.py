@@ -1,4 +1,8 @@
+import os
+import signal
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -7,10 +11,12 @@ from sqlalchemy import select
 
 from eigenwalker.db import backup
 from eigenwalker.db.schema import all_tables
+from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.errors import ConflictError, InvalidInputError
 from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.web.app import create_app
+from tests.sets.lab import until
 from tests.support.command import run
 from tests.support.databases import on_sqlite
 from tests.support.researchers import Account
@@ -87,3 +93,56 @@ def test_a_file_that_is_no_whole_backup_is_refused(saved, database, tmp_path):
         connection.execute("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(ConflictError, match="newer release"):
         backup.restore(database, file)
+
+
+def test_an_erased_sessions_number_is_not_given_again_after_a_restore(client, settings, database, tmp_path):
+    def next_number(client):
+        visit = Visit(client)
+        with client.app.state.site.database.read() as connection:
+            number = connection.scalar(select(sessions.c.id))
+        client.delete(visit.path, headers=visit.headers).raise_for_status()
+        return number
+
+    assert next_number(client) == 1
+    backup.back_up(database, tmp_path / "backup")
+    assert next_number(client) == 2
+    backup.restore(database, tmp_path / "backup", replace=True)
+    assert next_number(client) == 3
+    with TestClient(create_app(Settings(data_dir=tmp_path / "new"))) as moved:
+        backup.restore(moved.app.state.site.database, tmp_path / "backup")
+        assert next_number(moved) == 2
+
+
+def test_a_mistyped_installation_is_refused_and_not_made(settings, tmp_path):
+    refused = run("backup", tmp_path / "backup", env=environment(settings))
+    assert refused.returncode == 1 and "There is no installation" in refused.stderr
+    assert "Built-in" in run("sets", "list", env=environment(settings)).stdout
+    assert list(tmp_path.iterdir()) == []
+
+
+# The command, held up in the middle of its copy.
+PAUSING = """
+import sys
+from eigenwalker.cli.main import main
+from eigenwalker.db import backup
+backup._continue_numbering = lambda *_: (print(flush=True), sys.stdin.read())
+main()
+"""
+
+
+@pytest.mark.parametrize(("command", "stop"), [("backup", signal.SIGKILL), ("restore", signal.SIGTERM)])
+def test_a_stopped_command_leaves_no_copy(saved, tmp_path, command, stop):
+    settings, _, file = saved
+    (scratch := tmp_path / "scratch").mkdir()
+    arguments = [scratch / "new"] if command == "backup" else [file, "--replace"]
+    with subprocess.Popen(
+        [sys.executable, "-c", PAUSING, command, *arguments],
+        env=os.environ | environment(settings) | {"TMPDIR": str(scratch)},
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+    ) as process:
+        process.stdout.readline()
+        assert any(scratch.iterdir())
+        process.send_signal(stop)
+        process.wait()
+    until(lambda: not any(scratch.iterdir()))

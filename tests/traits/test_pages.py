@@ -53,6 +53,7 @@ def test_a_researcher_merges_publishes_undoes_and_erases(site, signed_in):
 
     page.goto(f"{site.url}/research/erase")
     page.get_by_label("link or id").fill(f"{site.url}/result/{gloomy.public_id}?scale=0#token=x")
+    page.get_by_role("button", name="Erase…").click()
     page.get_by_role("button", name="Erase for good").click()
     expect(page.get_by_role("status")).to_contain_text("erased")
     assert Atlas(site.database, None).traits("Gloom") == []

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, delete, select, update
 
 from eigenwalker.accounts.credentials import Kind, is_valid, issue
 from eigenwalker.accounts.passwords import hash_password, matches
-from eigenwalker.accounts.throttle import count_attempt, forget_attempts
+from eigenwalker.accounts.throttle import forget_attempts
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.accounts import credentials, researchers
@@ -78,7 +78,6 @@ def create_account(database: Database, name: str, password: str, invitation: str
 
 def authenticate(database: Database, name: str, password: str) -> Researcher:
     name = checked_name(name)
-    count_attempt(database, name)
     with database.read() as connection:
         row = connection.execute(select(researchers).where(researchers.c.name_key == fold(name))).first()
     if not matches(None if row is None else row.password_hash, password) or row is None:

@@ -1,5 +1,6 @@
 """The `eigenwalker` command."""
 
+import signal
 import sys
 
 import typer
@@ -22,6 +23,10 @@ def create_cli() -> typer.Typer:
 
 
 def main() -> None:
+    # An ordinary exit, so that a command that is told to stop deletes its unfinished files.
+    for stop in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+        if signal.getsignal(stop) is signal.SIG_DFL:
+            signal.signal(stop, lambda number, _: sys.exit(128 + number))
     try:
         sys.exit(create_cli()(prog_name="eigenwalker", standalone_mode=False))
     except typer.TyperException as error:

@@ -1,6 +1,8 @@
 """Backing up and restoring a whole installation. A backup is a SQLite database, whichever it came from."""
 
 import shutil
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -8,7 +10,21 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Column, Connection, MetaData, String, Table, delete, exc, func, select, text
+from sqlalchemy import (
+    URL,
+    BigInteger,
+    Column,
+    Connection,
+    MetaData,
+    String,
+    Table,
+    delete,
+    exc,
+    func,
+    insert,
+    select,
+    text,
+)
 from sqlalchemy.types import NullType
 
 from eigenwalker.db.bulk import insert_rows
@@ -24,13 +40,18 @@ from eigenwalker.errors import ConflictError, InvalidInputError
 Progress = Callable[[str], object]
 RowCounts = dict[str, int]
 
+_SWEEPER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
+_SQLITE_NUMBERS = Table("sqlite_sequence", MetaData(), Column("name", String), Column("seq", BigInteger))
+
 
 def back_up(database: Database, path: Path, progress: Progress = str) -> RowCounts:
     """Writes one moment of the database to a new file, which appears only once it has been verified."""
     if path.exists():
         raise ConflictError(f"{path} exists already; choose another name.")
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, "backup")
+    if not path.parent.is_dir():
+        raise InvalidInputError(f"The folder {path.parent} does not exist.")
+    with _scratch_folder(path.parent) as folder:
+        draft = folder / "backup"
         draft.touch(mode=0o600)
         with closing(open_database(_sqlite(draft))) as backup:
             with database.snapshot() as source, backup.write() as target:
@@ -54,10 +75,7 @@ def restore(database: Database, path: Path, *, replace: bool = False, progress: 
             )
         for table in reversed(tables):
             target.execute(delete(table))
-        counts = _copy(source, target, progress)
-        if not database.is_sqlite:
-            _continue_numbering(target)
-    return counts
+        return _copy(source, target, progress)
 
 
 def _sqlite(path: Path) -> URL:
@@ -65,13 +83,25 @@ def _sqlite(path: Path) -> URL:
 
 
 @contextmanager
+def _scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """Another process deletes it as soon as this one lets go of their pipe, so even if this one is killed."""
+    folder = tempfile.mkdtemp(prefix="eigenwalker-", dir=parent)
+    command = [sys.executable, "-I", "-c", _SWEEPER, folder]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True):
+        try:
+            yield Path(folder)
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
 def _opened_copy(path: Path) -> Iterator[Database]:
     """A backup from an earlier release is migrated, so work on a copy of it."""
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copyfile(path, Path(folder, "backup")))
+    with _scratch_folder() as folder:
+        copy = shutil.copyfile(path, folder / "backup")
         # A database file that is in use, or whose server was killed, has its newest ratings in this one.
         if (log := path.with_name(f"{path.name}-wal")).exists():
-            shutil.copyfile(log, Path(folder, "backup-wal"))
+            shutil.copyfile(log, folder / "backup-wal")
         if not _is_sound(copy):
             raise InvalidInputError(f"{path} is not an Eigenwalker backup, or it is damaged.")
         with closing(open_database(_sqlite(copy))) as backup:
@@ -122,11 +152,27 @@ def _copy(source: Connection, target: Connection, progress: Progress) -> RowCoun
                     f"The copy of {table.name} differs from the original, so nothing was kept."
                 )
             counts[table.name] += 1
+    _continue_numbering(source, target)
     return counts
 
 
-def _continue_numbering(connection: Connection) -> None:
+def _last_number(connection: Connection, key: Column[Any]) -> int:
+    """The highest id that this database has ever given in the key's table."""
+    if connection.dialect.name == "sqlite":
+        given = select(_SQLITE_NUMBERS.c.seq).where(_SQLITE_NUMBERS.c.name == key.table.name)
+    else:
+        given = select(func.pg_sequence_last_value(func.pg_get_serial_sequence(key.table.name, key.name)))
+    return int(max(connection.scalar(given) or 0, connection.scalar(select(func.max(key))) or 0))
+
+
+def _continue_numbering(source: Connection, target: Connection) -> None:
+    """Exports name sessions by number, so one that either database has used never goes to a newcomer."""
     for table in all_tables().sorted_tables:
-        if (key := table.autoincrement_column) is not None:
-            sequence = func.pg_get_serial_sequence(table.name, key.name)
-            connection.execute(select(func.setval(sequence, func.coalesce(func.max(key), 0) + 1, False)))
+        key = table.autoincrement_column
+        if key is None or not (last := max(_last_number(source, key), _last_number(target, key))):
+            continue
+        if target.dialect.name == "sqlite":
+            target.execute(delete(_SQLITE_NUMBERS).where(_SQLITE_NUMBERS.c.name == table.name))
+            target.execute(insert(_SQLITE_NUMBERS).values(name=table.name, seq=last))
+        else:
+            target.execute(select(func.setval(func.pg_get_serial_sequence(table.name, key.name), last)))

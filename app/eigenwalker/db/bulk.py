@@ -1,6 +1,9 @@
 """Many rows at once: inserting them at the speed of the driver, and deleting them in turns."""
 
+import time
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Any
 
 from sqlalchemy import (
@@ -20,6 +23,8 @@ from sqlalchemy import (
 from eigenwalker.db.database import Database
 
 ROWS_A_DELETION = 200
+TRIALS_A_DELETION = 10_000
+MAX_PAUSE_S = 0.1
 
 
 def _for_driver(connection: Connection, table: Table, rows: Iterable[Sequence[Any]]) -> Iterator[list[Any]]:
@@ -60,10 +65,22 @@ def json_rows(dialect: str, table: Table) -> Select[*tuple[Any, ...]]:
     return select(records.table_valued(*table.c.keys()))
 
 
-def delete_in_batches(database: Database, table: Table, which: ColumnElement[bool]) -> None:
-    """In small transactions, so that ratings are not kept waiting."""
-    some = select(table.c.id).where(which).limit(ROWS_A_DELETION)
+def delete_in_batches(database: Database, table: Table, which: ColumnElement[bool]) -> int:
+    """Deletes sessions in small transactions, so that ratings are not kept waiting. Returns how many."""
+    deleted = 0
+    next_ones = select(*table.c["id", "n_trials"]).where(which).order_by(table.c.id).limit(ROWS_A_DELETION)
     while True:
+        with database.read() as connection:
+            found = connection.execute(next_ones).all()
+        if not found:
+            return deleted
+        fitting = bisect(list(accumulate(row.n_trials for row in found)), TRIALS_A_DELETION)
+        batch = table.c.id.in_([row.id for row in found[: max(fitting, 1)]]) & which
+        began = time.monotonic()
         with database.write() as connection:
-            if not connection.execute(delete(table).where(table.c.id.in_(some))).rowcount:
-                return
+            # In the order in which saving locks them: in any other, Postgres could deadlock.
+            connection.execute(select(table.c.id).where(batch).order_by(table.c.id).with_for_update())
+            deleted += connection.execute(delete(table).where(batch)).rowcount
+        if database.is_sqlite:
+            # Other processes poll for the write lock, and would never find it free.
+            time.sleep(min(time.monotonic() - began, MAX_PAUSE_S))

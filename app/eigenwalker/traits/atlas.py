@@ -11,7 +11,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import NotFoundError
-from eigenwalker.installation import open_installation
+from eigenwalker.installation import open_existing
 from eigenwalker.settings import Settings
 from eigenwalker.text import fold
 from eigenwalker.traits.catalogue import Trait, find_trait, list_traits, trait_with_id
@@ -95,5 +95,5 @@ def _find(pool: Pool, trait: str) -> Trait:
 def open_atlas(settings: Settings | None = None, **filters: Any) -> Iterator[Atlas]:
     """The atlas of this installation, with everything that its operator may see."""
     chosen = NO_FILTERS.with_changes(**filters)
-    with open_installation(settings) as database:
+    with open_existing(settings) as database:
         yield Atlas(database, None, chosen)

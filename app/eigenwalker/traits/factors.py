@@ -14,7 +14,7 @@ from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.axis import Axis
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.installation import open_installation
+from eigenwalker.installation import open_existing
 from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.sets.store import load_set
 from eigenwalker.stats.factors import (
@@ -159,7 +159,7 @@ def pooled_factors(**choices: object) -> TraitFactors:
     with refusing_invalid():
         own = {name: choices.pop(name) for name in FactorOptions.model_fields if name in choices}
         options, filters = FactorOptions.model_validate(own), Filters.model_validate(choices)
-    with open_installation() as database, open_pool(database, None, filters) as pool:
+    with open_existing() as database, open_pool(database, None, filters) as pool:
         return trait_factors(pool, options)
 
 

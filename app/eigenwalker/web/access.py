@@ -1,18 +1,22 @@
 """Who may use the researchers' routes: a signed-in browser, or a program with an API token."""
 
+from datetime import timedelta
 from typing import Annotated
 from urllib.parse import urlencode, urlsplit
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from eigenwalker.accounts.credentials import LIFETIMES, Kind, issue
+from eigenwalker.accounts.credentials import LIFETIMES, Kind, issue, sign_out
 from eigenwalker.accounts.researchers import Researcher, holder_of
+from eigenwalker.accounts.throttle import browser_mark
 from eigenwalker.errors import ForbiddenError, UnauthorizedError
 from eigenwalker.web.context import site_of
 from eigenwalker.web.pages import redirect, site_path
 
 COOKIE = "eigenwalker_sign_in"
+BROWSER_COOKIE = "eigenwalker_browser"
+BROWSER_LIFETIME = timedelta(days=365)
 HOME = "/research"
 SIGN_IN = "/research/sign-in"
 WELCOME = "/research/welcome"
@@ -43,8 +47,17 @@ def _holder(request: Request, token: str | None, kind: Kind) -> Researcher | Non
         return holder_of(connection, token, kind)
 
 
+def sign_in_cookie(request: Request) -> str:
+    """The cookie's name. Browsers share cookies between ports, and a demo runs beside the real site."""
+    return f"{COOKIE}_demo_{request.url.port}" if site_of(request).simulated else COOKIE
+
+
+def sign_in_token(request: Request) -> str:
+    return request.cookies.get(sign_in_cookie(request)) or request.cookies.get(COOKIE, "")
+
+
 def signed_in(request: Request, _: Annotated[None, SAME_SITE]) -> Researcher:
-    if researcher := _holder(request, request.cookies.get(COOKIE), "sign_in"):
+    if researcher := _holder(request, sign_in_token(request), "sign_in"):
         return researcher
     if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
         path = request.url.path.removeprefix(site_path(request, ""))
@@ -78,18 +91,35 @@ def _browser_name(request: Request) -> str:
     return next((name for mark, name in browsers.items() if mark in agent), "Another program")
 
 
-def start_sign_in(request: Request, researcher: Researcher, destination: str = HOME) -> Response:
-    """A redirect that sets the cookie. It leads nowhere but to the researchers' own routes."""
-    ours = destination.startswith((HOME, "/api/v1/research")) and ".." not in urlsplit(destination).path
-    reply = redirect(request, destination if ours else HOME)
+def set_cookie(request: Request, reply: Response, name: str, value: str, lifetime: timedelta) -> None:
     reply.set_cookie(
-        COOKIE,
-        issue(site_of(request).database, "sign_in", researcher.id, _browser_name(request)),
-        max_age=int(LIFETIMES["sign_in"].total_seconds()),
+        name,
+        value,
+        max_age=int(lifetime.total_seconds()),
         path=site_path(request, "/"),
         # The origin tells of TLS even where a proxy that ends it does not.
         secure=request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:"),
         httponly=True,
         samesite="lax",
     )
+
+
+def end_sign_in(request: Request) -> Response:
+    sign_out(site_of(request).database, sign_in_token(request))
+    reply = redirect(request, SIGN_IN)
+    reply.delete_cookie(sign_in_cookie(request), site_path(request, "/"))
+    return reply
+
+
+def start_sign_in(request: Request, researcher: Researcher, destination: str = HOME) -> Response:
+    """A redirect that sets the cookie. It leads nowhere but to the researchers' own routes."""
+    ours = destination.startswith((HOME, "/api/v1/research")) and ".." not in urlsplit(destination).path
+    reply = redirect(request, destination if ours else HOME)
+    site = site_of(request)
+    if not site.simulated:
+        set_cookie(
+            request, reply, BROWSER_COOKIE, browser_mark(site.database, researcher.name), BROWSER_LIFETIME
+        )
+    token = issue(site.database, "sign_in", researcher.id, _browser_name(request))
+    set_cookie(request, reply, sign_in_cookie(request), token, LIFETIMES["sign_in"])
     return reply

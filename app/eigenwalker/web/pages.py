@@ -10,7 +10,9 @@ from jinja2.runtime import Context
 from markupsafe import Markup
 
 from eigenwalker.folders import TEMPLATES
+from eigenwalker.formatting import markdown
 from eigenwalker.i18n import Rounded, _, ngettext
+from eigenwalker.sessions.operator import known_operator
 from eigenwalker.web import assets
 from eigenwalker.web.context import site_of
 from eigenwalker.web.language import in_page
@@ -68,6 +70,7 @@ def templates() -> Environment:
     )
     environment.globals |= {"url": _url, "asset": _asset, "script": _script, "page_data": _page_data}
     environment.globals |= {"_": _, "ngettext": ngettext, "rounded": Rounded}
+    environment.filters["markdown"] = markdown
     environment.globals["icon"] = "data:image/svg+xml," + quote(assets.prepared("icon.svg").plain, "/=:")
     return environment
 
@@ -76,10 +79,11 @@ def page(
     request: Request, template: str, /, *, status: int = 200, frameable: bool = False, **context: object
 ) -> HTMLResponse:
     """Only pages for participants are `frameable`: they have no cookie for a framing page to misuse."""
+    site = site_of(request)
     html = (
         templates()
         .get_template(template)
-        .render(context, request=request, simulated=site_of(request).simulated)
+        .render(context, request=request, simulated=site.simulated, operator=known_operator(site.database))
     )
     policy = CONTENT_POLICY if frameable else f"{CONTENT_POLICY}; frame-ancestors 'none'"
     return HTMLResponse(html, status, {"Content-Security-Policy": policy})

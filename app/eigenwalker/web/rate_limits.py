@@ -27,9 +27,9 @@ class RateLimits:
         address = request.client.host if request.client else ""
         return hashlib.blake2s(address.encode(), key=self._salt, digest_size=8).hexdigest()
 
-    def count(self, request: Request, what: str, limit: str) -> None:
+    def count(self, request: Request, what: str, limit: str, caller: str | None = None) -> None:
         """Counts one of `what`, a plural noun, against a `limit` such as "60/minute"."""
-        if not self._limiter.hit(_rate(limit), what, self.caller(request)):
+        if not self._limiter.hit(_rate(limit), what, caller or self.caller(request)):
             raise RateLimitedError(f"Too many {what} from one address: the limit is {_rate(limit)}.")
 
 

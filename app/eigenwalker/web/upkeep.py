@@ -12,6 +12,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.db.schema import now
 from eigenwalker.errors import UnavailableError
+from eigenwalker.sessions.operator import read_operator
 from eigenwalker.sessions.store import delete_expired
 from eigenwalker.sets.uploads import SILENT_FOR_TOO_LONG, remove_leftovers
 from eigenwalker.traits.public import keep_warm
@@ -26,8 +27,16 @@ QUIET = timedelta(seconds=5)
 CROWDS_EVERY_S = 30
 SWEEP_EVERY_S = 3600
 
+# Each chore, and the seconds between its runs.
+Chores = dict[Callable[[], object], float]
 
-def _keep_up(site: Site, stopping: threading.Event) -> None:
+
+def _quick_chores(site: Site) -> Chores:
+    """In a thread of their own, so that a long chore cannot put them off."""
+    return {site.database.empty_log: 0, partial(read_operator, site.database): 0}
+
+
+def _long_chores(site: Site, stopping: threading.Event) -> Chores:
     database = site.database
 
     def summarise() -> None:
@@ -35,12 +44,15 @@ def _keep_up(site: Site, stopping: threading.Event) -> None:
             if stopping.is_set():
                 return
 
-    seconds_between: dict[Callable[[], None], float] = {
+    return {
         partial(delete_expired, database): SWEEP_EVERY_S,
         partial(remove_leftovers, database, site.settings): SILENT_FOR_TOO_LONG.total_seconds(),
         summarise: 0,
         partial(keep_warm, database): CROWDS_EVERY_S,
     }
+
+
+def _keep_up(seconds_between: Chores, stopping: threading.Event) -> None:
     due = dict.fromkeys(seconds_between, 0.0)
     while not stopping.is_set():
         for chore, seconds in seconds_between.items():
@@ -58,10 +70,16 @@ def _keep_up(site: Site, stopping: threading.Event) -> None:
 @asynccontextmanager
 async def upkeep(site: Site) -> AsyncIterator[None]:
     stopping = threading.Event()
-    thread = threading.Thread(target=_keep_up, args=(site, stopping), daemon=True)
-    thread.start()
+    read_operator(site.database)  # Before the first page.
+    threads = [
+        threading.Thread(target=_keep_up, args=(chores, stopping), daemon=True)
+        for chores in (_quick_chores(site), _long_chores(site, stopping))
+    ]
+    for thread in threads:
+        thread.start()
     try:
         yield
     finally:
         stopping.set()
-        await run_in_threadpool(thread.join)
+        for thread in threads:
+            await run_in_threadpool(thread.join)

@@ -31,9 +31,9 @@ def add(name: Name) -> None:
 def reset_password(name: Name) -> None:
     """Set a new password, and revoke the account's sign-ins, API tokens and invitations."""
     from eigenwalker.accounts.researchers import find_researcher, set_password
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
 
-    with open_installation() as database:
+    with open_existing() as database:
         with database.read() as connection:
             researcher = find_researcher(connection, name)
         set_password(database, researcher, _read_password())
@@ -47,21 +47,38 @@ def token(
     """Print a new API token for an account."""
     from eigenwalker.accounts.credentials import issue
     from eigenwalker.accounts.researchers import find_researcher
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
 
-    with open_installation() as database:
+    with open_existing() as database:
         with database.read() as connection:
             researcher = find_researcher(connection, name)
         typer.echo(issue(database, "api_token", researcher.id, label))
+
+
+@app.command()
+def remove(
+    name: Name,
+    to: Annotated[str | None, typer.Option(help="The account that takes over its studies and sets.")] = None,
+) -> None:
+    """Remove an account. What it owns goes to a colleague, and nothing else is deleted."""
+    from eigenwalker.accounts.removal import remove_account
+    from eigenwalker.accounts.researchers import find_researcher
+    from eigenwalker.installation import open_existing
+
+    with open_existing() as database:
+        with database.read() as connection:
+            researcher = find_researcher(connection, name)
+        handed = remove_account(database, researcher, to)
+    typer.echo(f"Removed {researcher.name}" + (f", and handed {handed} to {to}." if handed else "."))
 
 
 @app.command("list")
 def list_accounts(as_json: JsonFlag = False) -> None:
     """Name all accounts."""
     from eigenwalker.accounts.researchers import all_researchers
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
 
-    with open_installation() as database, database.read() as connection:
+    with open_existing(or_empty=True) as database, database.read() as connection:
         names = [researcher.name for researcher in all_researchers(connection)]
     if as_json:
         print_json({"accounts": names})

@@ -137,14 +137,14 @@ def reliability(
 def _site_reliability(report: "Report", trait: str | None, filters: Any) -> None:
     from eigenwalker.db.facts import is_simulated
     from eigenwalker.exports.pooled.traits import reliability_table
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
     from eigenwalker.traits.catalogue import find_trait
     from eigenwalker.traits.means import read_trait
     from eigenwalker.traits.pool import open_pool
 
     if report.figures and not trait:
         raise InvalidInputError("A figure shows one trait: name it with --trait.", field="trait")
-    with open_installation() as database, open_pool(database, None, filters) as pool:
+    with open_existing() as database, open_pool(database, None, filters) as pool:
         source = {"simulated": is_simulated(pool.connection), "filters": filters.in_use()}
         if trait is None:
             report.reliabilities(source, reliability_table(pool))

@@ -23,16 +23,16 @@ def backup(file: Annotated[Path, typer.Argument(help="A new file.")], as_json: J
     from rich.console import Console
 
     from eigenwalker.db.backup import back_up
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
 
-    with open_installation() as database, Console(stderr=True).status("Starting") as status:
+    with open_existing() as database, Console(stderr=True).status("Starting") as status:
         counts = back_up(database, file, status.update)
     _report(f"Backed up to {file}", counts, as_json)
 
 
 @app.command()
 def restore(
-    file: Annotated[Path, typer.Argument(help="A file that `backup` wrote.")],
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A file that `backup` wrote.")],
     replace: Annotated[bool, typer.Option("--replace", help="Discard what the installation holds.")] = False,
     as_json: JsonFlag = False,
 ) -> None:

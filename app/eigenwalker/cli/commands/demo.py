@@ -1,5 +1,3 @@
-import signal
-import sys
 from typing import Annotated
 
 import typer
@@ -17,8 +15,6 @@ def demo(
     from eigenwalker.traits.demo import open_demo
     from eigenwalker.web.server import run_server, site_address
 
-    # An ordinary exit, so that the folder is deleted when the process is told to stop.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with open_demo() as site:
         address = site_address(site.settings, host, port)
         typer.echo(f"A demonstration with simulated raters is starting at {address}/")

@@ -109,8 +109,8 @@ def _walker_set(name: str | None) -> "WalkerSet":
         from eigenwalker.gait.walker_set import built_in
 
         return built_in()
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
     from eigenwalker.sets.catalogue import find_set
 
-    with open_installation() as database, database.read() as connection:
+    with open_existing(or_empty=True) as database, database.read() as connection:
         return find_set(connection, name)

@@ -25,11 +25,11 @@ SetName = Annotated[str, typer.Argument(metavar="SET", help="A set's name or id.
 
 @contextmanager
 def _opened(name: str) -> Iterator[tuple["Database", "SetEntry", "WalkerSet"]]:
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
     from eigenwalker.sets.catalogue import find_entry
-    from eigenwalker.sets.store import load_set
+    from eigenwalker.sets.store import BUILT_IN_NAME, load_set
 
-    with open_installation() as database:
+    with open_existing(or_empty=name.casefold() == BUILT_IN_NAME.casefold()) as database:
         with database.read() as connection:
             entry = find_entry(connection, name)
             walker_set = load_set(connection, entry.id)
@@ -95,11 +95,11 @@ def _status(entry: "SetEntry", visitors_id: str) -> str:
 @app.command("list")
 def list_sets(as_json: JsonFlag = False) -> None:
     """List the sets."""
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
     from eigenwalker.sets.catalogue import all_sets
     from eigenwalker.sets.store import visitor_set
 
-    with open_installation() as database, database.read() as connection:
+    with open_existing(or_empty=True) as database, database.read() as connection:
         entries, visitors_id = all_sets(connection), visitor_set(connection).digest
     if as_json:
         print_json({"sets": entries, "default": visitors_id})

@@ -22,10 +22,10 @@ Owner = Annotated[
 
 @contextmanager
 def opened_study(code: str) -> Iterator[tuple["Database", "Study"]]:
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
     from eigenwalker.studies.store import find_study
 
-    with open_installation() as database:
+    with open_existing() as database:
         with database.read() as connection:
             study = find_study(connection, code)
         yield database, study
@@ -76,10 +76,10 @@ def create(
 @app.command("list")
 def list_all(as_json: JsonFlag = False) -> None:
     """List all studies, the newest first."""
-    from eigenwalker.installation import open_installation
+    from eigenwalker.installation import open_existing
     from eigenwalker.studies.listing import summaries
 
-    with open_installation() as database, database.read() as connection:
+    with open_existing(or_empty=True) as database, database.read() as connection:
         found = summaries(connection)
     if as_json:
         print_json({"studies": found})

@@ -14,7 +14,7 @@ from eigenwalker.exports.pooled.ratings import ratings_table
 from eigenwalker.exports.pooled.sessions import sessions_table
 from eigenwalker.exports.pooled.traits import axes_table, means_table, reliability_table, wide_table
 from eigenwalker.exports.pooled.walkers import walkers_table
-from eigenwalker.installation import open_installation
+from eigenwalker.installation import open_existing
 from eigenwalker.replacing import replacing
 from eigenwalker.tabular.table import Table, codebook
 from eigenwalker.traits.filters import Filters
@@ -129,5 +129,5 @@ def export(
     path = Path(path)
     chosen = NO_FILTERS.with_changes(**filters)
     wanted = Export(content, format or path.suffix.removeprefix("."), chosen, None, identifiers, practice)
-    with open_installation() as database, replacing(path) as file:
+    with open_existing() as database, replacing(path) as file:
         wanted.write(database, file)

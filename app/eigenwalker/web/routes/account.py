@@ -1,22 +1,37 @@
 """The researchers' home page, and each one's own account."""
 
+from datetime import timedelta
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Path, Request, Response
 
-from eigenwalker.accounts.credentials import LIFETIMES, credentials_of, issue, revoke
+from eigenwalker.accounts.credentials import LIFETIMES, Kind, credentials_of, issue, revoke
 from eigenwalker.accounts.passwords import MIN_LENGTH
+from eigenwalker.accounts.removal import holdings, remove_account
 from eigenwalker.accounts.researchers import Researcher, all_researchers, authenticate, set_password
 from eigenwalker.errors import EigenwalkerError
+from eigenwalker.sessions.operator import read_operator
 from eigenwalker.text import Label
 from eigenwalker.tokens import token_hash
-from eigenwalker.web.access import COOKIE, HOME, WELCOME, ResearcherDep, SignedInDep, start_sign_in
+from eigenwalker.web.access import (
+    HOME,
+    WELCOME,
+    ResearcherDep,
+    SignedInDep,
+    end_sign_in,
+    set_cookie,
+    sign_in_token,
+    start_sign_in,
+)
 from eigenwalker.web.context import Db, site_of
-from eigenwalker.web.pages import absolute_url, page, redirect
+from eigenwalker.web.pages import absolute_url, page, redirect, site_path
+from eigenwalker.web.password_checks import OWN_PASSWORD_TURN
 
 router = APIRouter()
 
 ACCOUNT = "/research/account"
+# Takes a new token or invitation through the redirect to the page that shows it, once.
+NEW_SECRET = "eigenwalker_new_secret"
 
 
 @router.get("/api/v1/research/me", tags=["accounts"])
@@ -26,13 +41,15 @@ async def who_am_i(researcher: ResearcherDep) -> Researcher:
 
 
 @router.get(HOME, include_in_schema=False)
-async def home_page(request: Request, researcher: ResearcherDep) -> Response:
+def home_page(request: Request, database: Db, researcher: ResearcherDep) -> Response:
+    read_operator(database)  # Another worker may just have stored the contact that this page asks for.
     return page(request, "research/home.html", researcher=researcher)
 
 
 def _account_page(request: Request, researcher: Researcher, status: int = 200, **news: Any) -> Response:
     with site_of(request).database.read() as connection:
         held, colleagues = credentials_of(connection, researcher.id), all_researchers(connection)
+        owned = holdings(connection, researcher)
     return page(
         request,
         "research/account.html",
@@ -40,7 +57,8 @@ def _account_page(request: Request, researcher: Researcher, status: int = 200, *
         researcher=researcher,
         colleagues=colleagues,
         credentials=held,
-        this_sign_in=token_hash(request.cookies[COOKIE]),
+        owned=owned,
+        this_sign_in=token_hash(sign_in_token(request)),
         min_length=MIN_LENGTH,
         invitation_days=LIFETIMES["invitation"].days,
         **news,
@@ -49,10 +67,16 @@ def _account_page(request: Request, researcher: Researcher, status: int = 200, *
 
 @router.get(ACCOUNT, include_in_schema=False)
 def account_page(request: Request, researcher: SignedInDep, changed: bool = False) -> Response:
-    return _account_page(request, researcher, password_changed=changed)
+    token = request.cookies.get(NEW_SECRET, "")
+    link = absolute_url(request, f"{WELCOME}/{token}")
+    secret = {"hash": token_hash(token), "api_token": token, "invitation": link}
+    reply = _account_page(request, researcher, password_changed=changed, secret=secret)
+    if token:
+        reply.delete_cookie(NEW_SECRET, site_path(request, "/"))
+    return reply
 
 
-@router.post(ACCOUNT + "/password", include_in_schema=False)
+@router.post(ACCOUNT + "/password", dependencies=[OWN_PASSWORD_TURN], include_in_schema=False)
 def change_password(
     request: Request,
     database: Db,
@@ -67,19 +91,38 @@ def change_password(
     return start_sign_in(request, researcher, f"{ACCOUNT}?changed=true")
 
 
-@router.post(ACCOUNT + "/tokens", include_in_schema=False)
-def make_api_token(
-    request: Request, database: Db, researcher: SignedInDep, label: Annotated[Label, Form()]
+@router.post(ACCOUNT + "/remove", dependencies=[OWN_PASSWORD_TURN], include_in_schema=False)
+def remove_own_account(
+    request: Request,
+    database: Db,
+    researcher: SignedInDep,
+    current: Annotated[str, Form()],
+    to: Annotated[str, Form()] = "",
 ) -> Response:
-    return _account_page(request, researcher, new_token=issue(database, "api_token", researcher.id, label))
+    """Only one's own: removing a colleague's would be a way to take their private work."""
+    try:
+        remove_account(database, authenticate(database, researcher.name, current), to)
+    except EigenwalkerError as error:
+        return _account_page(request, researcher, error.status, problem=error)
+    return end_sign_in(request)
+
+
+def _issue(request: Request, kind: Kind, researcher: Researcher, label: str) -> Response:
+    """A redirect, so that reloading the page makes no second one."""
+    reply = redirect(request, ACCOUNT)
+    token = issue(site_of(request).database, kind, researcher.id, label)
+    set_cookie(request, reply, NEW_SECRET, token, timedelta(minutes=1))
+    return reply
+
+
+@router.post(ACCOUNT + "/tokens", include_in_schema=False)
+def make_api_token(request: Request, researcher: SignedInDep, label: Annotated[Label, Form()]) -> Response:
+    return _issue(request, "api_token", researcher, label)
 
 
 @router.post(ACCOUNT + "/invitations", include_in_schema=False)
-def invite(
-    request: Request, database: Db, researcher: SignedInDep, label: Annotated[Label, Form()]
-) -> Response:
-    token = issue(database, "invitation", researcher.id, label)
-    return _account_page(request, researcher, new_invitation=absolute_url(request, f"{WELCOME}/{token}"))
+def invite(request: Request, researcher: SignedInDep, label: Annotated[Label, Form()]) -> Response:
+    return _issue(request, "invitation", researcher, label)
 
 
 @router.post(ACCOUNT + "/credentials/{credential_id}/revoke", include_in_schema=False)

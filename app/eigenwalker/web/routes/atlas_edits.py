@@ -1,4 +1,4 @@
-"""The pages that change things: editing a trait, and erasing a session."""
+"""The page that edits a trait."""
 
 from dataclasses import replace
 from typing import Annotated
@@ -10,12 +10,9 @@ from eigenwalker.sets.store import is_published
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.catalogue import find_trait, list_traits
 from eigenwalker.traits.curation import history, merge_obstacle
-from eigenwalker.traits.erasure import erase_session
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.public import MIN_RATERS
-from eigenwalker.web.access import RESEARCHERS_ONLY, ResearcherDep
 from eigenwalker.web.atlas_requests import AtlasDep, TraitId, make_edit
-from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page, redirect
 from eigenwalker.web.trait_schemas import EditRequest
 
@@ -70,19 +67,3 @@ def submit_undo(request: Request, atlas: AtlasDep, trait: TraitId, edit: Annotat
     except (ConflictError, NotFoundError) as refusal:
         return _edit_page(request, atlas, trait, str(refusal), refusal.status)
     return _back(request, atlas, trait)
-
-
-@router.get("/erase", dependencies=[RESEARCHERS_ONLY])
-def erase_page(request: Request, done: bool = False) -> Response:
-    return page(request, "atlas/erase.html", done=done, problem="")
-
-
-@router.post("/erase")
-def submit_erasure(
-    request: Request, researcher: ResearcherDep, database: Db, link: Annotated[str, Form(max_length=2000)]
-) -> Response:
-    try:
-        erase_session(database, researcher.id, link)
-    except NotFoundError as refusal:
-        return page(request, "atlas/erase.html", status=refusal.status, done=False, problem=str(refusal))
-    return redirect(request, "/research/erase?done=true")

@@ -4,20 +4,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Request, Response
 
-from eigenwalker.accounts.credentials import sign_out
 from eigenwalker.accounts.passwords import MIN_LENGTH
 from eigenwalker.accounts.researchers import all_researchers, authenticate, create_account, require_invitation
 from eigenwalker.errors import EigenwalkerError
-from eigenwalker.web.access import COOKIE, HOME, SAME_SITE, SIGN_IN, WELCOME, start_sign_in
+from eigenwalker.web.access import HOME, SAME_SITE, SIGN_IN, WELCOME, end_sign_in, start_sign_in
 from eigenwalker.web.context import Db
-from eigenwalker.web.pages import page, redirect, site_path
-from eigenwalker.web.rate_limits import rate_limit
-from eigenwalker.web.work import PASSWORDS, in_turn
+from eigenwalker.web.pages import page
+from eigenwalker.web.password_checks import TYPED_NAME_TURN
 
 router = APIRouter(include_in_schema=False, dependencies=[SAME_SITE])
 
-# Waiting for a password's hash must not take the threads that pages share.
-ATTEMPTS = [rate_limit("sign-in attempts", "120/minute"), in_turn(PASSWORDS)]
 Typed = Annotated[str, Form()]
 
 
@@ -28,10 +24,11 @@ def sign_in_page(request: Request, database: Db) -> Response:
     return page(request, "research/sign_in.html", has_accounts=has_accounts, name="", problem="")
 
 
-@router.post(SIGN_IN, dependencies=ATTEMPTS)
+@router.post(SIGN_IN)
 def sign_in(
     request: Request,
     database: Db,
+    is_guessed: Annotated[bool, TYPED_NAME_TURN],
     name: Typed = "",
     password: Typed = "",
     destination: Annotated[str, Query(alias="next")] = HOME,
@@ -39,18 +36,15 @@ def sign_in(
     try:
         return start_sign_in(request, authenticate(database, name, password), destination)
     except EigenwalkerError as error:
+        status = 429 if is_guessed else error.status
         return page(
-            request, "research/sign_in.html", status=error.status, has_accounts=True, name=name, problem=error
+            request, "research/sign_in.html", status=status, has_accounts=True, name=name, problem=error
         )
 
 
 @router.post("/research/sign-out")
-def leave(request: Request, database: Db) -> Response:
-    if token := request.cookies.get(COOKIE):
-        sign_out(database, token)
-    reply = redirect(request, SIGN_IN)
-    reply.delete_cookie(COOKIE, site_path(request, "/"))
-    return reply
+def leave(request: Request) -> Response:
+    return end_sign_in(request)
 
 
 def _welcome(request: Request, name: str = "", problem: str = "", status: int = 200) -> Response:
@@ -66,7 +60,7 @@ def welcome_page(request: Request, database: Db, invitation: str) -> Response:
     return _welcome(request)
 
 
-@router.post(WELCOME + "/{invitation}", dependencies=ATTEMPTS)
+@router.post(WELCOME + "/{invitation}", dependencies=[TYPED_NAME_TURN])
 def accept_invitation(
     request: Request, database: Db, invitation: str, name: Typed = "", password: Typed = ""
 ) -> Response:
