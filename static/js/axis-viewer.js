@@ -1,12 +1,13 @@
 // A walker under a slider, for the markup of `templates/axis_viewer.html`. It never makes a request.
 
 import { find } from "./lib/dom.js";
+import { _, number } from "./lib/i18n.js";
 import { offerPause } from "./lib/pause.js";
 import { Player } from "./player.js";
 
 /**
  * @typedef {import("./player.js").Clip} Clip
- * @typedef {{mean: Clip, step: Clip, low_label: string, high_label: string}} Axis
+ * @typedef {{mean: Clip, step: Clip, alpha_range: [number, number], low_label: string, high_label: string}} Axis
  * @typedef {"both" | "build" | "movement"} Part
  */
 
@@ -14,6 +15,7 @@ import { Player } from "./player.js";
 const FILLED = 0.82;
 // Over the mean walker, for the other axes that a page may place beside this one.
 const HEADROOM = 1.1;
+const END_ALPHA = 3;
 const SWEEP_ALPHA = 4;
 const SWEEP_MS = 9000;
 
@@ -23,6 +25,12 @@ export function signed(value, decimals = 1) {
   if (Number(size) === 0) return size;
   return (value < 0 ? "−" : "+") + size;
 }
+
+/**
+ * Where a pair of walkers or a sweep shows an axis: at ±`most`, or at the end of a shorter range.
+ * @param {{alpha_range: [number, number]}} axis @param {number} [most]
+ */
+export const endsOf = ({ alpha_range: [low, high] }, most = END_ALPHA) => ({ low: Math.max(low, -most), high: Math.min(high, most) });
 
 /** The height of a walker's head, or its change in a step. @param {Clip} clip */
 export const topOf = ({ frames }) => Math.abs(frames[0][0][2]);
@@ -71,7 +79,7 @@ export class AxisViewer extends EventTarget {
       this.#slide();
     });
     for (const start of ["pointerdown", "focus"]) this.#slider.addEventListener(start, () => this.#stopSweep());
-    this.#sweepButton.addEventListener("click", () => (this.#sweepFrame ? this.#stopSweep() : this.#sweep()));
+    this.#sweepButton.addEventListener("click", () => (this.#sweepFrame ? this.#stopSweep() : this.sweep()));
     const lines = find("[data-do=lines]", HTMLButtonElement, root);
     lines.addEventListener("click", () => {
       this.#setAll({ lines: !this.player.options.lines });
@@ -91,6 +99,11 @@ export class AxisViewer extends EventTarget {
     return this.#slider.valueAsNumber;
   }
 
+  /** As `endsOf` the axis on show. @param {number} [most] */
+  ends(most) {
+    return endsOf(this.#axis ?? { alpha_range: [0, 0] }, most);
+  }
+
   get part() {
     return this.#part;
   }
@@ -99,12 +112,15 @@ export class AxisViewer extends EventTarget {
   show(axis) {
     this.#axis = axis;
     this.#build = buildOf(axis.step);
-    const tallest = topOf(axis.mean) + Number(this.#slider.max) * topOf(axis.step);
+    const [low, high] = axis.alpha_range;
+    [this.#slider.min, this.#slider.max] = [String(low), String(high)];
+    this.#root.style.setProperty("--average", String(low / (low - high)));
+    const tallest = topOf(axis.mean) + Math.max(-low, high) * topOf(axis.step);
     // The field never shrinks, so that a live axis does not make the picture pump.
     this.#fieldMm = Math.max(this.#fieldMm, fieldFor([tallest, HEADROOM * topOf(axis.mean)]));
     find(".slider .low", HTMLElement, this.#root).textContent = axis.low_label;
     find(".slider .high", HTMLElement, this.#root).textContent = axis.high_label;
-    this.#slider.ariaLabel = `From ${axis.low_label} to ${axis.high_label}`;
+    this.#slider.ariaLabel = _("From {low} to {high}", { low: axis.low_label, high: axis.high_label });
     this.#changed();
   }
 
@@ -162,15 +178,23 @@ export class AxisViewer extends EventTarget {
     this.place(this.player, alpha);
     this.#readout.textContent = `α = ${signed(alpha)}`;
     const label = alpha < 0 ? this.#axis?.low_label : this.#axis?.high_label;
-    this.#slider.ariaValueText = alpha ? `${Math.abs(alpha).toFixed(1)} towards ${label}` : "The average walker";
+    const amount = number(Math.abs(alpha), 1);
+    this.#slider.ariaValueText = alpha ? _("{amount} towards {label}", { amount, label }) : _("The average walker");
   }
 
-  #sweep() {
-    const offset = Math.asin(Math.max(-1, Math.min(1, this.#slider.valueAsNumber / SWEEP_ALPHA)));
+  /** Moves the slider to and fro until someone takes it. */
+  sweep() {
+    if (!this.#axis || this.#sweepFrame) return;
+    const stride = () => {
+      const { low, high } = this.ends(SWEEP_ALPHA);
+      return { middle: (low + high) / 2, half: (high - low) / 2 };
+    };
+    const offset = Math.asin(Math.max(-1, Math.min(1, (this.alpha - stride().middle) / stride().half)));
     const start = performance.now();
     /** @param {number} now */
     const tick = (now) => {
-      const alpha = SWEEP_ALPHA * Math.sin(offset + (2 * Math.PI * (now - start)) / SWEEP_MS);
+      const { middle, half } = stride(); // A live axis may change its range meanwhile.
+      const alpha = middle + half * Math.sin(offset + (2 * Math.PI * (now - start)) / SWEEP_MS);
       this.#slider.valueAsNumber = alpha;
       this.#slide(alpha);
       this.#sweepFrame = requestAnimationFrame(tick);

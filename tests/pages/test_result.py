@@ -77,7 +77,7 @@ def test_the_slider_and_switches_change_the_walker_without_a_request_or_a_jump_i
     viewer.get_by_role("button", name="Pause").click()
     seen = [picture(page)]
     slider.press("End")
-    expect(slider).to_have_attribute("aria-valuetext", "6.0 towards happy")
+    expect(slider).to_have_attribute("aria-valuetext", "6 towards happy")
     seen.append(picture(page))
     slider.fill("0")
     assert picture(page) == seen[0]

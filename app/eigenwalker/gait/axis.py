@@ -9,10 +9,11 @@ import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.errors import ConflictError, InvalidInputError
-from eigenwalker.gait.anatomy import plausible_weights
+from eigenwalker.gait.anatomy import MAX_ALPHA, plausible_weights
 from eigenwalker.gait.axis_prior import visible_prior
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.permutation import permutation_p
+from eigenwalker.gait.reach import Range, within_reach
 from eigenwalker.gait.regression import BayesianRidge, LeastSquares, correlations
 from eigenwalker.gait.space import Space
 
@@ -20,8 +21,9 @@ Method = Literal["bayes", "paper"]
 Values = Floats | Ints | Sequence[float]
 DEFAULT_METHOD: Method = "bayes"
 PAPER_COMPONENTS = 10
-MAX_ALPHA = 6
-MIN_WALKERS = 3
+MIN_FITTED_WALKERS = 3
+# A site shows many axes, so the usual 5% would let chance ones through.
+EVIDENCE_P, EVIDENCE_R = 0.01, 0.3
 
 
 def axis_clips(mean: Floats, step: Floats) -> tuple[Clip, Clip]:
@@ -59,24 +61,31 @@ class Axis:
         return self.scores @ self.space.scores / len(self.space)
 
     @cached_property
-    def _weights(self) -> Floats:
-        """The step as Eigenwalker weights.
+    def _course(self) -> tuple[Floats, Range]:
+        """The step as Eigenwalker weights, and its range.
 
         The paper steps along the regression weights (equation 8). The default steps to the average of the
         walkers that score +1, so that features which go together in real people change together.
         """
         weights = self._gauge / self.space.variances if self.method == "paper" else self._gauge
-        return plausible_weights(self.space, weights / (weights @ self._gauge), self._gauge, MAX_ALPHA)
+        weights = plausible_weights(self.space, weights / (weights @ self._gauge), self._gauge)
+        share, reach = within_reach(self.space, weights @ self.space.eigenwalkers)
+        return share * weights, reach
+
+    @property
+    def alpha_range(self) -> Range:
+        """The part of the line that means what its labels say: within ±6, and at least ±2."""
+        return self._course[1]
 
     @cached_property
     def step(self) -> Floats:
         """One standard deviation of the set towards high ratings, shape (226,)."""
-        return self._weights @ self.space.eigenwalkers
+        return self._course[0] @ self.space.eigenwalkers
 
     @property
     def step_length(self) -> float:
         """The step in standard deviations: 1, or less where no full step leaves a walker at α = ±6."""
-        return float(self._weights @ self._gauge)
+        return float(self._course[0] @ self._gauge)
 
     def at(self, alpha: float) -> Floats:
         return self.mean + alpha * self.step
@@ -97,6 +106,11 @@ class Axis:
     def p_value(self) -> float:
         """How often ratings shuffled among the walkers fit as well. It holds for one look."""
         return permutation_p(self.regression.strength, self.ratings)
+
+    @property
+    def has_evidence(self) -> bool:
+        """Whether the axis may be offered and worded as a finding: it beats chance and predicts usefully."""
+        return self.loo_r >= EVIDENCE_R and self.p_value <= EVIDENCE_P
 
 
 def mean_ratings(walker_indices: Ints | Sequence[int], values: Values) -> tuple[Ints, Floats]:
@@ -119,9 +133,9 @@ def fit_axis(
     if method not in get_args(Method):
         raise InvalidInputError(f"The method {method!r} is neither 'bayes' nor 'paper'.", field="method")
     rated, ratings = mean_ratings(walker_indices, values)
-    if len(rated) < MIN_WALKERS:
+    if len(rated) < MIN_FITTED_WALKERS:
         raise ConflictError(
-            f"An axis needs at least {MIN_WALKERS} rated walkers, and there are {len(rated)}."
+            f"An axis needs at least {MIN_FITTED_WALKERS} rated walkers, and there are {len(rated)}."
         )
     if not np.isfinite(ratings).all():
         raise InvalidInputError("Every rating must be a finite number.", field="values")

@@ -5,6 +5,8 @@ coordinates, then ω in rad/s. Lengths are millimetres: +x is the walking direct
 +z up, with the floor at z = 0. The functions take one walker, shape (226,), or a stack, shape (..., 226).
 """
 
+from typing import Literal
+
 import numpy as np
 
 from eigenwalker.arrays import Floats
@@ -34,6 +36,8 @@ BONES = (
 )  # fmt: skip
 OTHER_SIDE = (0, 1, 5, 6, 7, 2, 3, 4, 8, 12, 13, 14, 9, 10, 11)
 
+Part = Literal["both", "build", "movement"]
+
 N_TERMS = 5
 N_POSE = len(JOINTS) * 3
 N_COEFFICIENTS = N_TERMS * N_POSE + 1
@@ -49,6 +53,12 @@ def assemble(pose_terms: Floats, omega: Floats | float) -> Floats:
     stack = pose_terms.shape[:-3]
     last = np.broadcast_to(omega, stack)[..., None]
     return np.concatenate([pose_terms.reshape(*stack, -1), last], axis=-1)
+
+
+def part_of(step: Floats, part: Part) -> Floats:
+    """What a step does to the mean pose (`build`), to the harmonics and ω (`movement`), or to `both`."""
+    is_build = np.arange(N_COEFFICIENTS) < N_POSE
+    return step if part == "both" else step * (is_build == (part == "build"))
 
 
 def basis(phases: Floats) -> Floats:

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError, NotFoundError, TooLargeError, check_range
-from eigenwalker.gait.axis import MAX_ALPHA
+from eigenwalker.gait.anatomy import MAX_ALPHA
 from eigenwalker.gait.conditions import Condition, apply_condition
 from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.sliders import find_slider, sliders

@@ -64,6 +64,7 @@ class SetAxis:
         axis = self.fitted.axis
         return self.summary() | {
             "scores": dict(zip(walker_set.ids, axis.scores.tolist(), strict=True)),
+            "alpha_range": axis.alpha_range,
             "mean_coefficients": axis.mean.tolist(),
             "step_coefficients": axis.step.tolist(),
         }

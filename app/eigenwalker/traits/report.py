@@ -7,7 +7,7 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import ConflictError
-from eigenwalker.gait.axis import MIN_WALKERS, Axis
+from eigenwalker.gait.axis import MIN_FITTED_WALKERS, Axis
 from eigenwalker.gait.regression import correlations
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.stats.ratings import divide
@@ -105,7 +105,7 @@ class GroupComparison:
 def agreement(first: Floats, second: Floats) -> float | None:
     """The correlation over the walkers that have both values, if there are enough and both vary."""
     both = np.isfinite(first + second)
-    if both.sum() < MIN_WALKERS or min(np.ptp(first[both]), np.ptp(second[both])) < 1e-6:
+    if both.sum() < MIN_FITTED_WALKERS or min(np.ptp(first[both]), np.ptp(second[both])) < 1e-6:
         return None
     return float(correlations(first[both], second[both]))
 

@@ -9,7 +9,7 @@ from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import Difference
 from eigenwalker.gait.verdict import Kind
 from eigenwalker.sessions.scale import Scale
-from eigenwalker.web.schemas import ClipReply
+from eigenwalker.web.schemas import AxisClips, ClipReply
 
 
 class VerdictReply(BaseModel):
@@ -36,7 +36,7 @@ class ExampleReply(BaseModel):
     clip: ClipReply
 
 
-class AxisReply(Scale):
+class AxisReply(Scale, AxisClips):
     method: Method
     steps: int
     condition: Condition
@@ -54,17 +54,13 @@ class AxisReply(Scale):
     examples: dict[Literal["low", "high"], list[ExampleReply]] = Field(
         description="Recorded walkers at the two ends of what the verdict names, the most extreme first."
     )
-    step_length: float = Field(description="1, unless a full step would leave no walker at alpha = ±6.")
+    step_length: float = Field(description="1, unless a full step would leave no walker at ±6, or reverse a swing by ±2.")
     mean_coefficients: list[float]
     step_coefficients: list[float]
-    mean: ClipReply
-    step: ClipReply = Field(description="The walker at alpha is `mean + alpha × step`, frequency included.")
     simulated: bool = Field(description="Whether this is a demonstration site.")
 
 
-class CrowdReply(Scale):
+class CrowdReply(Scale, AxisClips):
     trait: str
     n_others: int
     agreement: float | None = Field(description="The correlation of these ratings with the others' means.")
-    mean: ClipReply
-    step: ClipReply

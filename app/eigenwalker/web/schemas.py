@@ -16,6 +16,17 @@ class ClipReply(BaseModel):
     )
 
 
+class AxisClips(BaseModel):
+    mean: ClipReply
+    step: ClipReply = Field(
+        description="One standard deviation of the set towards the high label. "
+        "The walker at alpha is `mean + alpha × step`, frequency included."
+    )
+    alpha_range: tuple[float, float] = Field(
+        description="What a slider shows, within ±6 and at least ±2. Beyond it, a swing would reverse."
+    )
+
+
 class WalkerReply(BaseModel):
     id: str
     source: str

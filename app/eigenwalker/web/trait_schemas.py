@@ -12,7 +12,7 @@ from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.text import Label
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.edits import Action
-from eigenwalker.web.schemas import ClipReply
+from eigenwalker.web.schemas import AxisClips
 
 
 class TraitReply(BaseModel):
@@ -37,11 +37,9 @@ class TraitsReply(Labelled):
     traits: list[TraitReply]
 
 
-class AnimatedAxis(BaseModel):
+class AnimatedAxis(AxisClips):
     low_label: str
     high_label: str
-    mean: ClipReply
-    step: ClipReply = Field(description="One standard deviation of the set towards the high label.")
 
 
 def animated(axis: Axis | None, trait: Trait) -> dict[str, Any] | None:

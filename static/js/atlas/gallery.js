@@ -1,19 +1,18 @@
 // The gallery's cards: each trait as its two ends.
 
-import { fieldFor, topOf } from "../axis-viewer.js";
+import { endsOf, fieldFor, topOf } from "../axis-viewer.js";
 import { find, pageData } from "../lib/dom.js";
 import { offerPause } from "../lib/pause.js";
 import { Player } from "../player.js";
-
-const ALPHA = 3;
 
 /** @type {Record<string, import("../axis-viewer.js").Axis>} */
 const axes = pageData();
 
 const players = [...document.querySelectorAll("canvas")].map((canvas) => {
-  const { mean, step } = axes[canvas.dataset.trait ?? ""];
-  const player = new Player(canvas, { azimuth: 30, fieldMm: fieldFor([topOf(mean) + ALPHA * topOf(step)]) });
-  player.blend(mean, [step], [canvas.dataset.end === "low" ? -ALPHA : ALPHA]);
+  const axis = axes[canvas.dataset.trait ?? ""];
+  const [{ mean, step }, { low, high }] = [axis, endsOf(axis)];
+  const player = new Player(canvas, { azimuth: 30, fieldMm: fieldFor([topOf(mean) + Math.max(-low, high) * topOf(step)]) });
+  player.blend(mean, [step], [canvas.dataset.end === "low" ? low : high]);
   player.phase = 0.2; // In mid-stride, for those who see it paused.
   return player;
 });

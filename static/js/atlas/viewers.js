@@ -1,9 +1,7 @@
 // Brings a page's axis viewers to life. Two of them move as one, so that groups can be compared by eye.
 
-import { AxisViewer } from "../axis-viewer.js";
+import { AxisViewer, endsOf } from "../axis-viewer.js";
 import { find, pageData } from "../lib/dom.js";
-
-const COMPARED_AT = 3;
 
 /** @type {Record<string, import("../axis-viewer.js").Axis | null>} */
 const axes = pageData();
@@ -14,15 +12,16 @@ const shown = Object.entries(axes).flatMap(([id, axis]) => {
   const viewer = new AxisViewer(root);
   // A viewer keeps room for the tallest walker it has had, so this gives two viewers one scale.
   for (const each of [...Object.values(axes), axis]) if (each) viewer.show(each);
-  return [{ root, viewer }];
+  return [{ root, viewer, axis }];
 });
+const comparedAt = Math.min(...shown.map(({ axis }) => endsOf(axis).high));
 
 for (const { root, viewer } of shown) {
   for (const other of shown.filter((each) => each.root !== root)) {
     const slider = find("input", HTMLInputElement, root);
     const follower = find("input", HTMLInputElement, other.root);
     // In the middle, every axis has the same average walker.
-    follower.value = String(COMPARED_AT);
+    follower.value = String(comparedAt);
     follower.dispatchEvent(new Event("input"));
     // Only what a person did is passed on, or the two would answer each other for ever.
     slider.addEventListener("input", (event) => {

@@ -1,8 +1,9 @@
 // This axis beside that of everyone else who rated the same trait.
 
+import { endsOf } from "../axis-viewer.js";
 import { siteUrl } from "../lib/api.js";
 import { find } from "../lib/dom.js";
-import { END_ALPHA, ENDS, fill, plain } from "./report.js";
+import { ENDS, fill, plain } from "./report.js";
 
 /** @param {number} r */
 function agreementWords(r) {
@@ -13,9 +14,9 @@ function agreementWords(r) {
 
 /**
  * @param {import("../axis-viewer.js").AxisViewer} viewer
- * @param {{trait: string, n_others: number, agreement: number | null, step: import("../player.js").Clip}} crowd
+ * @param {{trait: string, n_others: number, agreement: number | null, step: import("../player.js").Clip, alpha_range: [number, number]}} crowd
  */
-export function showCrowd(viewer, { trait, n_others, agreement, step }) {
+export function showCrowd(viewer, { trait, n_others, agreement, step, alpha_range }) {
   const others = `${plain(n_others)} other raters`;
   fill(
     "#agreement",
@@ -28,8 +29,9 @@ export function showCrowd(viewer, { trait, n_others, agreement, step }) {
     const canvases = find(`#crowd [data-end=${end}]`, HTMLElement).querySelectorAll("canvas");
     const [own, theirs] = [...canvases].map((canvas) => viewer.companion(canvas));
     const place = () => {
-      viewer.place(own, END_ALPHA[end]);
-      viewer.place(theirs, END_ALPHA[end], step);
+      const alpha = endsOf({ alpha_range }, Math.abs(viewer.ends()[end]))[end];
+      viewer.place(own, alpha);
+      viewer.place(theirs, alpha, step);
     };
     viewer.addEventListener("change", place);
     place();

@@ -1,8 +1,8 @@
 // The walkers beside the main one: both ends, the body map and the recorded examples.
 
-import { fieldFor, topOf } from "../axis-viewer.js";
+import { endsOf, fieldFor, signed, topOf } from "../axis-viewer.js";
 import { find } from "../lib/dom.js";
-import { END_ALPHA, ENDS, fill, listed, plain } from "./report.js";
+import { ENDS, fill, listed, plain } from "./report.js";
 
 const NAMED_JOINTS = 3;
 
@@ -39,7 +39,10 @@ export class Figures {
 
   /** @param {import("./report.js").Report} report */
   show(report) {
-    for (const { end, player } of this.#ends) this.#viewer.place(player, END_ALPHA[end]);
+    for (const { end, player } of this.#ends) {
+      this.#viewer.place(player, endsOf(report)[end]);
+      fill(`#ends [data-end=${end}] .alpha`, `α = ${signed(endsOf(report)[end])}`);
+    }
     this.#showBodyMap(report);
     const fieldMm = fieldFor(ENDS.flatMap((end) => report.examples[end].map(({ clip }) => topOf(clip))));
     for (const { end, rank, player, caption } of this.#examples) {

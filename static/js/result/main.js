@@ -105,7 +105,7 @@ function offerActions() {
   if (document.querySelector("#share-link")) offerCopy(find("#copy-link", HTMLButtonElement), find("#share-link", HTMLInputElement));
   offerDownloads(token, (kind) => {
     const { azimuth, lines } = viewer.player.options;
-    const look = { view: String(Math.round(azimuth)), lines: String(lines) };
+    const look = { view: String(Math.round(azimuth)), lines: String(lines), part: viewer.part };
     const format = find("[name=format]", HTMLSelectElement).value;
     // The server names a stimulus, because its extension is not always its format.
     if (kind === "sweep") return { path: axisPath("axis/render", choice, { ...look, format }) };

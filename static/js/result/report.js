@@ -29,7 +29,6 @@ import { find } from "../lib/dom.js";
  */
 
 export const ENDS = /** @type {const} */ (["low", "high"]);
-export const END_ALPHA = { low: -3, high: 3 };
 
 /** Whether the ratings follow something that no slider can show. @param {Report} report */
 export const hasNoDirection = ({ verdict }) => verdict.kind === "asymmetry" || verdict.kind === "distance";

@@ -14,8 +14,9 @@ STEP_DECIMALS = 2
 
 
 def clips_json(axis: Axis) -> dict[str, Any]:
+    """All that a page needs to animate an axis."""
     mean, step = axis.clips()
-    return {"mean": mean.to_json(), "step": step.to_json(STEP_DECIMALS)}
+    return {"mean": mean.to_json(), "step": step.to_json(STEP_DECIMALS), "alpha_range": axis.alpha_range}
 
 
 def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, Any]:

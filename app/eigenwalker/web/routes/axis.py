@@ -7,11 +7,13 @@ from typing import Annotated, TypeVar
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from eigenwalker.exports.own_ratings import own_ratings
-from eigenwalker.gait.axis import DEFAULT_METHOD, MAX_ALPHA, PAPER_COMPONENTS, Axis, Method
+from eigenwalker.gait.anatomy import MAX_ALPHA
+from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, Method
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.projection import Camera
+from eigenwalker.gait.reach import ends
 from eigenwalker.gait.stimulus import Stimulus
-from eigenwalker.gait.walker import N_COEFFICIENTS
+from eigenwalker.gait.walker import N_COEFFICIENTS, Part, part_of
 from eigenwalker.render.look import Look
 from eigenwalker.render.render import Film, Format
 from eigenwalker.sessions.store import own_session, session_for_result
@@ -31,7 +33,6 @@ router = APIRouter(prefix="/api/v1/sessions/{session_id}", tags=["axes"])
 
 AXIS_LIMIT = rate_limit("axes", "6000/minute")
 MAX_EXAMPLES = 10
-SWEEP_ALPHA = 3
 
 ScaleNumber = Annotated[int, Query(ge=0, description="The position in the session's `scales`.")]
 T = TypeVar("T")
@@ -88,13 +89,14 @@ async def axis_render(
     alpha: Annotated[float | None, Query(ge=-MAX_ALPHA, le=MAX_ALPHA)] = None,
     view: Annotated[float, Query(ge=-180, le=180)] = 30,
     lines: bool = False,
+    part: Part = "both",
 ) -> Response:
-    """A loop of the walker at `alpha` or, without it, of a sweep from -3 to +3 and back."""
+    """A loop of the walker at `alpha` or, without it, of a sweep from -3 to +3 within `alpha_range`."""
 
     def stimulus(axis: Axis) -> Stimulus:
-        if alpha is None:
-            return Stimulus(axis.at(-SWEEP_ALPHA), axis.at(SWEEP_ALPHA))
-        return Stimulus(axis.at(alpha))
+        places = ends(axis.alpha_range) if alpha is None else [alpha]
+        walker, *other = (axis.mean + place * part_of(axis.step, part) for place in places)
+        return Stimulus(walker, other[0] if other else None)
 
     name, shown = await wanted.answer(lambda result, axis: (result.scale.attribute, stimulus(axis)))
     film = Film(shown, format, Look(Camera(view=view), lines=lines))

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
 from eigenwalker.arrays import Floats
-from eigenwalker.gait.axis import MAX_ALPHA
+from eigenwalker.gait.anatomy import MAX_ALPHA
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.mask import LEADS, MAX_DOTS, Mask
 from eigenwalker.gait.sliders import sliders
