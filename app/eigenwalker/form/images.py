@@ -15,6 +15,7 @@ from eigenwalker.form.figures import N_FRAMES, N_SITES, Figure
 from eigenwalker.form.fitting import DEFAULT_OBSERVER, FITTING_TRIALS, balanced_weight
 from eigenwalker.form.observer import Observer, Singles
 from eigenwalker.form.samples import Samples, draw
+from eigenwalker.stats.correlations import pearson
 
 UNCORRECTED_Z = 1.65
 SMOOTHING_DEG = 0.4
@@ -123,7 +124,7 @@ def model_image(figure: Figure, observer: Observer = DEFAULT_OBSERVER) -> Classi
 def correlate(people: ClassificationImage, model_z: Floats) -> Correlation:
     """Whether people's image resembles the model's more than their shuffled answers' images do."""
     images = np.concatenate([people.z[None], people.null]).reshape(-1, model_z.size)
-    r, *null = np.corrcoef(model_z.ravel(), images)[0, 1:]
+    r, *null = pearson(model_z.ravel(), images)
     return Correlation(
         r=float(r),
         z=float((r - np.mean(null)) / np.std(null, ddof=1)),

@@ -14,8 +14,9 @@ from eigenwalker.gait.axis_prior import visible_prior
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.permutation import permutation_p
 from eigenwalker.gait.reach import Range, within_reach
-from eigenwalker.gait.regression import BayesianRidge, LeastSquares, correlations
+from eigenwalker.gait.regression import BayesianRidge, LeastSquares
 from eigenwalker.gait.space import Space
+from eigenwalker.stats.correlations import pearson
 
 Method = Literal["bayes", "paper"]
 Values = Floats | Ints | Sequence[float]
@@ -100,7 +101,7 @@ class Axis:
 
     @cached_property
     def loo_r(self) -> float:
-        return float(correlations(self.ratings, self.loo_predictions))
+        return float(pearson(self.ratings, self.loo_predictions))
 
     @cached_property
     def p_value(self) -> float:

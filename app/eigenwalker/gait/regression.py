@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.gait.space import principal_components
+from eigenwalker.stats.correlations import pearson
 
 # The share of the ratings' variance that the walk explains is uniform on 0 to 1, and summed over these bins.
 SIGNAL_EDGES = np.array([0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.98, 1])
@@ -39,13 +40,6 @@ class Prior:
     def cue_rows(self) -> Floats:
         """The cues as rows, after a row of zeros that stands for having no leading cue."""
         return np.vstack([np.zeros(len(self.cues)), self.cues.T])
-
-
-def correlations(first: Floats, second: Floats) -> Floats:
-    """Pearson's r along the last axis, and 0 where either side is constant."""
-    first, second = _centred(first), _centred(second)
-    spread = np.sqrt((first**2).sum(axis=-1) * (second**2).sum(axis=-1))
-    return np.asarray((first * second).sum(axis=-1) / np.where(spread > 0, spread, np.inf))
 
 
 def _centred(values: Floats) -> Floats:
@@ -95,7 +89,7 @@ class LeastSquares:
 
     def strength(self, values: Floats) -> Floats:
         """The leave-one-out correlation of each row of `values`, shape (s, k)."""
-        return correlations(values, self.leave_one_out(values))
+        return pearson(values, self.leave_one_out(values))
 
 
 class BayesianRidge:

@@ -18,8 +18,9 @@ from eigenwalker.gait.axis import Values, mean_ratings
 from eigenwalker.gait.axis_prior import asymmetry_prior, distance_prior, visible_prior
 from eigenwalker.gait.order import OPENING
 from eigenwalker.gait.permutation import SHUFFLES, permutation_p
-from eigenwalker.gait.regression import BayesianRidge, correlations
+from eigenwalker.gait.regression import BayesianRidge
 from eigenwalker.gait.space import Space
+from eigenwalker.stats.correlations import pearson
 
 Kind = Literal["linear", "asymmetry", "distance", "repeatable", "unclear"]
 KINDS: tuple[Kind, ...] = ("linear", "asymmetry", "distance")
@@ -73,7 +74,7 @@ def judge(space: Space, walker_indices: Ints | Sequence[int], values: Values) ->
     if KINDS[best] == "linear":
         return Verdict("linear")
     scores = models[best].predict(ratings)
-    return Verdict(KINDS[best], scores, bool(correlations(scores, PRIORS[best](space).cues.mean(axis=1)) > 0))
+    return Verdict(KINDS[best], scores, bool(pearson(scores, PRIORS[best](space).cues.mean(axis=1)) > 0))
 
 
 def _passes(walkers: Ints) -> Ints:

@@ -1,4 +1,6 @@
-"""Correlations between the columns of a table with missing cells, and the eigenvalues that chance gives."""
+"""Pearson's r, also with missing cells, and the eigenvalues that chance gives."""
+
+from collections.abc import Callable
 
 import numpy as np
 
@@ -10,25 +12,43 @@ PERMUTATION_BUDGET = 1e9
 CHANCE_PERCENTILE = 95
 
 
+def pearson(
+    first: Floats,
+    second: Floats,
+    undefined: float = 0,
+    products: Callable[[Floats, Floats], Floats] = np.vecdot,
+) -> Floats:
+    """Pearson's r along the last axis, over the places where neither side is NaN.
+
+    It is `undefined` with fewer than 3 such places, or where a side is constant on them. `products` sums the
+    products of two arrays' rows, and so decides which rows meet.
+    """
+    (x, has_x), (y, has_y) = _filled(first), _filled(second)
+    shared = products(has_x, has_y)
+    shared = np.where(shared >= MIN_SHARED_ROWS, shared, np.nan)
+    sum_x, sum_y = products(x, has_y), products(has_x, y)
+    spread = np.ones_like(shared)
+    for squares, total in ((products(x**2, has_y), sum_x), (products(has_x, y**2), sum_y)):
+        about_mean = squares - total**2 / shared
+        spread *= np.where(about_mean > 1e-12 * squares + 1e-18, about_mean, np.nan)
+    r = (products(x, y) - sum_x * sum_y / shared) / np.sqrt(spread)
+    return np.asarray(np.nan_to_num(np.clip(r, -1, 1), nan=undefined))
+
+
+def _filled(values: Floats) -> tuple[Floats, Floats]:
+    present = ~np.isnan(values)
+    return np.where(present, values, 0.0), present.astype(float)
+
+
 def standardise(table: Floats) -> Floats:
     return np.asarray((table - np.nanmean(table, axis=0)) / np.nanstd(table, axis=0, ddof=1))
 
 
 def correlate(table: Floats) -> Floats:
-    """Pearson's r over the rows that each pair of standardised columns shares.
-
-    NaN for a pair that shares fewer than 3 rows, or of which one is constant on those rows.
-    """
-    present = (~np.isnan(table)).astype(float)
-    if present.all():
+    """`pearson` of every pair of standardised columns, NaN where it is undefined."""
+    if not np.isnan(table).any():
         return np.asarray(np.clip(table.T @ table / (len(table) - 1), -1, 1))
-    filled = np.nan_to_num(table)
-    shared = present.T @ present
-    sums = filled.T @ present
-    means = sums / np.where(shared >= MIN_SHARED_ROWS, shared, np.nan)
-    squares = (filled**2).T @ present - sums * means
-    spread = np.sqrt(np.where(squares > 1e-10, squares, np.nan))
-    return np.asarray(np.clip((filled.T @ filled - sums * means.T) / (spread * spread.T), -1, 1))
+    return pearson(table.T, table.T, np.nan, np.inner)
 
 
 def chance_eigenvalues(table: Floats) -> Floats:

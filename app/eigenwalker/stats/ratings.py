@@ -111,39 +111,28 @@ class Ratings:
         A step passes twice over the ratings and no matrix is formed. A complete table takes one step, and a
         random design about five.
         """
-        scale = 1 / np.maximum(self.per_walker, 1)
-        effects, residual = np.zeros(self.n_walkers), target.copy()
-        direction = scale * residual
-        error = residual @ direction
-        enough = TOLERANCE**2 * (self.within_raters @ self.within_raters) + 1e-26 * (
-            self.values @ self.values
-        )
-        for _ in range(10 * self.n_walkers):
-            if error <= enough:
-                break
-            by_rater = self._rater_means(direction[self.walkers]).repeat(self.per_rater)
-            change = self.per_walker * direction - totals(self.walkers, by_rater, self.n_walkers)
-            step = error / (direction @ change)
-            effects += step * direction
-            residual -= step * change
-            error, previous = residual @ (scale * residual), error
-            direction = scale * residual + error / previous * direction
-        return effects
+        from scipy.sparse import diags_array
+        from scipy.sparse.linalg import LinearOperator, cg
+
+        def equations(effects: Floats) -> Floats:
+            by_rater = self._rater_means(effects[self.walkers]).repeat(self.per_rater)
+            return self.per_walker * effects - totals(self.walkers, by_rater, self.n_walkers)
+
+        operator = LinearOperator((self.n_walkers,) * 2, equations, dtype=float)
+        scale = diags_array(1 / np.maximum(self.per_walker, 1))
+        rounding = 1e-12 * np.linalg.norm(self.values) + 1e-100
+        return np.asarray(cg(operator, target, rtol=TOLERANCE, atol=rounding, M=scale)[0])
 
     def _groups(self) -> tuple[Ints, Ints]:
-        """For each walker and each rater, the lowest walker that a chain of ratings links it to."""
-        walker_group = np.arange(self.n_walkers)
-        while True:
-            rater_group = np.minimum.reduceat(walker_group[self.walkers], self._starts)
-            lowest = walker_group.copy()
-            np.minimum.at(lowest, self.walkers, rater_group.repeat(self.per_rater))
-            if np.array_equal(lowest, walker_group):
-                return walker_group, rater_group
-            while not np.array_equal(lowest, further := lowest[lowest]):
-                lowest = further
-            if not lowest.any():
-                return lowest, np.zeros_like(rater_group)
-            walker_group = lowest
+        """For each walker and each rater, a number shared by all that a chain of ratings links it to."""
+        from scipy.sparse import csr_array
+        from scipy.sparse.csgraph import connected_components
+
+        # The nodes are the walkers, then the raters, and each rating leads from its rater to its walker.
+        rows = np.concatenate([np.zeros(self.n_walkers, np.intp), self._starts, [len(self.raters)]])
+        links = csr_array((np.ones(len(self.raters)), self.walkers.copy(), rows), (len(rows) - 1,) * 2)
+        groups = connected_components(links, directed=False)[1].astype(np.intp)
+        return groups[: self.n_walkers], groups[self.n_walkers :]
 
 
 def totals(groups: Ints, values: Floats, n_groups: int) -> Floats:

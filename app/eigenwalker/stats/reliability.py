@@ -1,6 +1,5 @@
 """How well raters agree, and what they say of each walker, when most see only some of the walkers."""
 
-import math
 from bisect import bisect_left
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.errors import ConflictError
+from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import Ratings, divide, totals
 
 TARGET = 0.8
@@ -15,11 +15,6 @@ MOST_RATERS = 1_000_000
 N_SPLITS = 200
 SPLIT_CELLS = 1_000_000
 SPLIT_GROUPS = 64
-# Student's t at 97.5% for 0 to 12 degrees of freedom. Importing scipy for it would cost more than a page.
-SMALL_T = (
-    math.nan, 12.7062047, 4.3026527, 3.1824463, 2.7764451, 2.5705818, 2.4469119,
-    2.3646243, 2.3060041, 2.2621572, 2.2281389, 2.2009852, 2.1788128,
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -108,10 +103,10 @@ def reliability(ratings: Ratings) -> Reliability:
     )
 
 
-def t_975(freedom: Ints) -> Floats:
-    """Student's t at 97.5%, within 1e-5: past the table, Fisher's expansion in 1 / degrees of freedom."""
-    series = np.polyval([1.589534, 2.555850, 2.822499, 2.372271, 1.959964], 1 / np.maximum(freedom, 1))
-    return np.where(freedom < len(SMALL_T), np.take(SMALL_T, freedom, mode="clip"), series)
+def t_975(freedom: Floats | Ints) -> Floats:
+    from scipy.special import stdtrit
+
+    return np.asarray(stdtrit(freedom, 0.975))
 
 
 def _more_raters(counts: Ints, n_raters: int, signal: float, error: float) -> int | None:
@@ -141,14 +136,9 @@ def _split_half(ratings: Ratings) -> float | None:
     n_splits = min(N_SPLITS, SPLIT_CELLS // ratings.n_walkers + 1)  # With many walkers, splits vary little.
     first = (rng.random((n_splits, n_groups)).argsort(axis=1) < n_groups // 2).astype(float)
     halves = np.stack([first, 1 - first])
-    seen = halves @ counts
-    shared = (seen > 0).all(axis=0)
-    means = halves @ sums / np.maximum(seen, 1) * shared
-    n_shared = shared.sum(axis=1)
-    means -= (means.sum(axis=2) / np.maximum(n_shared, 1))[..., None] * shared
-    spread = np.sqrt(np.einsum("hsw,hsw->hs", means, means))
-    usable = (n_shared >= 3) & (spread > 1e-9 * np.ptp(ratings.values)).all(axis=0)
-    if not usable.any():
+    first_means, second_means = divide(halves @ sums, halves @ counts)
+    correlations = pearson(first_means, second_means, np.nan)
+    if np.isnan(correlations).all():
         return None
-    r = float(np.mean(np.einsum("sw,sw->s", means[0], means[1])[usable] / spread.prod(axis=0)[usable]))
+    r = float(np.nanmean(correlations))
     return 2 * r / (1 + r) if r > -1 + 1e-9 else None

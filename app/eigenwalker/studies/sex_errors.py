@@ -10,9 +10,9 @@ from eigenwalker.errors import ConflictError
 from eigenwalker.gait.attribute_axis import AttributeAxis, attribute_axis
 from eigenwalker.gait.axis import Method
 from eigenwalker.gait.conditions import Condition, rated_space
-from eigenwalker.gait.regression import correlations
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sessions.design import Design
+from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import divide, totals
 from eigenwalker.studies.attendance import Attendee
 from eigenwalker.studies.true_sex import right_answers
@@ -111,5 +111,5 @@ def shared_misses(attendees: list[Attendee], condition: Condition, walker_set: W
     judged = np.argsort(-rates, kind="stable")[: np.count_nonzero(~np.isnan(rates))]
     rates, wrong = rates[judged], classifier.misclassified[judged]
     wrongness = -(classifier.axis.loo_predictions * classifier.axis.ratings)[judged]
-    correlation = float(correlations(rates, wrongness)) if len(rates) > 2 and np.ptp(rates) else None
+    correlation = float(pearson(rates, wrongness)) if len(rates) > 2 and np.ptp(rates) else None
     return Misses(rates.tolist(), wrong.tolist(), _mean(rates[wrong]), _mean(rates[~wrong]), correlation)

@@ -8,8 +8,8 @@ import numpy as np
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.axis import MIN_FITTED_WALKERS, Axis
-from eigenwalker.gait.regression import correlations
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import divide
 from eigenwalker.stats.reliability import Reliability, WalkerMeans, reliability, t_975, walker_means
 from eigenwalker.traits.catalogue import Trait
@@ -107,7 +107,7 @@ def agreement(first: Floats, second: Floats) -> float | None:
     both = np.isfinite(first + second)
     if both.sum() < MIN_FITTED_WALKERS or min(np.ptp(first[both]), np.ptp(second[both])) < 1e-6:
         return None
-    return float(correlations(first[both], second[both]))
+    return float(pearson(first[both], second[both]))
 
 
 def _welch_margin(a: WalkerMeans, b: WalkerMeans) -> Floats:
