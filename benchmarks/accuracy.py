@@ -6,62 +6,42 @@ python -m benchmarks.accuracy [--raters 100] [--clickers 20]
 import argparse
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.cues import Cues, cue_families, odd_traits
 from benchmarks.measuring import print_table
-from eigenwalker.arrays import Ints
 from eigenwalker.gait import regression
+from eigenwalker.gait.attribution import attribute
 from eigenwalker.gait.axis import Method, fit_axis
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.order import OPENING, informative_order, openings
-from eigenwalker.gait.regression import correlations
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.verdict import judge
 from eigenwalker.gait.walker_set import built_in
+from tests.support.cues import FAMILIES, cue_families, odd_traits
+from tests.support.simulations import (
+    COUNTS,
+    HABITS,
+    METHODS,
+    blind_check,
+    n_fooled,
+    recovery,
+    thousand_like,
+    visit,
+)
 
-Rng = np.random.Generator
-COUNTS = (20, 40, 120)
 NOISES = (0.25, 0.5, 0.75)
-METHODS: tuple[Method, ...] = ("paper", "bayes")
 VERDICTS = ("linear", "asymmetry", "distance", "repeatable")
-HABITS: dict[str, Callable[[Rng], Ints]] = {
-    "all six alike": lambda rng: rng.integers(1, 7, 120),
-    "skewed": lambda rng: np.minimum(rng.geometric(0.5, 120), 6),
-    "only 3 and 4": lambda rng: rng.integers(3, 5, 120),
-    "3, and one time in ten 6": lambda rng: np.where(rng.random(120) < 0.1, 6, 3),
-    "drifting from 1 to 6": lambda rng: np.clip(rng.normal(np.linspace(1, 6, 120)), 1, 6).round().astype(int),
-}
 
 
 def show(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     print(f"### {title}\n")
     print_table(header, rows)
-
-
-def visit(space: Space, rng: Rng, informative: bool = True) -> Ints:
-    first = informative_order(space, rng, len(space)) if informative else rng.permutation(len(space))
-    return np.concatenate([first, rng.permutation(first), rng.permutation(first)])
-
-
-def recovery(space: Space, families: Sequence[Cues], noise: float, n_raters: int) -> list[str]:
-    """For each method and count: the mean correlation of the axis with the true trait over all walkers."""
-    rng = np.random.default_rng(1)
-    scores = []
-    for cues in islice(cycle(families), n_raters):
-        rater = SimulatedRater.random(cues, rng, noise)
-        for method in METHODS:
-            order = visit(space, rng, informative=method != "paper")
-            values = rater.rate(order, rng)
-            axes = (fit_axis(space, order[:count], values[:count], method) for count in COUNTS)
-            scores += [correlations(axis.scores, rater.trait) for axis in axes]
-    return [f"{score:.2f}" for score in np.reshape(scores, (n_raters, -1)).mean(axis=0)]
 
 
 def verdicts(space: Space, raters: Sequence[SimulatedRater]) -> list[str]:
@@ -74,14 +54,16 @@ def verdicts(space: Space, raters: Sequence[SimulatedRater]) -> list[str]:
     return [" / ".join(f"{found[count, kind] / len(raters):.0%}" for kind in VERDICTS) for count in COUNTS]
 
 
-def n_fooled(space: Space, habit: Callable[[Rng], Ints], n_clickers: int) -> int:
-    """Clickers who are called consistent at any look, with a look after every rating from 20 to 120."""
-    rng = np.random.default_rng(3)
-    sessions = ((visit(space, rng), habit(rng)) for _ in range(n_clickers))
-    looks = range(OPENING, 121)
-    return sum(
-        any(judge(space, order[:n], values[:n]).consistent for n in looks) for order, values in sessions
-    )
+def named_first(space: Space, noise: float, n_raters: int) -> list[str]:
+    """Of raters of one measure, after 20 ratings: told it first, told another, and told of a rival."""
+    rng, cues, told = np.random.default_rng(7), measure(space.coefficients), []
+    for name in islice(cycle(cues), n_raters):
+        order = informative_order(space, rng, OPENING)
+        values = SimulatedRater.judging(cues, {name: 1}, noise).rate(order, rng)
+        found = attribute(fit_axis(space, order, values))
+        first = found.followed[0].measure if found.followed else None
+        told.append([first == name, first not in (name, None), bool(found.rivals)])
+    return [f"{share:.1%}" for share in np.mean(told, axis=0)]
 
 
 def step_lengths(space: Space, raters: Sequence[SimulatedRater], method: Method) -> list[str]:
@@ -112,13 +94,6 @@ def milliseconds(space: Space, n_rated: int, method: Method) -> list[str]:
     return [f"{1000 * median:.1f}" for median in np.median(times, axis=0)]
 
 
-def thousand_like(space: Space) -> Space:
-    """Random mixtures of the Eigenwalkers, with enough jitter to span all 226 dimensions."""
-    rng = np.random.default_rng(5)
-    walkers = space.mean + rng.normal(size=(1000, len(space.variances))) @ space.eigenwalkers
-    return Space.from_coefficients(walkers + rng.normal(size=walkers.shape) * 0.3 * walkers.std(axis=0))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--raters", type=int, default=100, help="for each row of accuracy and of verdicts")
@@ -145,6 +120,14 @@ def main() -> None:
             rows.append([name, f"{noise:.0%}", *verdicts(space, raters)])
     header = ["Rater follows", "Noise", *(f"{count} ratings" for count in COUNTS)]
     show("Verdicts: " + " / ".join(VERDICTS), header, rows)
+
+    rows = []
+    for name, family in FAMILIES.items():
+        runs = [[blind_check(space, family, noise, rng) for _ in range(options.raters)] for noise in NOISES]
+        rows.append([name, *(f"{np.mean(run, 0)[0]:.0%} in {np.median(run, 0)[1]:g}" for run in runs)])
+    show("Blind checks passed, in median pairs", ["Cues", *(f"{noise:.0%} noise" for noise in NOISES)], rows)
+    rows = [[f"{noise:.0%}", *named_first(space, noise, options.raters)] for noise in (0, *NOISES, 1)]
+    show("What a rater of one measure is told", ["Noise", "That one", "Another", "A rival"], rows)
 
     rows = []
     for name, noise in (("three cues", 0.5), ("random clicks", 1)):

@@ -177,7 +177,7 @@ export class AxisViewer extends EventTarget {
   #slide(alpha = this.#slider.valueAsNumber) {
     this.place(this.player, alpha);
     this.#readout.textContent = `α = ${signed(alpha)}`;
-    const label = alpha < 0 ? this.#axis?.low_label : this.#axis?.high_label;
+    const label = (alpha < 0 ? this.#axis?.low_label : this.#axis?.high_label) ?? "";
     const amount = number(Math.abs(alpha), 1);
     this.#slider.ariaValueText = alpha ? _("{amount} towards {label}", { amount, label }) : _("The average walker");
   }

@@ -5,8 +5,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.accuracy import recovery, thousand_like
-from benchmarks.cues import cue_families
 from eigenwalker.errors import ConflictError, InvalidInputError
 from eigenwalker.gait import regression
 from eigenwalker.gait import walker as w
@@ -20,6 +18,8 @@ from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.verdict import judge
 from eigenwalker.gait.walker_set import built_in
+from tests.support.cues import cue_families
+from tests.support.simulations import recovery, thousand_like
 
 both_methods = pytest.mark.parametrize("method", ["bayes", "paper"])
 ALL = np.arange(40)

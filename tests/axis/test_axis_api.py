@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from eigenwalker.gait.axis import fit_axis
+from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.walker import cycle, poses
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.sessions.trials import Trial
@@ -149,6 +150,29 @@ def test_downloads_are_a_looping_gif_and_a_formula_safe_table_for_the_rater_alon
         zip(built_in().ids, by_swing, strict=True)
     )
     assert (rows[0]["trait"], rows[0]["low_label"]) == ("'=1+1", "أ")
+
+
+@on_sqlite
+def test_a_sweep_keeps_to_the_range_and_a_download_to_the_chosen_part(client, database, by_swing):
+    session = add_session(database, by_swing)
+    axis = get(client, session).json()
+    low, high = axis["alpha_range"]
+    assert -2.5 < low <= -2 < 3 < high
+    mean, step = (np.array(axis[clip]["frames"]) for clip in ("mean", "step"))
+    for part, change in {"both": step[0], "build": step.mean(0), "movement": step[0] - step.mean(0)}.items():
+        sweep = get(client, session, "axis/render", format="json", fps=5, part=part).json()
+        assert np.allclose(sweep["frames"][0], mean[0] + low * change, atol=0.2)
+
+
+@on_sqlite
+def test_the_reply_says_what_was_followed_and_words_no_chance_axis_as_fact(client, database, cues, rng):
+    values = SimulatedRater.judging(cues, {"cadence": -1}, 0).rate(range(20), rng)
+    said = get(client, add_session(database, values)).json()["went_by"]
+    assert said["sentence"] == "Walkers with a quicker cadence were rated as more “sad”."
+    assert [cue["measure"] for cue in said["followed"]] == ["cadence"]
+    assert "only goes along" in said["notes"][0]
+    clicked = get(client, add_session(database, rng.integers(1, 7, 20))).json()["went_by"]
+    assert "could be chance" in clicked["sentence"]
 
 
 @on_sqlite

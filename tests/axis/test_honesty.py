@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import HABITS, n_fooled, visit
-from benchmarks.cues import odd_traits
 from eigenwalker.gait.axis import fit_axis
 from eigenwalker.gait.permutation import permutation_p
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.verdict import judge
+from tests.support.cues import odd_traits
+from tests.support.simulations import HABITS, n_fooled, visit
 
 
 def test_a_permutation_p_is_the_share_of_arrangements_that_do_as_well():

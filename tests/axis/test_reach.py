@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from benchmarks.cues import cue_families
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.axis import fit_axis
 from eigenwalker.gait.conditions import CONDITIONS, rated_space
@@ -12,6 +11,7 @@ from eigenwalker.gait.measures import measure
 from eigenwalker.gait.reach import alpha_range
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.walker_set import built_in
+from tests.support.cues import cue_families
 
 
 def assert_keeps_its_meaning(axis):

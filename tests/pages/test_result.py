@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.cues import odd_traits
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.installation import open_installation
 from eigenwalker.sessions.trials import Trial
 from eigenwalker.traits.curation import Curator
+from tests.support.cues import odd_traits
 from tests.support.pages import assert_usable
 from tests.support.raters import MOOD, add_session
 
@@ -64,7 +64,7 @@ def test_the_slider_and_switches_change_the_walker_without_a_request_or_a_jump_i
     expect(page.locator("#differences li").first).to_contain_text(
         re.compile(r"swings the hands \d+ mm further")
     )
-    expect(page.locator("#joints")).to_contain_text("most by the wrists")
+    expect(page.locator("#joints")).to_contain_text("moves the wrists")
     expect(page.locator("#plot circle")).to_have_count(40)
     assert_usable(page)
 
@@ -143,7 +143,7 @@ def test_random_clicks_are_called_weak_evidence_with_a_way_back_to_the_walkers(o
     page, session = open_result(np.random.default_rng(1).integers(1, 7, 20), (markup, "<i>", "&amp;"))
     expect(page.get_by_role("heading", level=1)).to_have_text(markup)
     expect(page.locator("#verdict")).to_contain_text("weak")
-    expect(page.locator("#gist")).to_contain_text("If it is not chance, a step towards &amp;")
+    expect(page.locator("#gist")).to_contain_text("could be chance")
     page.get_by_role("link", name="Rate more walkers").click()
     expect(page).to_have_url(re.compile(f"/rate/{session.public_id}$"))
     expect(page.locator("#buttons")).to_be_visible()

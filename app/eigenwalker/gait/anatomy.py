@@ -67,7 +67,7 @@ def swing_rules(space: Space) -> Floats:
     """As `body_rules`: each named swing keeps its phase, and each arm opposes the leg of its side."""
     usual = w.terms(space.mean)[1:]
     patterns = [([joint, w.OTHER_SIDE[joint]],) * 2 + (direction,) for joint, direction in SWINGS.values()]
-    patterns += [(wrist, ankle, X) for wrist, ankle in zip(WRISTS, ANKLES, strict=True)]
+    patterns += [([wrist], [ankle], X) for wrist, ankle in zip(WRISTS, ANKLES, strict=True)]
     gauges = np.zeros((len(patterns), w.N_TERMS, len(w.JOINTS), 3))
     for gauge, (moving, model, direction) in zip(gauges, patterns, strict=True):
         gauge[1:, moving, direction] = usual[:, model, direction]

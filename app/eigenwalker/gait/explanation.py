@@ -8,32 +8,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.space import CONSTANT_BELOW, Space, per_space
 from eigenwalker.gait.walker import terms
-
-
-@dataclass(frozen=True)
-class Wording:
-    title: str
-    unit: str
-    decimals: int
-    phrase: str
-    less: str
-    more: str
-
-
-WORDINGS = {
-    "height": Wording("Height", "mm", 0, "stands {}", "shorter", "taller"),
-    "shoulder_width": Wording("Shoulder width", "mm", 0, "has shoulders {}", "narrower", "wider"),
-    "hip_width": Wording("Hip width", "mm", 0, "has hips {}", "narrower", "wider"),
-    "elbow_width": Wording("Elbow width", "mm", 0, "holds the elbows {}", "closer together", "further apart"),
-    "stance_width": Wording("Stance width", "mm", 0, "sets the feet {}", "closer together", "further apart"),
-    "lean": Wording("Posture", "°", 1, "leans {}", "further back", "further forward"),
-    "cadence": Wording("Cadence", "steps/min", 1, "walks {}", "slower", "faster"),
-    "stride": Wording("Stride", "mm", 0, "swings the feet {}", "less far", "further"),
-    "arm_swing": Wording("Arm swing", "mm", 0, "swings the hands {}", "less far", "further"),
-    "shoulder_sway": Wording("Shoulder sway", "mm", 1, "sways the shoulders {}", "less", "more"),
-    "hip_sway": Wording("Hip sway", "mm", 1, "sways the hips {}", "less", "more"),
-    "bounce": Wording("Bounce", "mm", 1, "bounces {}", "less", "more"),
-}
+from eigenwalker.gait.wording import WORDINGS
 
 
 @dataclass(frozen=True)
@@ -90,8 +65,7 @@ def _differences(space: Space, step: Floats) -> list[Difference]:
         wording, change = WORDINGS[name], float(high - low) / 2
         amount = round(abs(change), wording.decimals)
         if amount:
-            unit = wording.unit if wording.unit == "°" else f" {wording.unit}"
-            words = wording.phrase.format(f"{amount:g}{unit} {wording.more if change > 0 else wording.less}")
+            words = (wording.more if change > 0 else wording.less)(amount)
             low, high = (round(float(end), wording.decimals) for end in (low, high))
             effect = change / max(_deviations(space)[name], CONSTANT_BELOW)
             differences.append(

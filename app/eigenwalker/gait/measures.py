@@ -18,11 +18,11 @@ SWINGS = {
 def travel(coefficients: Floats) -> Floats:
     """Each joint's distance from one extreme to the other, averaged over both sides, shape (..., 15, 3)."""
     extents = np.ptp(w.poses(coefficients, w.cycle(48)), axis=-3)
-    return np.asarray(extents + extents[..., w.OTHER_SIDE, :]) / 2
+    return np.asarray((extents + extents[..., w.OTHER_SIDE, :]) / 2)
 
 
 def measure(coefficients: Floats) -> dict[str, Floats]:
-    """Twelve measures, each of shape (...): millimetres, but lean in degrees and cadence in steps a minute."""
+    """Twelve measures, each of shape (...): in mm, but lean in degrees and cadence in steps a minute."""
     pose = w.terms(coefficients)[..., 0, :, :]
     swings = travel(coefficients)
     trunk = pose[..., w.CLAVICLES, :] - pose[..., w.PELVIS, :]

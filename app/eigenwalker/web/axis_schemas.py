@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from eigenwalker.gait.attribution import Cue
 from eigenwalker.gait.axis import Method
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import Difference
@@ -17,6 +18,14 @@ class VerdictReply(BaseModel):
     consistent: bool = Field(description="True for at most 5% of random clickers, over all of their looks.")
     headline: str
     detail: str
+
+
+class WentByReply(BaseModel):
+    followed: list[Cue] = Field(description="The one or two measures that explain the ratings, if any does.")
+    rivals: list[Cue] = Field(description="Those that the ratings cannot tell from the first followed.")
+    along: list[Cue] = Field(description="Those that only go along with what is followed.")
+    sentence: str
+    notes: list[str]
 
 
 class PredictionReply(BaseModel):
@@ -47,6 +56,7 @@ class AxisReply(Scale, AxisClips):
     loo_r: float = Field(description="The correlation of `rating` and `predicted` in `predictions`.")
     p_value: float = Field(description="From 1,999 shuffles. It holds for one look at the linear axis.")
     verdict: VerdictReply
+    went_by: WentByReply
     predictions: list[PredictionReply]
     build_share: float
     joints: list[JointReply]
@@ -54,7 +64,9 @@ class AxisReply(Scale, AxisClips):
     examples: dict[Literal["low", "high"], list[ExampleReply]] = Field(
         description="Recorded walkers at the two ends of what the verdict names, the most extreme first."
     )
-    step_length: float = Field(description="1, unless a full step would leave no walker at ±6, or reverse a swing by ±2.")
+    step_length: float = Field(
+        description="1, unless a full step would leave no walker at ±6, or reverse a swing by ±2."
+    )
     mean_coefficients: list[float]
     step_coefficients: list[float]
     simulated: bool = Field(description="Whether this is a demonstration site.")

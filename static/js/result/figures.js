@@ -65,7 +65,6 @@ export class Figures {
     this.#bodyMap.show(mean, { phase: "keep" });
     const names = joints.map(({ joint }) => joint);
     const leading = leadingJoints(names, changes).map(([name, change]) => `the ${name} (${plain(change, 0)} mm)`);
-    const subject = part === "both" ? "The axis" : `Its ${part}`;
-    fill("#joints", largest ? `${subject} is carried most by ${listed(leading)}.` : `The ${part} does not change.`);
+    fill("#joints", largest ? `The slider moves ${listed(leading)} furthest.` : `The ${part} does not change.`);
   }
 }

@@ -20,6 +20,7 @@ import { find } from "../lib/dom.js";
  * @property {number} step_length
  * @property {number} build_share
  * @property {{kind: "linear" | "asymmetry" | "distance" | "repeatable" | "unclear", consistent: boolean, headline: string, detail: string}} verdict
+ * @property {{sentence: string, notes: string[]}} went_by
  * @property {Prediction[]} predictions
  * @property {Difference[]} differences
  * @property {{joint: string, build_mm: number, movement_mm: number}[]} joints

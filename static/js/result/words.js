@@ -1,11 +1,10 @@
 // Everything on the page that is said in words or numbers.
 
 import { element, find } from "../lib/dom.js";
-import { fill, hasNoDirection, listed, plain } from "./report.js";
+import { fill, plain } from "./report.js";
 
 /** @typedef {import("./report.js").Report} Report */
 
-const IN_GIST = 3;
 const IN_LIST = 5;
 const ALONG_THE_AXIS = "Recordings of real people, not exaggerated, that lie furthest along the axis.";
 /** @type {Record<string, string | undefined>} */
@@ -34,16 +33,6 @@ function differenceItem({ title, unit, low, high, effect, words }) {
 }
 
 /** @param {Report} report */
-function gist(report) {
-  const { verdict, differences, high_label } = report;
-  if (!differences.length) return [];
-  if (hasNoDirection(report)) return ["The slider shows the best straight line through these ratings, which misses their point."];
-  const opening = verdict.consistent ? "A step" : "If it is not chance, a step";
-  const leading = listed(differences.slice(0, IN_GIST).map(({ words }) => words));
-  return [`${opening} towards `, element("bdi", { class: "high" }, high_label), ` gives a walker who ${leading}.`];
-}
-
-/** @param {Report} report */
 function caveats({ condition, step_length }) {
   const notes = [];
   if (["inverted", "scrambled"].includes(condition)) notes.push(`The walkers were rated ${condition}, and are shown intact here.`);
@@ -64,7 +53,9 @@ export function showWords(report) {
   find("#verdict", HTMLElement).classList.toggle("good", verdict.consistent);
   fill("#verdict", verdict.headline);
   fill("#verdict-detail", verdict.detail);
-  fill("#gist", ...gist(report));
+  fill("#gist", report.went_by.sentence);
+  fill("#gist-notes", report.went_by.notes.join(" "));
+  find("#if-not-chance", HTMLElement).hidden = verdict.consistent;
   fill("#caveats", caveats(report));
   fill("#differences", ...report.differences.slice(0, IN_LIST).map(differenceItem));
   fill("#examples-note", EXAMPLE_NOTES[verdict.kind] ?? ALONG_THE_AXIS);

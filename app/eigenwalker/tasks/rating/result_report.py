@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from eigenwalker.gait.attribution import Cue, attribute
 from eigenwalker.gait.axis import Axis
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.verdict import Verdict
 from eigenwalker.gait.walker import JOINTS
+from eigenwalker.gait.wording import WORDINGS
+from eigenwalker.i18n import _
 from eigenwalker.tasks.rating.result import Result
 
 # A step is multiplied by up to 6, and its rounding with it.
@@ -36,6 +39,7 @@ def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, An
         "loo_r": axis.loo_r,
         "p_value": axis.p_value,
         "verdict": {"kind": verdict.kind, "consistent": verdict.consistent, **_words(result, verdict)},
+        "went_by": went_by(axis, result.scale.low_label, result.scale.high_label, verdict),
         "predictions": [
             {"walker": ids[walker], "rating": rating, "predicted": predicted}
             for walker, rating, predicted in zip(axis.rated, axis.ratings, axis.loo_predictions, strict=True)
@@ -62,32 +66,82 @@ def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, An
     }
 
 
+def went_by(axis: Axis, low: str, high: str, verdict: Verdict) -> dict[str, Any]:
+    """Which measures the ratings follow: one `sentence`, and `notes` on the others."""
+    found = attribute(axis)
+    has_direction = verdict.kind not in ("asymmetry", "distance")
+    if not (has_direction and found.followed):
+        if not has_direction:
+            sentence = _(
+                "The slider shows the best straight line through the ratings, which misses their point."
+            )
+        elif verdict.consistent:
+            sentence = _("The ratings follow the walk as a whole: no single measure of it stands out.")
+        else:
+            sentence = _("So far no measure of the walk stands out, and this axis could be chance.")
+        return {"followed": [], "rivals": [], "along": [], "sentence": sentence, "notes": []}
+
+    def nouns(cues: list[Cue]) -> list[str]:
+        return [WORDINGS[cue.measure].noun for cue in cues]
+
+    leading, *second = found.followed
+    candidates = nouns([leading, *found.rivals])
+    if not verdict.consistent:
+        sentence = _("So far the ratings point to {cues}, but that could be chance.", cues=candidates)
+    elif found.rivals:
+        sentence = _("The ratings point to {cues}, and cannot tell which of them counted.", cues=candidates)
+    else:
+        sentence = WORDINGS[leading.measure].rated(high if leading.r > 0 else low)
+    notes = []
+    if found.rivals and not verdict.consistent:
+        notes.append(_("These ratings cannot tell {cues} apart.", cues=candidates))
+    if second and verdict.consistent:
+        notes.append(_("The ratings also follow {cue}.", cue=WORDINGS[second[0].measure].noun))
+    if found.along and verdict.consistent:
+        notes.append(_("What only goes along with that in these walkers: {cues}.", cues=nouns(found.along)))
+    return vars(found) | {"sentence": sentence, "notes": notes}
+
+
 def _words(result: Result, verdict: Verdict) -> dict[str, str]:
     label = result.scale.high_label if verdict.rises else result.scale.low_label
-    more = " More ratings may settle it." if result.n_unrated else ""
     headline, detail = {
         "linear": (
-            "These ratings follow something in the walk.",
-            "The ratings fit the walkers' build and movement better than random clicks would.",
+            _("These ratings follow something in the walk."),
+            _("The ratings fit the walkers' build and movement better than random clicks would."),
         ),
         "asymmetry": (
-            "These ratings follow asymmetry, not a direction.",
-            f"Lopsided walkers were rated as more “{label}”. A walk can be lopsided to the left or to the "
-            "right, so no slider can show this, but the real walkers at the two ends do.",
+            _("These ratings follow asymmetry, not a direction."),
+            _(
+                "Lopsided walkers were rated as more “{label}”. A walk can be lopsided to the left or to the "
+                "right, so no slider can show this, but the real walkers at the two ends do.",
+                label=label,
+            ),
         ),
         "distance": (
-            "These ratings follow how unusual a walk is, not a direction.",
-            f"Walkers far from the average were rated as more “{label}”. A walk can be unusual in opposite "
-            "ways, so no slider can show this, but the real walkers at the two ends do.",
+            _("These ratings follow how unusual a walk is, not a direction."),
+            _(
+                "Walkers far from the average were rated as more “{label}”. A walk can be unusual in "
+                "opposite ways, so no slider can show this, but the real walkers at the two ends do.",
+                label=label,
+            ),
         ),
         "repeatable": (
-            "These ratings follow something in the walk that is hard to pin down.",
-            "The same walkers got similar ratings each time, which random clicks would not give. The axis "
-            "describes these walkers, but it may not predict the ratings of others.",
+            _("These ratings follow something in the walk that is hard to pin down."),
+            _(
+                "The same walkers got similar ratings each time, which random clicks would not give. The "
+                "axis describes these walkers, but it may not predict the ratings of others."
+            ),
         ),
         "unclear": (
-            "The evidence is weak so far.",
-            f"Random clicks could have given an axis like this one, so it may show nothing but chance.{more}",
+            _("The evidence is weak so far."),
+            _(
+                "Random clicks could have given an axis like this one, so it may show nothing but chance. "
+                "More ratings may settle it."
+            )
+            if result.n_unrated
+            else _(
+                "Random clicks could have given an axis like this one, so it may show nothing but chance."
+            ),
         ),
     }[verdict.kind]
     return {"headline": headline, "detail": detail}

@@ -1,5 +1,7 @@
 """Families of things that a simulated rater may judge. The estimator is given none of them."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from eigenwalker.arrays import Floats
@@ -8,6 +10,7 @@ from eigenwalker.gait.measures import X, Y, Z, measure
 from eigenwalker.gait.space import Space
 
 Cues = dict[str, Floats]
+Family = Callable[[Floats], Cues]
 
 
 def _frames(walkers: Floats) -> Floats:
@@ -101,18 +104,25 @@ def _timing_and_shape(walkers: Floats) -> Cues:
     }
 
 
+def _both_sides(family: Family) -> Family:
+    def cues(walkers: Floats) -> Cues:
+        left, right = family(walkers), family(w.mirror(walkers))
+        return {cue: left[cue] + right[cue] for cue in left}
+
+    return cues
+
+
+FAMILIES: dict[str, Family] = {
+    "named measures": measure,
+    "joint angles": _both_sides(_angles),
+    "proportions": _both_sides(_proportions),
+    "dynamics": _both_sides(_dynamics),
+    "timing and shape": _both_sides(_timing_and_shape),
+}
+
+
 def cue_families(space: Space) -> dict[str, Cues]:
-    walkers = space.coefficients
-    families = {"named measures": measure(walkers)}
-    for name, cues in {
-        "joint angles": _angles,
-        "proportions": _proportions,
-        "dynamics": _dynamics,
-        "timing and shape": _timing_and_shape,
-    }.items():
-        left, right = cues(walkers), cues(w.mirror(walkers))
-        families[name] = {cue: left[cue] + right[cue] for cue in left}
-    return families
+    return {name: family(space.coefficients) for name, family in FAMILIES.items()}
 
 
 def odd_traits(space: Space) -> dict[str, Floats]:

@@ -1,0 +1,83 @@
+"""Simulated visits, from the ratings to the axis, the verdict and the blind check."""
+
+from collections.abc import Callable, Sequence
+from itertools import cycle, islice
+
+import numpy as np
+
+from eigenwalker.arrays import Floats, Ints
+from eigenwalker.gait.axis import Method, fit_axis
+from eigenwalker.gait.blind_check import check_state, make_pair
+from eigenwalker.gait.order import OPENING, informative_order
+from eigenwalker.gait.simulated import SimulatedRater
+from eigenwalker.gait.space import Space, standardise
+from eigenwalker.gait.verdict import judge
+from eigenwalker.stats.correlations import pearson
+from tests.support.cues import Cues, Family
+
+Rng = np.random.Generator
+COUNTS = (20, 40, 120)
+LAPSES = 0.06
+METHODS: tuple[Method, ...] = ("paper", "bayes")
+HABITS: dict[str, Callable[[Rng], Ints]] = {
+    "all six alike": lambda rng: rng.integers(1, 7, 120),
+    "skewed": lambda rng: np.minimum(rng.geometric(0.5, 120), 6),
+    "only 3 and 4": lambda rng: rng.integers(3, 5, 120),
+    "3, and one time in ten 6": lambda rng: np.where(rng.random(120) < 0.1, 6, 3),
+    "drifting from 1 to 6": lambda rng: np.clip(rng.normal(np.linspace(1, 6, 120)), 1, 6).round().astype(int),
+}
+
+
+def visit(space: Space, rng: Rng, informative: bool = True) -> Ints:
+    first = informative_order(space, rng, len(space)) if informative else rng.permutation(len(space))
+    return np.concatenate([first, rng.permutation(first), rng.permutation(first)])
+
+
+def recovery(space: Space, families: Sequence[Cues], noise: float, n_raters: int) -> list[str]:
+    """For each method and count: the mean correlation of the axis with the true trait over all walkers."""
+    rng = np.random.default_rng(1)
+    scores = []
+    for cues in islice(cycle(families), n_raters):
+        rater = SimulatedRater.random(cues, rng, noise)
+        for method in METHODS:
+            order = visit(space, rng, informative=method != "paper")
+            values = rater.rate(order, rng)
+            axes = (fit_axis(space, order[:count], values[:count], method) for count in COUNTS)
+            scores += [pearson(axis.scores, rater.trait) for axis in axes]
+    return [f"{score:.2f}" for score in np.reshape(scores, (n_raters, -1)).mean(axis=0)]
+
+
+def blind_check(space: Space, family: Family, noise: float, rng: Rng) -> tuple[bool, int]:
+    """Whether a rater of one to three cues passes after 20 ratings, and the pairs that it took."""
+    usual = family(space.coefficients)
+    weights = {name: rng.normal() / usual[name].std() for name in rng.choice(list(usual), rng.integers(1, 4))}
+
+    def impression(cues: Cues) -> Floats:
+        return np.asarray(sum(weight * cues[name] for name, weight in weights.items()))
+
+    order, trait = informative_order(space, rng, OPENING), impression(usual)
+    axis = fit_axis(space, order, SimulatedRater(standardise(trait), noise).rate(order, rng))
+    seed, hits = int(rng.integers(2**31)), list[bool]()
+    while check_state(hits) == "open":
+        pair = make_pair(axis, seed, len(hits))
+        seen = np.sqrt(1 - noise) * impression(family(pair.walkers)) / trait.std()
+        left, right = rng.normal(seen, np.sqrt(noise)) if rng.random() > LAPSES else rng.random(2)
+        hits.append(bool(right > left) == (pair.high_side == "right"))
+    return check_state(hits) == "passed", len(hits)
+
+
+def n_fooled(space: Space, habit: Callable[[Rng], Ints], n_clickers: int) -> int:
+    """Clickers who are called consistent at any look, with a look after every rating from 20 to 120."""
+    rng = np.random.default_rng(3)
+    sessions = ((visit(space, rng), habit(rng)) for _ in range(n_clickers))
+    looks = range(OPENING, 121)
+    return sum(
+        any(judge(space, order[:n], values[:n]).consistent for n in looks) for order, values in sessions
+    )
+
+
+def thousand_like(space: Space) -> Space:
+    """Random mixtures of the Eigenwalkers, with enough jitter to span all 226 dimensions."""
+    rng = np.random.default_rng(5)
+    walkers = space.mean + rng.normal(size=(1000, len(space.variances))) @ space.eigenwalkers
+    return Space.from_coefficients(walkers + rng.normal(size=walkers.shape) * 0.3 * walkers.std(axis=0))
