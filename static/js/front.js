@@ -2,8 +2,8 @@
 
 import { find, pageData } from "./lib/dom.js";
 import "./lib/outbox.js"; // Sends what a closed tab left behind.
+import { askWhoIsHere, offerDeletion } from "./lib/ownership.js";
 import { offerPause } from "./lib/pause.js";
-import { askWhoIsHere } from "./lib/returning.js";
 import { rememberedSessions } from "./lib/sessions.js";
 import { startOnSubmit } from "./lib/start.js";
 import { Player } from "./player.js";
@@ -26,7 +26,8 @@ function fillIn(scale) {
 }
 
 // The gallery's "Rate it yourself" links name a scale.
-fillIn(Object.fromEntries(new URLSearchParams(location.search)));
+const query = new URLSearchParams(location.search);
+fillIn(Object.fromEntries(query));
 for (const suggestion of suggestions) {
   suggestion.addEventListener("click", () => {
     fillIn(suggestion.dataset);
@@ -35,6 +36,16 @@ for (const suggestion of suggestions) {
 }
 find("[name=attribute]", HTMLInputElement, form).addEventListener("input", () => mark(null));
 
-find("#deleted", HTMLElement).hidden = location.hash !== "#deleted";
+if (query.has("deleted")) {
+  find("#deleted", HTMLElement).hidden = false;
+  history.replaceState(history.state, "", location.pathname);
+}
 askWhoIsHere(rememberedSessions(), form);
+offerDeletion(find("#delete", HTMLButtonElement));
 startOnSubmit(form);
+if (query.has("attribute")) {
+  // Starting on a new trait opens nobody's earlier session, so it need not wait for the question.
+  form.hidden = false;
+  find("#another", HTMLElement).hidden = true;
+  form.scrollIntoView({ block: "end" });
+}

@@ -60,7 +60,7 @@ def test_a_participant_calibrates_resumes_in_the_staircase_and_is_warned_of_flic
     calibrate(page)
     expect(page.get_by_text("34 of 216 trials done")).to_be_visible()
     assert_usable(page)
-    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Go on").click()
     page.keyboard.press("ArrowRight")  # Too early to count.
     expect(page.locator("#answers")).to_be_visible()
     page.keyboard.press("ArrowLeft")
@@ -68,7 +68,7 @@ def test_a_participant_calibrates_resumes_in_the_staircase_and_is_warned_of_flic
     page.reload()
     calibrate(page)
     expect(page.get_by_text("35 of 216 trials done")).to_be_visible()
-    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Go on").click()
     page.get_by_role("button", name="Turns clockwise").click()
     expect(page.get_by_role("heading", name="Time for a break")).to_be_visible()
     expect(page.get_by_text("Flicker warning")).to_be_visible()
@@ -91,12 +91,12 @@ def test_the_end_waits_until_the_server_has_the_last_answer(new_page, server):
     calibrate(page)
     # The tab is hidden for a moment as the stimulus starts, so the trial must be shown again.
     page.evaluate(HIDE_AT_ONSET)
-    page.get_by_role("button", name="Continue").tap()
+    page.get_by_role("button", name="Go on").tap()
     expect(page.get_by_role("heading", name="Paused")).to_be_visible()
-    page.get_by_role("button", name="Continue").tap()
+    page.get_by_role("button", name="Go on").tap()
     page.context.set_offline(True)
     page.get_by_role("button", name="Walks right").tap()
-    expect(page.locator("#saving")).to_contain_text("Waiting for the server")
+    expect(page.locator("#trouble")).to_contain_text("safe in this browser")
     assert "/lab/run/" in page.url
     page.context.set_offline(False)
     expect(page).to_have_url(re.compile(f"/done/{visit.id}"))
@@ -109,7 +109,7 @@ def test_a_preview_runs_the_staircase_and_stores_nothing(page, server):
     owner.sign_in(page, server.url).goto(f"{server.url}/research/studies/{study.code}/preview/rate")
     calibrate(page)
     assert_usable(page)
-    page.get_by_role("button", name="Continue").click()
+    page.get_by_role("button", name="Go on").click()
     with page.expect_response(re.compile("values=[12]$")) as asked:
         page.get_by_role("button", name="Walks right").click()
     assert [trial["number"] for trial in asked.value.json()] == [1]

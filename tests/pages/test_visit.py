@@ -161,6 +161,7 @@ def test_what_a_closed_tab_left_is_sent_even_if_someone_else_comes_next(page, se
     expect(later.get_by_role("heading", name="Continue, or start as someone else?")).to_be_visible()
     assert_usable(later)
     later.get_by_role("button", name="Start as someone else").click()
+    later.get_by_role("button", name="Forget them").click()
     expect(later.get_by_role("button", name="Start rating")).to_be_visible()
     later.goto(f"{server.url}/rate/{visit.id}")
     expect(later.locator("#message")).to_contain_text("does not hold that session")

@@ -1,7 +1,9 @@
+import { _ } from "../lib/i18n.js";
+
 /** @type {Record<string, string>} */
 export const MOTIONS = {
-  left: "Walks left",
-  right: "Walks right",
-  clockwise: "Turns clockwise",
-  anticlockwise: "Turns anticlockwise",
+  left: _("Walks left"),
+  right: _("Walks right"),
+  clockwise: _("Turns clockwise"),
+  anticlockwise: _("Turns anticlockwise"),
 };

@@ -1,5 +1,7 @@
 // Talking to the server.
 
+import { _ } from "./i18n.js";
+
 const TIMEOUT_MS = 20_000;
 /** For work that waits its turn on the server, such as drawing a film. */
 export const QUEUED_MS = 600_000;
@@ -33,13 +35,15 @@ export async function send(path, { method = "GET", token, body, keepalive, timeo
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (body !== undefined) headers.set("Content-Type", "application/json");
-  const signal = AbortSignal.timeout(timeoutMs);
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), timeoutMs);
+  const { signal } = patience;
   const response = await fetch(siteUrl(path), { method, headers, keepalive, signal, body: JSON.stringify(body) }).catch(
-    () => Promise.reject(new ApiError("The server cannot be reached. Check your connection and try again.", 0)),
+    () => Promise.reject(new ApiError(_("The server cannot be reached. Check your connection and try again."), 0)),
   );
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
-  const error = new ApiError(refusal?.detail ?? "The server did not answer properly.", response.status, refusal?.field);
+  const error = new ApiError(refusal?.detail ?? _("The server did not answer properly."), response.status, refusal?.field);
   error.final = refusal?.field !== undefined && [401, 403, 404, 409, 422].includes(response.status);
   throw error;
 }
@@ -55,7 +59,7 @@ export async function request(path, options) {
   return response.status === 204 ? null : response.json();
 }
 
-/** @param {unknown} error */
+/** @param {unknown} error @returns {error is ApiError} */
 export const isFinal = (error) => error instanceof ApiError && error.final;
 
 /** @param {unknown} error */

@@ -1,5 +1,7 @@
 // Finding and making elements.
 
+import { _ } from "./i18n.js";
+
 /**
  * The element that a selector names, which must exist and be of this type.
  * @template {Element} T
@@ -49,7 +51,7 @@ export function pageData(id = "page-data") {
 /**
  * Makes a button copy the text of an input, and say so.
  * @param {HTMLButtonElement} button
- * @param {HTMLInputElement} input
+ * @param {HTMLInputElement | HTMLTextAreaElement} input
  */
 export function offerCopy(button, input) {
   const label = button.textContent;
@@ -57,10 +59,10 @@ export function offerCopy(button, input) {
     input.select();
     try {
       await navigator.clipboard.writeText(input.value);
-      button.textContent = "Copied";
+      button.textContent = _("Copied");
     } catch {
       // Frames and pages without TLS have no clipboard.
-      button.textContent = "Selected: now copy it";
+      button.textContent = _("Selected: now copy it");
     }
     setTimeout(() => (button.textContent = label), 2500);
   });

@@ -1,11 +1,19 @@
-// Each rating waits here, in storage, until the server has confirmed it.
+// Each answer waits here, in storage, until the server has confirmed it.
 
-import { backOff, isFinal, messageOf, send } from "./api.js";
+import { backOff, isFinal, send } from "./api.js";
 import { browserStore } from "./storage.js";
 
 /**
- * @typedef {{value: number, response_ms?: number, hidden_ms?: number, details?: Record<string, number>}} Answer
- * @typedef {{id: string, token: string, trial: number, answer: Answer | null, postedAt: number}} Entry
+ * @typedef {{value: unknown, response_ms?: number, hidden_ms?: number, details?: Record<string, number>}} Answer
+ * @typedef {object} Entry
+ * @property {string} id
+ * @property {string} token
+ * @property {number} trial
+ * @property {Answer | null} answer Null takes the answer back.
+ * @property {number} postedAt Also the order of one writer's changes to a trial.
+ * @property {number} [part] Version 0.1 stored none of these three.
+ * @property {number} [seen] The session's revision as the page knew it.
+ * @property {number} [writer]
  */
 
 /** @returns {{key: string, entry: Entry}[]} The oldest first. */
@@ -17,32 +25,35 @@ function waiting(id = "") {
     .sort((a, b) => a.entry.postedAt - b.entry.postedAt);
 }
 
-/** Sends "change" whenever `stalled`, `refusal` or what waits has changed. */
+/** Sends "change" whenever `stalled` or what waits has changed. */
 class Outbox extends EventTarget {
   /** Whether the last attempt failed to reach the server. */
   stalled = false;
-  /** @type {{id: string, message: string} | null} Why the server turned a rating down for good. */
-  refusal = null;
+  /** @type {Map<string, (error: import("./api.js").ApiError) => void>} */
+  #onRefusal = new Map();
   #sending = false;
 
   /**
-   * A later answer to the same trial replaces one that still waits.
-   * @param {{id: string, token: string}} session
-   * @param {number} trial
-   * @param {Answer | null} answer `null` takes the rating back.
+   * @param {string} id
+   * @param {(error: import("./api.js").ApiError) => void} listener Hears of each answer that is turned down for good.
    */
-  post({ id, token }, trial, answer) {
-    browserStore.set(`outbox.${id}.${trial}`, { id, token, trial, answer, postedAt: Date.now() });
+  onRefusal(id, listener) {
+    this.#onRefusal.set(id, listener);
+  }
+
+  /** A later answer to the same trial replaces one that still waits. @param {Entry} entry */
+  post(entry) {
+    browserStore.set(`outbox.${entry.id}.${entry.trial}${entry.part ? `.${entry.part}` : ""}`, entry);
     this.#changed();
     this.flush();
   }
 
   /**
    * @param {string} id
-   * @returns {Map<number, Answer | null>} By trial, what the server may not have yet.
+   * @returns {Entry[]} What the server may not have yet.
    */
   unconfirmed(id) {
-    return new Map(waiting(id).map(({ entry }) => [entry.trial, entry.answer]));
+    return waiting(id).map(({ entry }) => entry);
   }
 
   /**
@@ -76,18 +87,20 @@ class Outbox extends EventTarget {
   async #sendOldest() {
     const [oldest] = waiting();
     if (!oldest) return true;
-    const { id, token, trial, answer } = oldest.entry;
+    const { id, token, trial, answer, postedAt, part = 0, seen = 0, writer = 1 } = oldest.entry;
+    let refusal;
     try {
       const options = { method: answer ? "PUT" : "DELETE", token, body: answer ?? undefined, keepalive: true };
-      const response = await send(`/api/v1/sessions/${id}/ratings/${trial}`, options);
+      const response = await send(`/api/v1/sessions/${id}/ratings/${trial}?part=${part}&seen=${seen}&writer=${writer}&sequence=${postedAt}`, options);
       // A hotel's sign-in page answers 200 to everything.
       if (response.status !== 204) return false;
     } catch (error) {
       if (!isFinal(error)) return false;
-      this.refusal = { id, message: messageOf(error) };
+      refusal = error;
     }
     const unchanged = JSON.stringify(browserStore.get(oldest.key)) === JSON.stringify(oldest.entry);
     if (unchanged) browserStore.set(oldest.key, undefined);
+    if (refusal) this.#onRefusal.get(id)?.(refusal);
     return true;
   }
 

@@ -1,5 +1,7 @@
 // A pause button for whatever moves.
 
+import { _ } from "./i18n.js";
+
 export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 /**
@@ -11,7 +13,7 @@ export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: r
 export function offerPause(button, apply, startPaused = prefersReducedMotion()) {
   let paused = startPaused;
   const update = () => {
-    button.textContent = paused ? "Play" : "Pause";
+    button.textContent = paused ? _("Play") : _("Pause");
     apply(paused);
   };
   button.addEventListener("click", () => {

@@ -27,6 +27,18 @@ export class ResponseClock {
     return Math.max(0, performance.now() - this.#startedAt - this.hiddenMs);
   }
 
+  /**
+   * Acts once the page has been visible for this long since the start.
+   * @param {number} ms
+   * @param {AbortSignal} signal
+   * @param {() => void} act
+   */
+  after(ms, signal, act) {
+    if (signal.aborted) return;
+    if (this.visibleMs >= ms) act();
+    else setTimeout(() => this.after(ms, signal, act), ms - this.visibleMs);
+  }
+
   /** The fields of an answer. */
   read() {
     return { response_ms: Math.round(this.visibleMs), hidden_ms: Math.round(this.hiddenMs) };

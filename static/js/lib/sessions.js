@@ -3,18 +3,34 @@
 import { siteUrl } from "./api.js";
 import { browserStore, tabStore } from "./storage.js";
 
-/** @typedef {{id: string, token: string, title: string, study: string | null, usedAt: number}} Remembered */
+/** @typedef {{id: string, token: string, title: string, study: string | null, keepsIdentifier?: boolean, usedAt: number}} Remembered */
 
 /**
- * Keeps a session's token, and notes that the person at this tab is its owner.
- * @param {Omit<Remembered, "usedAt">} session
+ * Tells apart the people who use one browser for one study.
+ * @param {string} code
+ * @param {string | null} participant
  */
-export function remember({ id, token, title, study }) {
-  browserStore.set(`session.${id}`, { id, token, title, study, usedAt: Date.now() });
-  tabStore.set(`owner.${id}`, true);
-}
+export const enrolmentKey = (code, participant) => `${code}/${participant?.toLowerCase() ?? ""}`;
+
+/** Notes that the person at this tab owns the session. @param {string} id */
+export const markOwner = (id) => tabStore.set(`owner.${id}`, true);
+
+/** False when only the browser knows the session, so that someone else may be sitting here now. @param {string} id */
+export const ownerIsHere = (id) => tabStore.get(`owner.${id}`) === true;
 
 /** @param {string} id */
+export const holds = (id) => browserStore.get(`session.${id}`) !== null;
+
+/** @param {Pick<import("../runner/run.js").Session, "id" | "token" | "scales" | "study">} session */
+export function remember({ id, token, scales, study }) {
+  const key = study && enrolmentKey(study.code, study.participant);
+  const title = study?.title ?? scales[0]?.attribute ?? "";
+  browserStore.set(`session.${id}`, { id, token, title, study: key, keepsIdentifier: study?.keeps_identifier, usedAt: Date.now() });
+  if (key) browserStore.set(`joining.${key}`, undefined);
+  markOwner(id);
+}
+
+/** What waits in the outbox has its own copy of the token, and is still sent. @param {string} id */
 export function forget(id) {
   browserStore.set(`session.${id}`, undefined);
   tabStore.set(`owner.${id}`, undefined);
@@ -29,26 +45,20 @@ export function rememberedSessions() {
 }
 
 /**
- * False when only the browser knows the session, so that someone else may be sitting here now.
- * @param {string} id
- */
-export const ownerIsHere = (id) => tabStore.get(`owner.${id}`) === true;
-
-/**
  * A session's token, from a private link or from storage. It is taken out of the address bar, so that
  * copying the address never passes it on.
  * @param {string} id
  * @returns {string | null}
  */
 export function tokenFor(id) {
-  const known = browserStore.get(`session.${id}`);
-  const linked = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (linked) {
-    // A mangled link must not cost this browser the token that it has.
-    remember({ id, token: linked, title: "", study: null, ...known });
-    history.replaceState(history.state, "", location.pathname + location.search);
-  }
-  return known?.token ?? linked;
+  // A link copied out of a sentence may end in its punctuation.
+  const linked = location.hash.match(/[#&]token=([\w-]+)/)?.[1];
+  // A mangled link must not cost this browser the token that it has.
+  if (linked && !holds(id)) remember({ id, token: linked, scales: [], study: null });
+  const token = browserStore.get(`session.${id}`)?.token ?? null;
+  if (linked === token) markOwner(id);
+  if (linked) history.replaceState(history.state, "", location.pathname + location.search);
+  return token;
 }
 
 /**
@@ -61,27 +71,8 @@ export const privateLink = (id, token) => `${location.origin}${siteUrl(`/rate/${
  * Goes to another page of a session, carrying the token along where storage cannot.
  * @param {string} path
  * @param {string} token
+ * @param {"assign" | "replace"} [how] A page that would only send the Back button forwards again is replaced.
  */
-export function goWithToken(path, token) {
-  location.assign(siteUrl(path) + (browserStore.shared ? "" : `#token=${token}`));
-}
-
-/** @returns {Promise<Record<string, number | undefined>>} What a session records about the display. */
-export async function describeDevice() {
-  /** @type {number[]} */
-  const times = [];
-  await new Promise((resolve) => {
-    /** @param {number} time */
-    const tick = (time) => (times.push(time) < 13 ? requestAnimationFrame(tick) : resolve(null));
-    requestAnimationFrame(tick);
-    setTimeout(resolve, 600); // A hidden tab draws no frames.
-  });
-  const gaps = times.slice(1).map((time, before) => time - times[before]);
-  const median = gaps.sort((a, b) => a - b)[gaps.length >> 1];
-  return {
-    refresh_hz: median > 0.5 ? Math.round(1000 / median) || undefined : undefined,
-    pixel_ratio: devicePixelRatio,
-    viewport_width: innerWidth,
-    viewport_height: innerHeight,
-  };
+export function goWithToken(path, token, how = "assign") {
+  location[how](siteUrl(path) + (browserStore.shared ? "" : `#token=${token}`));
 }

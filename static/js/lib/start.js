@@ -2,62 +2,67 @@
 
 import { ApiError, messageOf, request } from "./api.js";
 import { find } from "./dom.js";
-import { describeDevice, goWithToken, remember } from "./sessions.js";
-import { browserStore } from "./storage.js";
+import { _ } from "./i18n.js";
+import { goWithToken, remember } from "./sessions.js";
 
-/** @type {Record<string, string>} */
-const FIELD_NAMES = { attribute: "The trait", low_label: "One end", high_label: "The other end" };
-
-/** @param {unknown} error */
-function inPlainWords(error) {
-  return messageOf(error)
-    .replace("low_label and high_label", "The two ends")
-    .replace(/^\w+/, (name) => FIELD_NAMES[name] ?? name);
+/** @returns {Promise<Record<string, number | undefined>>} What a session records about the display. */
+async function describeDevice() {
+  /** @type {number[]} */
+  const times = [];
+  await new Promise((resolve) => {
+    /** @param {number} time */
+    const tick = (time) => (times.push(time) < 13 ? requestAnimationFrame(tick) : resolve(null));
+    requestAnimationFrame(tick);
+    setTimeout(resolve, 600); // A hidden tab draws no frames.
+  });
+  const gaps = times.slice(1).map((time, before) => time - times[before]);
+  const median = gaps.sort((a, b) => a - b)[gaps.length >> 1];
+  return {
+    refresh_hz: median > 0.5 ? Math.round(1000 / median) || undefined : undefined,
+    pixel_ratio: devicePixelRatio,
+    viewport_width: innerWidth,
+    viewport_height: innerHeight,
+  };
 }
 
-/**
- * Tells apart the people who use one browser for one study.
- * @param {string} code
- * @param {string | null} participant
- */
-export const enrolmentKey = (code, participant) => `${code}/${participant?.toLowerCase() ?? ""}`;
-
-/** @param {import("../rate/run.js").Session} session */
-export function rememberSession({ id, token, scales, study }) {
-  const title = study?.title ?? scales[0].attribute;
-  const key = study && enrolmentKey(study.code, study.participant);
-  remember({ id, token, title, study: key });
-  if (key) browserStore.set(`joining.${key}`, undefined);
+/** A refusal names fields as the API does. @param {unknown} error @param {unknown} field */
+function inPlainWords(error, field) {
+  const message = messageOf(error);
+  if (message.includes("low_label and high_label")) return _("The two ends must differ.");
+  if (!(field instanceof HTMLInputElement && field.labels?.length)) return message;
+  return message.replace(field.name, `“${field.labels[0].innerText.trim()}”`);
 }
 
-/** @param {import("../rate/run.js").Session} session */
-export const pageOf = ({ id, task }) => (task === "form" ? `/lab/run/${id}` : `/rate/${id}`);
+/** A browser cannot point at a mistake in a folded field. @param {unknown} field */
+const unfold = (field) => field instanceof Element && field.closest("details")?.toggleAttribute("open", true);
 
 /**
  * On submit, starts a session from the form's fields and goes to its first trial.
- * @param {HTMLFormElement} form It has a `#problem` element and a submit button.
+ * @param {HTMLFormElement} form It has a `#problem` element, and a submit button that is disabled until now.
  * @param {() => Record<string, unknown>} [extra] More fields of the request.
  */
 export function startOnSubmit(form, extra = () => ({})) {
   const device = describeDevice();
   const submit = find("[type=submit]", HTMLButtonElement, form);
-  addEventListener("pageshow", () => (submit.disabled = false));
+  submit.disabled = false;
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+  form.addEventListener("invalid", ({ target }) => unfold(target), { capture: true });
 
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
+  form.addEventListener("submit", async () => {
     submit.disabled = true;
     const { consent, age, sex, country, ...scale } = Object.fromEntries(new FormData(form));
     const person = consent && { age: Number(age) || null, sex: sex || null, country: country || null };
     try {
       const body = { ...scale, ...person, consent: Boolean(consent), device: await device, ...extra() };
       const session = await request("/api/v1/sessions", { method: "POST", body });
-      rememberSession(session);
-      goWithToken(pageOf(session), session.token);
+      remember(session);
+      goWithToken(`/rate/${session.id}`, session.token);
     } catch (error) {
-      find("#problem", HTMLElement, form).textContent = inPlainWords(error);
       const field = error instanceof ApiError && form.elements.namedItem(error.field ?? "");
-      if (field instanceof HTMLElement) field.focus();
+      unfold(field);
+      find("#problem", HTMLElement, form).textContent = inPlainWords(error, field);
       submit.disabled = false;
+      if (field instanceof HTMLElement) field.focus();
     }
   });
 }

@@ -14,8 +14,9 @@ function usable(open) {
 }
 
 class Store {
-  #storage;
-  #scope;
+  /** @type {Record<string, string>} */
+  #contents;
+  #persist = () => {};
 
   /**
    * Where storage is blocked, as in some frames, the history entry stands in: it outlives a reload.
@@ -23,18 +24,13 @@ class Store {
    * @param {string} scope
    */
   constructor(storage, scope) {
-    this.#storage = storage;
-    this.#scope = scope;
-  }
-
-  /** Whether other pages of the site see what this one keeps. */
-  get shared() {
-    return this.#storage !== null;
-  }
-
-  /** @returns {Record<string, string>} */
-  #contents() {
-    return this.#storage ?? history.state?.[this.#scope] ?? {};
+    /** Whether other pages of the site see what this one keeps. */
+    this.shared = storage !== null;
+    this.#contents = storage ?? history.state?.[scope] ?? {};
+    if (storage) return;
+    this.#persist = () => history.replaceState({ ...history.state, [scope]: this.#contents }, "");
+    // A link within the page makes a new entry, which starts empty.
+    addEventListener("hashchange", this.#persist);
   }
 
   /**
@@ -42,7 +38,7 @@ class Store {
    * @returns {any}
    */
   get(key) {
-    return JSON.parse(this.#contents()[PREFIX + key] ?? "null");
+    return JSON.parse(this.#contents[PREFIX + key] ?? "null");
   }
 
   /**
@@ -50,15 +46,14 @@ class Store {
    * @param {unknown} value `undefined` removes the key.
    */
   set(key, value) {
-    const contents = this.#contents();
-    if (value === undefined) delete contents[PREFIX + key];
-    else contents[PREFIX + key] = JSON.stringify(value);
-    if (!this.#storage) history.replaceState({ ...history.state, [this.#scope]: contents }, "");
+    if (value === undefined) delete this.#contents[PREFIX + key];
+    else this.#contents[PREFIX + key] = JSON.stringify(value);
+    this.#persist();
   }
 
   /** @param {string} start */
   keys(start) {
-    return Object.keys(this.#contents())
+    return Object.keys(this.#contents)
       .filter((key) => key.startsWith(PREFIX + start))
       .map((key) => key.slice(PREFIX.length));
   }

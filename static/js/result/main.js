@@ -2,10 +2,10 @@
 
 import { AxisViewer } from "../axis-viewer.js";
 import { messageOf, request, requestPatiently } from "../lib/api.js";
-import { offerDeletion } from "../lib/deletion.js";
 import { element, find, offerCopy, pageData } from "../lib/dom.js";
 import { outbox } from "../lib/outbox.js";
-import { goWithToken, rememberedSessions, tokenFor } from "../lib/sessions.js";
+import { claim, offerDeletion, reloadWhenForgotten } from "../lib/ownership.js";
+import { goWithToken, rememberedSessions } from "../lib/sessions.js";
 import { showCrowd } from "./crowd.js";
 import { offerDownloads } from "./downloads.js";
 import { Figures } from "./figures.js";
@@ -16,7 +16,7 @@ import { showWords } from "./words.js";
 const EXAMPLES = 3;
 
 const { id, scales } = pageData();
-const token = tokenFor(id);
+const token = await claim(id);
 const sessionPath = `/api/v1/sessions/${id}`;
 const viewer = new AxisViewer(find("#viewer", HTMLElement));
 const figures = new Figures(viewer);
@@ -52,7 +52,7 @@ function show() {
   components.value = choice.get("components") ?? components.defaultValue;
   components.max = String(report.n_walkers - 2);
   find("#method label:last-child", HTMLElement).hidden = method.value !== "paper";
-  history.replaceState(null, "", location.pathname + (choice.size ? `?${choice}` : ""));
+  history.replaceState(history.state, "", location.pathname + `?${choice}`.replace(/\?$/, ""));
   const link = document.querySelector("#share-link");
   if (link instanceof HTMLInputElement) link.value = location.href;
 }
@@ -120,14 +120,15 @@ function offerActions() {
   const back = find("#back", HTMLElement);
   back.hidden = !rememberedSessions().some((session) => session.id === id && session.study);
   carryToken(back, `/done/${id}`, token);
-  offerDeletion(find("#delete", HTMLButtonElement), { id, token });
+  offerDeletion(find("#delete", HTMLButtonElement), id);
+  reloadWhenForgotten(id);
 }
 
 async function open() {
   const waitNote = () => fill("#message .lead", "Waiting for the server. The ratings are safe.");
   offerActions();
   offerMethods();
-  if (outbox.unconfirmed(id).size) waitNote();
+  if (outbox.unconfirmed(id).length) waitNote();
   await outbox.confirmed(id);
   // The page of a private set names no scales: they take the token.
   offerScales(scales ?? (token ? (await requestPatiently(sessionPath, { token }, waitNote)).scales : []));

@@ -1,15 +1,20 @@
 // The end of a study. The code and the redirect come from the server, once it has every answer.
 
-import { ApiError, messageOf, requestPatiently } from "../lib/api.js";
-import { offerDeletion } from "../lib/deletion.js";
-import { find, offerCopy, pageData } from "../lib/dom.js";
+import { ApiError, messageOf, request, requestPatiently } from "../lib/api.js";
+import { find, offerCopy, pageData, say } from "../lib/dom.js";
+import { _ } from "../lib/i18n.js";
 import { outbox } from "../lib/outbox.js";
-import { goWithToken, tokenFor } from "../lib/sessions.js";
+import { claim, offerDeletion, reloadWhenForgotten } from "../lib/ownership.js";
+import { goWithToken } from "../lib/sessions.js";
+
+// Long enough to stop it, and too short to close the page without the credit.
+const LEAVE_AFTER_MS = 3500;
 
 /**
  * @typedef {object} Completion
  * @property {string | null} completion_code
  * @property {string | null} redirect_url
+ * @property {boolean} redirected
  * @property {boolean} has_result
  * @property {number | null} percent_correct
  */
@@ -19,8 +24,8 @@ import { goWithToken, tokenFor } from "../lib/sessions.js";
  * @param {string} text
  */
 function tell(heading, text) {
-  find("h1", HTMLElement).textContent = heading;
-  find("#state", HTMLElement).textContent = text;
+  say("#heading", heading);
+  say("#state", text);
 }
 
 /** @param {string} selector */
@@ -31,7 +36,7 @@ function reveal(selector) {
 /** @param {Completion} completion */
 function show({ completion_code, redirect_url, percent_correct }) {
   if (percent_correct !== null) {
-    find(".figure", HTMLElement, reveal("#score")).textContent = `${Math.round(percent_correct)}% correct`;
+    find(".figure", HTMLElement, reveal("#score")).textContent = _("{percent}% correct", { percent: Math.round(percent_correct) });
   }
   if (completion_code) {
     const input = find("input", HTMLInputElement, reveal("#code"));
@@ -42,32 +47,59 @@ function show({ completion_code, redirect_url, percent_correct }) {
   if (redirect_url) Object.assign(reveal("#onward"), { href: redirect_url, target: self === top ? "" : "_blank" });
 }
 
-/** @param {string} id */
-async function finish(id) {
-  const token = tokenFor(id);
-  if (!token) return tell("Not here", "This browser does not hold that session.");
-  const waiting = () => tell("One moment", "Waiting for the server. Keep this page open: your answers are safe.");
-  outbox.addEventListener("change", () => outbox.stalled && outbox.unconfirmed(id).size > 0 && waiting());
-  await outbox.confirmed(id);
-  try {
-    /** @type {Completion} */
-    const completion = await requestPatiently(`/api/v1/sessions/${id}/completion`, { token }, waiting);
-    tell("Thank you", "All of your answers are saved.");
-    show(completion);
-    offerDeletion(find("#delete", HTMLButtonElement), { id, token });
-    reveal("#delete");
-    if (completion.has_result) reveal("#result").addEventListener("click", () => goWithToken(`/result/${id}`, token));
-    const nothingToRead = !completion.has_result && !completion.completion_code && completion.percent_correct === null;
-    if (completion.redirect_url && nothingToRead && self === top) location.assign(completion.redirect_url);
-  } catch (error) {
-    const unfinished = error instanceof ApiError && error.status === 409;
-    tell(unfinished ? "Not finished yet" : "That did not work", messageOf(error));
-    if (unfinished) reveal("#resume").addEventListener("click", () => goWithToken(`/rate/${id}`, token));
+/**
+ * Platforms count each call of their address, so only a press calls it a second time.
+ * @param {{id: string, token: string}} session
+ * @param {boolean} redirected
+ * @param {boolean} automatic
+ */
+function sendOnward({ id, token }, redirected, automatic) {
+  const onward = find("#onward", HTMLAnchorElement);
+  const noteLeaving = () => request(`/api/v1/sessions/${id}/redirect`, { method: "POST", token, keepalive: true }).catch(() => null);
+  onward.addEventListener("click", noteLeaving);
+  if (redirected) {
+    onward.classList.remove("primary");
+    onward.textContent = _("Confirm again, if you got no credit");
+  } else if (automatic && self === top && !document.hidden) {
+    const stay = () => {
+      clearTimeout(timer);
+      find("#leaving", HTMLElement).hidden = true;
+    };
+    const timer = setTimeout(async () => ((await noteLeaving())?.first ? location.assign(onward.href) : stay()), LEAVE_AFTER_MS);
+    reveal("#leaving");
+    for (const control of document.querySelectorAll("#onward, #stay, #delete")) control.addEventListener("click", stay);
   }
 }
 
+/** @param {string} id */
+async function finish(id) {
+  const token = await claim(id);
+  if (!token) return tell(_("Not here"), _("This browser does not hold that session."));
+  reloadWhenForgotten(id);
+  const waiting = () => tell(_("One moment"), _("Waiting for the server. Keep this page open: your answers are safe."));
+  outbox.addEventListener("change", () => outbox.stalled && outbox.unconfirmed(id).length > 0 && waiting());
+  await outbox.confirmed(id);
+  offerDeletion(find("#delete", HTMLButtonElement), id);
+  try {
+    /** @type {Completion} */
+    const completion = await requestPatiently(`/api/v1/sessions/${id}/completion`, { token }, waiting);
+    tell(_("Thank you"), _("All of your answers are saved."));
+    show(completion);
+    if (completion.has_result) reveal("#result").addEventListener("click", () => goWithToken(`/result/${id}`, token));
+    const nothingToRead = !completion.has_result && !completion.completion_code && completion.percent_correct === null;
+    if (completion.redirect_url) sendOnward({ id, token }, completion.redirected, nothingToRead);
+  } catch (error) {
+    if (!(error instanceof ApiError && error.status === 409)) return tell(_("That did not work"), messageOf(error));
+    tell(_("Not finished yet"), error.message);
+    reveal("#resume").addEventListener("click", () => goWithToken(`/rate/${id}`, token));
+  }
+  reveal("#delete");
+}
+
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
 const { id, preview } = pageData();
 if (preview) {
-  tell("Thank you", "Participants see this once all of their answers are saved.");
+  tell(_("Thank you"), "Participants see this once all of their answers are saved.");
   show(preview);
 } else finish(id);

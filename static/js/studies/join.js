@@ -2,9 +2,9 @@
 
 import { find, pageData } from "../lib/dom.js";
 import "../lib/outbox.js"; // Sends what a closed tab left behind.
-import { askWhoIsHere } from "../lib/returning.js";
-import { rememberedSessions } from "../lib/sessions.js";
-import { enrolmentKey, startOnSubmit } from "../lib/start.js";
+import { askWhoIsHere } from "../lib/ownership.js";
+import { enrolmentKey, rememberedSessions } from "../lib/sessions.js";
+import { startOnSubmit } from "../lib/start.js";
 import { browserStore } from "../lib/storage.js";
 
 const joining = pageData();

@@ -21,11 +21,6 @@ async def demonstration_page(request: Request) -> Response:
     return page(request, "lab/demonstration.html", frameable=True)
 
 
-@router.get("/lab/run/{session_id}", include_in_schema=False)
-async def run_page(request: Request, session_id: str) -> Response:
-    return page(request, "lab/run.html", frameable=True, session_id=session_id)
-
-
 @cache
 def _demonstration(stimulus: Stimulus) -> Prepared:
     return Prepared.of(to_json(demonstration(stimulus)))

@@ -24,6 +24,7 @@ from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page
 from eigenwalker.web.replies import json_reply
 from eigenwalker.web.routes.join import consent_page
+from eigenwalker.web.routes.visit import runner_page
 from eigenwalker.web.session_view import present_task
 from eigenwalker.web.study_access import StudyDep
 
@@ -89,10 +90,6 @@ def preview_rating(
 ) -> Response:
     walker_set = _walkers(database, study)
     session, here = preview_session(study, walker_set, choice), f"/research/studies/{study.code}/preview"
-    if study.design.task == "form":
-        setup = preview_setup(study.design, walker_set, session.seed)
-        lab = {"setup": setup, "trials": f"{here}/trials?seed={session.seed}", "end": f"{here}/done"}
-        return page(request, "lab/run.html", study=study, preview=lab)
     condition = choice.condition or study.design.conditions[0]
     preview = present_task(study.design, walker_set, session.scales, session.trials) | {
         "id": session.public_id,
@@ -101,7 +98,10 @@ def preview_rating(
         "clips": f"{here}/clip?condition={condition}&walker={{walker}}",
         "preview_end": f"{here}/done",
     }
-    return page(request, "rate.html", study=study, preview=preview)
+    if study.design.task == "form":
+        setup = preview_setup(study.design, walker_set, session.seed)
+        preview["preview_lab"] = {"setup": setup, "trials": f"{here}/trials?seed={session.seed}"}
+    return runner_page(request, study=study, preview=preview)
 
 
 @router.get("/{code}/preview/clip")

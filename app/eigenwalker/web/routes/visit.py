@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from eigenwalker.folders import TEMPLATES
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.sessions.design import MIN_WALKERS
@@ -14,6 +15,8 @@ from eigenwalker.text import MAX_LABEL_LENGTH
 from eigenwalker.web.pages import page
 
 router = APIRouter(include_in_schema=False)
+
+_SCREENS = sorted(path.stem for path in (TEMPLATES / "screens").iterdir())
 
 SUGGESTIONS = (
     ("Mood", "sad", "happy"),
@@ -47,10 +50,16 @@ async def front_page(request: Request) -> Response:
     )
 
 
+def runner_page(request: Request, *, frameable: bool = False, **context: object) -> Response:
+    """The one page on which every task runs."""
+    return page(request, "rate.html", frameable=frameable, screens=_SCREENS, **context)
+
+
 @router.get("/rate/{session_id}")
+@router.get("/lab/run/{session_id}")  # Where version 0.1 ran form studies.
 async def rating_page(request: Request, session_id: str) -> Response:
     """The same for everyone: the script fetches the session with the token that the browser holds."""
-    return page(request, "rate.html", frameable=True, session_id=session_id)
+    return runner_page(request, frameable=True, session_id=session_id)
 
 
 @router.get("/about")
