@@ -1,5 +1,9 @@
+import html
 import io
 import json
+import re
+import subprocess
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -16,7 +20,7 @@ from tests.support.raters import add_session
 from tests.support.researchers import Account
 from tests.support.server import Server, environment
 
-API = "/api/v1/research/factors"
+API, EXPORTS = "/api/v1/research/factors", "/api/v1/research/exports"
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +81,9 @@ def test_the_command_lists_the_reliability_of_every_trait(site):
 def test_figures_and_tables_download_with_their_filters_and_the_simulated_mark(site):
     svg = site.get(f"{API}/figures/map", across=1, up=3, min_age=20).text
     assert "Component 3" in svg and "SIMULATED DATA  Filters: min age 20." in svg
+    assert "Rotation: none" in svg
+    scores = pd.read_csv(io.BytesIO(site.get(f"{API}/tables/scores", rotation="promax").content))
+    assert set(scores.rotation) == {"promax"}
     assert site.get(f"{API}/figures/map", up=9).status_code == 422
     for table, n_rows in [("loadings", 15), ("scores", 40), ("correlations", 15)]:
         frame = pd.read_csv(io.BytesIO(site.get(f"{API}/tables/{table}").content))
@@ -99,6 +106,9 @@ def test_too_little_data_says_what_is_missing(settings, client, database):
 def test_each_factor_walks_under_a_slider_and_the_map_plays_its_walkers(site, new_page):
     page = site.account.sign_in(new_page(reduced_motion="reduce"), site.url)
     page.goto(f"{site.url}/research/factors")
+    expect(page.get_by_label("Rotation")).to_have_value("varimax")
+    expect(page.locator(".factor-choice")).not_to_contain_text(":")
+    assert "rotation=varimax" in page.locator("a[href*='tables/loadings']").get_attribute("href")
     page.get_by_label("Rotation").select_option("promax")
     page.get_by_role("button", name="Analyse").click()
     expect(page.get_by_text("The factors correlate")).to_be_visible()
@@ -117,6 +127,22 @@ def test_each_factor_walks_under_a_slider_and_the_map_plays_its_walkers(site, ne
         dot.click(force=True)
     assert reply.value.json()["frames"]
     assert_usable(page)
+
+
+def test_the_exports_pages_examples_give_the_atlass_means(site, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("eigenwalker-simulated-ratings.csv").write_bytes(site.get(f"{EXPORTS}/ratings").content)
+    shown = dict(
+        re.findall(r'Example in (\w+)"><code>(.*?)</code>', site.get("/research/exports").text, re.S)
+    )
+    exec(html.unescape(shown["pandas"]), in_pandas := {})
+    in_r = subprocess.check_output(
+        ["Rscript", "-"], input=html.unescape(shown["R"]) + "\nwrite.csv(means)", text=True
+    )
+    keys = ["trait_id", "walker"]
+    atlas = pd.read_csv(io.BytesIO(site.get(f"{EXPORTS}/traits").content)).set_index(keys)["mean"]
+    for means in (in_pandas["means"], pd.read_csv(io.StringIO(in_r)).set_index(keys).aligned_value):
+        assert means.to_dict() == pytest.approx(atlas.to_dict())
 
 
 def test_the_exports_page_downloads_the_chosen_format_under_its_filters(site, page):

@@ -1,20 +1,20 @@
+import io
+
 import numpy as np
 import pandas as pd
 import pingouin
 import pytest
 
-from eigenwalker.gait.measures import measure
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.studies.class_result import likeness
 from eigenwalker.studies.true_sex import right_answers
 from tests.support.databases import on_sqlite
+from tests.support.raters import BY_BOUNCE
 from tests.support.studies import STUDIES, make_study, simulate_class
 from tests.support.visits import MOOD, Visit
 
-BOUNCE_RANK = measure(built_in().coefficients)["bounce"].argsort().argsort()
-BY_BOUNCE = 1 + 6 * BOUNCE_RANK // len(BOUNCE_RANK)
 RIGHT = right_answers(built_in())
 
 
@@ -89,6 +89,50 @@ def test_free_choices_are_grouped_and_a_reversed_scale_is_flipped(client, owner,
     assert [(trait["attribute"], trait["n_people"]) for trait in seen["traits"]] == [("Mood", 2), ("Age", 1)]
     assert seen["result"]["likeness"] == [1, 1]
     assert live(code, trait=seen["traits"][1]["trait_key"])["result"]["axis"]["high_label"] == "old"
+
+
+@on_sqlite
+@pytest.mark.parametrize("method", ["bayes", "paper"])
+def test_the_dashboard_the_atlas_and_the_exports_give_one_figure(client, owner, settings, live, method):
+    code, rng = make_study(client, owner, views=[30], walkers_each=10), np.random.default_rng(0)
+    leniency = rng.integers(-2, 3, 12)
+    simulate_class(
+        settings, code, lambda person, _, trial: np.clip(BY_BOUNCE[trial.walker] + leniency[person], 1, 6), 12
+    )
+    asked = {"params": {"study": code, "method": method}, "headers": owner.headers}
+    result, atlas = (
+        live(code, method=method)["result"],
+        client.get("/api/v1/research/traits/Mood", **asked).json(),
+    )
+    exported = pd.read_csv(io.BytesIO(client.get("/api/v1/research/exports/axes", **asked).content))
+    assert result["axis"]["loo_r"] == atlas["loo_r"] == pytest.approx(exported.loo_r[0])
+    assert result["axis"]["method"] == atlas["method"] == exported.method[0] == method
+    assert (result["agreement"], result["axis"]["step"]) == (atlas["reliability"], atlas["axis"]["step"])
+
+
+@on_sqlite
+def test_the_dashboard_and_a_students_result_follow_the_studys_edits(client, owner, settings, live):
+    code = make_study(client, owner, "own")
+    gloom = {"attribute": "Gloom", "low_label": "bright", "high_label": "gloomy"}
+    simulate_class(settings, code, lambda _, __, trial: BY_BOUNCE[trial.walker], 3, **MOOD)
+    student = Visit(client, study=code, consent=True, **gloom)
+    student.rate([7 - int(BY_BOUNCE[built_in().index(trial["walker"])]) for trial in student.trials[:25]])
+    before = live(code)
+    assert client.get(f"{student.path}/crowd").json() is None
+
+    def edit(trait, **edit):
+        client.post(f"/api/v1/research/traits/{trait}/edits?study={code}", json=edit, headers=owner.headers)
+        return live(code, since=before["version"])["traits"], client.get(f"{student.path}/crowd").json()
+
+    (trait,), crowd = edit("Gloom", action="merge", into="Mood", reverse=True)
+    assert (trait["n_people"], crowd["group"], crowd["n_others"], crowd["has_evidence"]) == (
+        4,
+        "class",
+        3,
+        True,
+    )
+    assert (crowd["high_label"], crowd["agreement"]) == ("gloomy", pytest.approx(1))
+    assert edit("Mood", action="hide") == ([], None)
 
 
 def test_likeness_is_undefined_for_a_rater_without_spread_or_without_company():

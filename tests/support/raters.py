@@ -4,6 +4,7 @@ from sqlalchemy import insert
 
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.studies import studies
+from eigenwalker.gait.measures import measure
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.sessions.answers import Answer, Change, apply_changes
 from eigenwalker.sessions.rater import Rater
@@ -12,6 +13,7 @@ from eigenwalker.sessions.store import NewSession, insert_sessions
 from eigenwalker.sessions.trials import Trial
 
 MOOD = ("Mood", "sad", "happy")
+BY_BOUNCE = 1 + 6 * measure(built_in().coefficients)["bounce"].argsort().argsort() // len(built_in())
 
 
 def add_session(database, values, *scales, trials=None, ms=1500, rater=None, **fields):

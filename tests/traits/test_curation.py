@@ -1,9 +1,12 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from sqlalchemy import select
 
 from eigenwalker.db.tables.sessions import ratings, scales
 from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
 from eigenwalker.sessions.trials import Trial
+from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.catalogue import find_trait, list_traits
 from eigenwalker.traits.curation import Curator, history
 from eigenwalker.traits.edits import Edit, Edits
@@ -67,6 +70,68 @@ def test_renaming_keeps_the_direction_unless_the_ends_change_places(database, cu
     assert atlas(database)["Mood (sad–happy)"] == (2, 5.5)
     with pytest.raises(InvalidInputError, match="must differ"):
         curator.rename("Mood", low_label="HAPPY")
+
+
+@on_sqlite
+def test_each_rewording_is_undone_on_its_own_whatever_came_after_it(database, curator):
+    flipped = curator.flip("Mood")
+    named = curator.rename("Mood", "Affect")
+    labelled = curator.rename("Affect", high_label="down")
+    assert atlas(database)["Affect (happy–down)"] == (1, 1)
+    assert curator.undo("Affect", flipped).action == "flip"
+    assert atlas(database)["Affect (down–happy)"] == (1, 6)
+    curator.undo("Affect", named)
+    assert atlas(database)["Mood (down–happy)"] == (1, 6)
+    curator.undo("Mood", labelled)
+    flipped = curator.rename("Mood", low_label="happy", high_label="sad")
+    curator.publish("Mood")
+    curator.undo("Mood", flipped)
+    assert atlas(database)["Mood (sad–happy)"] == (1, 6)
+
+
+def test_an_edit_sent_twice_is_made_once(database, curator):
+    mood, joy = (Atlas(database, None).find(name).id for name in ("Mood", "Joy"))
+    for edit in (
+        lambda _: curator.merge(joy, mood),
+        lambda _: curator.rename(mood, "Affect", "up", "down", reverse=True),
+        lambda _: curator.rename(mood, low_label="down", high_label="up"),
+    ):
+        with ThreadPoolExecutor(3) as threads:
+            assert len(set(threads.map(edit, range(4)))) == 1
+    assert [edit.action for edit in Atlas(database, None).history(mood)] == ["merge", "rename", "flip"]
+    assert atlas(database)["Affect (down–up)"] == (2, 5)
+
+
+@on_sqlite
+def test_an_edit_meant_for_a_trait_that_has_changed_since_is_refused(database, curator):
+    mood, joy = (Atlas(database, None).find(name).id for name in ("Mood", "Joy"))
+    published, merged = curator.publish(mood), curator.merge(joy, mood)
+    for edit in (
+        curator.hide,
+        curator.publish,
+        curator.flip,
+        curator.rename,
+        lambda id_: curator.merge("Gloom", id_),
+    ):
+        with pytest.raises(ConflictError, match="has been merged into Mood"):
+            edit(joy)
+    with pytest.raises(ConflictError, match="since you opened"):
+        Curator(database, None, seen=published).hide(mood)
+    with pytest.raises(ConflictError, match="out of the gallery"):
+        curator.merge("Mood", "Gloom")
+    assert curator.merge("Mood", "Gloom", unpublish=True) == merged + 1
+
+
+@on_sqlite
+def test_the_search_finds_earlier_and_merged_names_and_only_raters_word_a_trait(database, curator):
+    add_session(database, [], ("PACE", "FAST", "SLOW"))
+    add_session(database, [1], ("Pace", "slow", "fast"))
+    curator.rename("Joy", "Glee")
+    curator.merge("Glee", "Mood")
+    curator.rename("Mood", "Affect", "down", "up")
+    for word in ("joyless", "glee", "sad", "affect"):
+        assert [trait.name for trait in Atlas(database, None).traits(word)] == ["Affect"]
+    assert "Pace (slow–fast)" in atlas(database)
 
 
 @on_sqlite

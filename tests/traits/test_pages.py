@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -6,11 +5,10 @@ from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.atlas import Atlas
 from tests.support.pages import assert_usable
-from tests.support.raters import add_session
+from tests.support.raters import BY_BOUNCE, add_session
 from tests.support.researchers import Account
 from tests.support.server import Server
 
-RISING = np.array([1, 2, 3, 4, 5, 6] * 4)
 MARKUP = ("<img src=x onerror=alert(1)>" + "W" * 50, "</script>", '"' + "W" * 79)
 
 
@@ -21,7 +19,7 @@ def site(tmp_path_factory):
     with open_installation(settings) as database, Server(settings) as server:
         for sex in ("female", "male") * 3:
             for scale in (("Mood", "sad", "happy"), MARKUP):
-                add_session(database, RISING, scale, rater={"sex": sex})
+                add_session(database, BY_BOUNCE, scale, rater={"sex": sex})
         server.database, server.account = database, Account(settings)
         yield server
 
@@ -33,7 +31,7 @@ def signed_in(site, new_page):
 
 def test_a_researcher_merges_publishes_undoes_and_erases(site, signed_in):
     page = signed_in
-    gloomy = add_session(site.database, 7 - RISING, ("Gloom", "bright", "gloomy"))
+    gloomy = add_session(site.database, 7 - BY_BOUNCE, ("Gloom", "bright", "gloomy"))
     page.goto(f"{site.url}/research/atlas")
     page.get_by_role("link", name="Gloom").click()
     page.get_by_role("link", name="Edit", exact=True).click()
@@ -44,12 +42,20 @@ def test_a_researcher_merges_publishes_undoes_and_erases(site, signed_in):
     page.get_by_label("Low end", exact=True).fill("happy")
     page.get_by_role("button", name="Rename").click()
     expect(page.get_by_role("alert")).to_contain_text("must differ")
+    page.get_by_label("Low end", exact=True).fill("up")
+    page.get_by_label("High end", exact=True).fill("down")
+    page.get_by_role("button", name="Rename").click()
+    page.get_by_role("radio", name="happy", exact=True).check()
+    page.get_by_role("button", name="Rename").click()
+    assert Atlas(site.database, None).report("Mood").means.mean[0] == 7 - BY_BOUNCE[0]
+    page.get_by_role("button", name="Flip").click()
+    expect(page.locator(".history")).to_contain_text("Turned round to Mood (down–up)")
     page.get_by_role("button", name="Publish").click()
     page.get_by_role("link", name="see it in the gallery").click()
     expect(page.locator("main")).to_contain_text("as 7 raters saw it")
     page.go_back()
     page.get_by_role("button", name="Undo: Merged in Gloom").click()
-    expect(page.locator(".history li")).to_have_count(1)
+    expect(page.locator(".history li")).to_have_count(3)
 
     page.goto(f"{site.url}/research/erase")
     page.get_by_label("link or id").fill(f"{site.url}/result/{gloomy.public_id}?scale=0#token=x")

@@ -61,7 +61,7 @@ def test_no_visitor_can_change_a_published_wording(database):
     delete_session(database, first.public_id, first.token)
     (crowd,) = public_crowds(database)
     assert crowd.trait.title == "Mood (sad–happy)"
-    assert crowd.means[:24] == pytest.approx(7 - RISING)
+    assert crowd.means.adjusted[:24] == pytest.approx(7 - RISING)
 
 
 def test_a_large_crowd_lags_behind_new_ratings_but_never_behind_another_workers_deletion(
@@ -110,10 +110,13 @@ def test_a_visitor_is_compared_with_the_others_in_their_own_direction(database):
     published(database)
     contrary = add_session(database, RISING, ("mood", "happy", "sad"))
     found = compared(database, contrary)
-    assert (found.n_others, found.agreement) == (5, pytest.approx(-1))
-    assert found.means[:24] == pytest.approx(7 - RISING, abs=1e-5)
+    assert (len(found.others.session_ids), found.agreement) == (5, pytest.approx(-1))
+    assert found.others.means.adjusted[:24] == pytest.approx(7 - RISING, abs=1e-5)
     assert np.corrcoef(found.axis.scores[:24], RISING)[0, 1] < 0
-    assert compared(database, add_session(database, RISING, rater={"consent": False})).n_others == 6
+    assert (
+        len(compared(database, add_session(database, RISING, rater={"consent": False})).others.session_ids)
+        == 6
+    )
     assert compared(database, add_session(database, RISING, ("Other", "a", "b"))) is None
 
 

@@ -57,18 +57,22 @@ def test_differences_between_groups_have_welchs_interval(database):
     expected = stats.ttest_ind(women, men, equal_var=False).confidence_interval()
     for bound in ("low", "high"):
         found = by_walker(comparison, comparison.a.walker_set, bound)
-        assert found == pytest.approx(getattr(expected, bound), abs=0.01)
+        assert found == pytest.approx(getattr(expected, bound))
     assert comparison.means_r == pytest.approx(np.corrcoef(women.mean(axis=0), men.mean(axis=0))[0, 1])
     assert comparison.axes_r < 0
+    assert comparison.p_value == 0.001
 
 
 def test_groups_that_share_raters_get_no_interval(database):
     trials = [Trial(walker, view) for view in (0, 90) for walker in range(6)]
     for values in noisy_table(4):
-        add_session(database, values, trials=trials)
+        add_session(database, [*values[::2], *values[::-2]], trials=trials)
     comparison = Atlas(database, None).compare("Mood", Filters(view=0), Filters(view=90))
     assert comparison.n_in_both == 4
     assert {row["low"] for row in comparison.walkers()} == {None}
+    # Four raters can swap their views in 16 ways, and two of them give the observed difference.
+    assert comparison.p_value == pytest.approx(2 / 16, abs=0.04)
+    assert Atlas(database, None).compare("Mood", Filters(), Filters(view=90)).p_value is None
 
 
 def test_a_study_compares_with_visitors_in_the_pools_direction(database):

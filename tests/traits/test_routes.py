@@ -1,16 +1,16 @@
 import html
 
+import numpy as np
 import pytest
 
 from eigenwalker.web.routes import atlas, gallery
 from eigenwalker.web.trait_schemas import ComparisonReply, PublicTraitReply, ReportReply, TraitsReply
 from tests.support.databases import on_sqlite
-from tests.support.raters import add_session, add_study
+from tests.support.raters import BY_BOUNCE, add_session, add_study
 from tests.support.researchers import Account
 from tests.support.visits import Visit
 
 API = "/api/v1/research"
-RISING = [1, 2, 3, 4, 5, 6] * 4
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def first_trait(researcher):
 def test_ratings_reach_the_atlas_and_once_published_the_public(researcher, database):
     visit = Visit(researcher, consent=True, sex="female").rate([1, 6, 3])
     for sex in ("female", "female", "male", "male"):
-        add_session(database, RISING, rater={"sex": sex})
+        add_session(database, BY_BOUNCE, rater={"sex": sex})
     (trait,) = TraitsReply(**researcher.get(f"{API}/traits?sex=&search=SAD").json()).traits
     path = f"{API}/traits/{trait.id}"
     report = ReportReply(**researcher.get(f"{path}?exclude=unfinished&exclude=too_fast").json())
@@ -52,7 +52,7 @@ def test_ratings_reach_the_atlas_and_once_published_the_public(researcher, datab
 
 
 def test_bad_input_is_refused_with_its_field(researcher, database):
-    add_session(database, RISING)
+    add_session(database, BY_BOUNCE)
     refusals = {
         "traits?exclude=slow": (422, "exclude.0"),
         "traits?since=yesterday": (422, "since"),
@@ -81,8 +81,8 @@ def test_bad_input_is_refused_with_its_field(researcher, database):
 @on_sqlite
 def test_another_researchers_study_can_be_neither_read_edited_nor_erased(researcher, database, settings):
     owner = Account(settings)
-    session = add_session(database, RISING, study_id=add_study(database, "ABCDEF", owner_id=owner.id))
-    add_session(database, RISING)
+    session = add_session(database, BY_BOUNCE, study_id=add_study(database, "ABCDEF", owner_id=owner.id))
+    add_session(database, BY_BOUNCE)
     for method, path in [
         ("GET", "traits/Mood?study=ABCDEF"),
         ("GET", "traits/Mood/comparison?a_study=ABCDEF"),
@@ -110,11 +110,28 @@ def test_every_page_copes_with_too_little_data(researcher, database, values):
         f"/research/atlas/{trait}/compare?a_sex=&b_sex=": "The groups share 5 raters",
         f"/research/atlas/{trait}/edit": "No other trait",
         "/research/atlas?page=99": "1 trait and",
-        "/gallery": "do not point in any direction",
-        f"/gallery/{trait}": "do not point in any direction",
+        "/gallery": "random clicks could have given",
+        f"/gallery/{trait}": "random clicks could have given",
     }
     for path, text in expected.items():
         assert text in researcher.get(path).text, path
+
+
+@on_sqlite
+def test_the_axis_of_random_clickers_is_shown_as_a_finding_nowhere(researcher, database):
+    for name, table in {
+        "Honest": np.random.default_rng(0).integers(1, 7, (6, 40)),
+        "Mood": [BY_BOUNCE] * 6,
+    }.items():
+        for values in table:
+            add_session(database, values, (name, "a", "b"))
+        researcher.post(f"{API}/traits/{name}/edits", json={"action": "publish"})
+        trait, is_real = researcher.get(f"{API}/traits/{name}").json()["id"], name == "Mood"
+        for path in (f"/gallery/{trait}", f"/research/atlas/{trait}"):
+            assert ("A walker seen as more" in researcher.get(path).text) == is_real
+        assert (f'data-trait="{trait}"' in researcher.get("/gallery").text) == is_real
+        public = researcher.get(f"/api/v1/traits/{trait}").json()
+        assert (public["has_evidence"], bool(public["axis"])) == (is_real, True)
 
 
 @on_sqlite
@@ -123,7 +140,7 @@ def test_long_lists_come_in_pages_that_keep_the_filters(researcher, database, mo
     monkeypatch.setattr(gallery, "TRAITS_A_PAGE", 1)
     for name in ("First", "Second"):
         for _ in range(5):
-            add_session(database, RISING, (name, "a", "b"), condition="inverted")
+            add_session(database, BY_BOUNCE, (name, "a", "b"), condition="inverted")
         researcher.post(f"{API}/traits/{name}/edits", json={"action": "publish"})
     for path in ("/research/atlas?view=0&amp;page=", "/gallery?page="):
         first, second = (researcher.get(html.unescape(path) + number).text for number in "12")
@@ -134,7 +151,7 @@ def test_long_lists_come_in_pages_that_keep_the_filters(researcher, database, mo
 
 @on_sqlite
 def test_the_means_download_as_a_figure(researcher, database):
-    add_session(database, RISING, rater={"sex": "male"})
+    add_session(database, BY_BOUNCE, rater={"sex": "male"})
     assert researcher.get(f"{API}/traits/Mood/means.pdf").content.startswith(b"%PDF")
     assert researcher.get(f"{API}/traits/Mood/means.pdf?sex=female").status_code == 409
 

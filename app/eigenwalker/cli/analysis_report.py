@@ -54,7 +54,8 @@ class Report:
 
     def reliability(self, source: Source, ratings: Ratings, stimuli: Sequence[str]) -> None:
         result = reliability(ratings)
-        self._save({"means": partial(draw_means, stimuli, walker_means(ratings))}, source)
+        ends = ratings.values.min(), ratings.values.max()
+        self._save({"means": partial(draw_means, stimuli, walker_means(ratings), ends)}, source)
         if self.json:
             print_json({**source, **vars(result)})
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from inspect import Parameter, signature
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -11,6 +11,8 @@ from eigenwalker.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from eigenwalker.traits.filters import Filters
+
+MethodOption = Annotated[Literal["bayes", "paper"], typer.Option(help="How axes are fitted.")]
 
 _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "exclude": (list[str], "FLAG", "Leave out too_fast, one_value or unfinished sessions. Repeatable."),

@@ -8,8 +8,9 @@ from eigenwalker.cli.analysis_report import print_reliability
 from eigenwalker.cli.grid import number_row, print_grid
 from eigenwalker.exports.figures import shorten
 from eigenwalker.traits.catalogue import Trait
-from eigenwalker.traits.curation import Change
-from eigenwalker.traits.report import GroupComparison, TraitReport
+from eigenwalker.traits.curation import PastEdit
+from eigenwalker.traits.groups import GroupComparison
+from eigenwalker.traits.report import TraitReport
 
 WHOLE = 300
 
@@ -40,6 +41,9 @@ def _print_summary(report: TraitReport, heading: str) -> None:
         print_reliability({}, report.reliability)
     else:
         typer.echo(report.no_reliability)
+    if axis := report.axis:
+        doubt = "" if report.has_evidence else "; random clicks could have given it"
+        typer.echo(f"Axis ({axis.method}): left-out r = {axis.loo_r:.2f}, p = {axis.p_value:.4f}{doubt}.")
     typer.echo()
 
 
@@ -60,9 +64,12 @@ def print_comparison(comparison: GroupComparison) -> None:
         _print_summary(group, f"Group {name} on {group.trait.title}")
     correlations = [
         number_row("Adjusted means", [comparison.means_r]),
+        number_row("Random halves", [comparison.random_halves_r]),
         number_row("Axes", [comparison.axes_r]),
     ]
     print_grid(["A with B", "r"], correlations)
+    if comparison.p_value is not None:
+        typer.echo(f"That the groups judge these walkers alike: p = {comparison.p_value:.3f}.")
     if comparison.n_in_both:
         typer.echo(f"Raters in both groups: {comparison.n_in_both:,}, so the differences have no intervals.")
     typer.echo()
@@ -71,7 +78,7 @@ def print_comparison(comparison: GroupComparison) -> None:
     print_grid(["Walker", "A", "B", "A - B", "95% from", "to"], rows)
 
 
-def print_history(trait: Trait, changes: Sequence[Change]) -> None:
+def print_history(trait: Trait, changes: Sequence[PastEdit]) -> None:
     typer.echo(f"{shorten(trait.title, WHOLE)}, id {trait.id}, raters: {trait.n_raters:,}")
     for change in changes:
         typer.echo(

@@ -77,15 +77,21 @@ FACTOR_FIGURES = {
 
 
 def draw_means(
-    stimuli: Sequence[str], means: WalkerMeans, figure: Figure, title: str = "Mean ratings"
+    stimuli: Sequence[str],
+    means: WalkerMeans,
+    ends: tuple[float, float],
+    figure: Figure,
+    title: str = "Mean ratings",
 ) -> None:
+    """An interval from few raters is cut off at the scale's `ends`, past which no mean can lie."""
     order = np.argsort(means.mean)[: np.count_nonzero(means.n_raters)]
     lines = np.arange(len(order))
     figure.set_size_inches(6.4, 1.8 + 0.16 * min(len(order), MAX_LABELS))
     axes = figure.add_subplot(title=shorten(title, 60), xlabel="Rating", ylim=(-1, len(order)))
-    axes.hlines(lines, means.low[order], means.high[order], color=BLUE, alpha=0.5)
+    axes.hlines(lines, *np.clip([means.low[order], means.high[order]], *ends), color=BLUE, alpha=0.5)
     axes.plot(means.mean[order], lines, "o", color=BLUE, ms=4, label="Mean and 95% interval")
     axes.plot(means.adjusted[order], lines, "|", color=AMBER, ms=7, label="Adjusted for leniency")
+    axes.update_datalim([(end, 0) for end in ends])
     axes.set_yticks(*_ticks([stimuli[i] for i in order]))
     figure.legend(loc="outside upper right", ncols=2)
 

@@ -1,54 +1,76 @@
-"""What a study's participants say together about one trait."""
+"""What a study's participants say together about its traits, as the dashboard shows it."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from eigenwalker.arrays import Floats
-from eigenwalker.errors import ConflictError
-from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.axis import Method
 from eigenwalker.gait.explanation import explain
-from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.stats.ratings import Ratings, divide, totals
-from eigenwalker.stats.reliability import Reliability, reliability
-from eigenwalker.studies.attendance import Asked, Attendee
+from eigenwalker.studies.schedule import study_walkers
+from eigenwalker.studies.store import Study
 from eigenwalker.tasks.rating.result_report import clips_json
-from eigenwalker.traits.means import axis_through
+from eigenwalker.traits.catalogue import Trait, list_traits
+from eigenwalker.traits.means import read_trait
+from eigenwalker.traits.pool import Pool
+from eigenwalker.traits.report import TraitReport
 
+MAX_TRAITS_LISTED = 200
 MIN_SHARED_WALKERS = 8
 CUES_NAMED = 3
 
 
-@dataclass(frozen=True, eq=False)
-class ClassTrait:
-    """A trait in the direction of `asked`, and who has it as which of their scales."""
-
-    asked: Asked
-    condition: Condition
-    raters: list[tuple[Attendee, int]]
-
-    def ratings(self, steps: int, n_walkers: int) -> Ratings:
-        walkers, values = [], []
-        for attendee, scale in self.raters:
-            rated, _, given = attendee.answers(scale)
-            walkers.append(rated)
-            values.append(
-                given if attendee.scales[scale].flipped == self.asked.flipped else steps + 1 - given
-            )
-        raters = np.repeat(np.arange(len(walkers)), list(map(len, walkers)))
-        return Ratings.from_long(np.concatenate(walkers), raters, np.concatenate(values), n_walkers)
+def class_view(pool: Pool, study: Study, trait_key: str, method: Method) -> dict[str, Any]:
+    """The study's traits, and the result of the chosen one or else the first."""
+    traits = _in_order(list_traits(pool), study)
+    chosen = next((trait for trait in traits if trait_key in trait.keys), traits[0] if traits else None)
+    listed = [
+        {"trait_key": trait.id, "attribute": trait.name, "n_people": trait.n_raters}
+        | {name: getattr(trait, name) for name in ("low_label", "high_label", "condition")}
+        for trait in traits[:MAX_TRAITS_LISTED]
+    ]
+    return {"traits": listed, "result": chosen and _result(read_trait(pool, chosen, method), study)}
 
 
-def class_traits(attendees: list[Attendee]) -> dict[str, ClassTrait]:
-    """By trait key, which sets conditions apart too. The first to have a trait gives its wording."""
-    traits: dict[str, ClassTrait] = {}
-    for attendee in attendees:
-        for scale, asked in enumerate(attendee.scales if attendee.counts else []):
-            if asked.trait_key not in traits:
-                traits[asked.trait_key] = ClassTrait(asked, attendee.condition, [])
-            traits[asked.trait_key].raters.append((attendee, scale))
-    return traits
+def _in_order(traits: list[Trait], study: Study) -> list[Trait]:
+    """The design's order. Free choices stay most rated first."""
+    design = study.design
+    keys = [
+        scale.trait_key(study.set_id, condition, design.steps)
+        for scale in design.scales
+        for condition in design.conditions
+    ]
+    return sorted(traits, key=lambda trait: keys.index(trait.id) if trait.id in keys else len(keys))
+
+
+def _result(report: TraitReport, study: Study) -> dict[str, Any]:
+    alike, trait, axis = likeness(report.ratings), report.trait, report.axis
+    result = {
+        "key": trait.id,
+        "condition": trait.condition,
+        "agreement": report.reliability,
+        # Sorted, so that no dot can be matched with a place in the order of joining.
+        "likeness": np.sort(alike[~np.isnan(alike)]).round(3).tolist(),
+        "axis": None,
+        "no_axis": report.no_axis,
+    }
+    needed = min(MIN_WALKERS, len(study_walkers(study.design, report.walker_set)))
+    if (n_rated := np.count_nonzero(report.ratings.per_walker)) < needed:
+        result["no_axis"] = f"The axis appears once {needed} walkers have a rating; {n_rated} have one."
+    elif axis:
+        cues = explain(axis.space, axis.step).differences[:CUES_NAMED] if report.has_evidence else []
+        result["axis"] = clips_json(axis) | {
+            "low_label": trait.low_label,
+            "high_label": trait.high_label,
+            "method": axis.method,
+            "loo_r": axis.loo_r,
+            "p_value": axis.p_value,
+            "has_evidence": report.has_evidence,
+            "cues": [difference.words for difference in cues],
+        }
+    return result
 
 
 def likeness(ratings: Ratings) -> Floats:
@@ -65,24 +87,3 @@ def likeness(ratings: Ratings) -> Floats:
     spread = np.sqrt(totals(raters, own**2, n_raters) * totals(raters, rest**2, n_raters))
     usable = (counts >= MIN_SHARED_WALKERS) & (spread > 1e-9)
     return divide(totals(raters, own * rest, n_raters), np.where(usable, spread, 0))
-
-
-def agreement(ratings: Ratings) -> Reliability | None:
-    try:
-        return reliability(ratings)
-    except ConflictError:
-        return None
-
-
-def class_axis(walker_set: WalkerSet, trait: ClassTrait, ratings: Ratings, needed: int) -> dict[str, Any]:
-    """The axis of the walkers' means. ConflictError says why there is none yet."""
-    if (n_rated := np.count_nonzero(ratings.per_walker)) < needed:
-        raise ConflictError(f"The axis appears once {needed} walkers have a rating; {n_rated} have one.")
-    axis = axis_through(ratings.means, walker_set, trait.condition)
-    return clips_json(axis) | {
-        "low_label": trait.asked.low_label,
-        "high_label": trait.asked.high_label,
-        "loo_r": axis.loo_r,
-        "p_value": axis.p_value,
-        "cues": [difference.words for difference in explain(axis.space, axis.step).differences[:CUES_NAMED]],
-    }

@@ -5,30 +5,34 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from eigenwalker.arrays import Floats
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import NotFoundError
+from eigenwalker.gait.axis import DEFAULT_METHOD, Method
 from eigenwalker.installation import open_existing
 from eigenwalker.settings import Settings
 from eigenwalker.text import fold
 from eigenwalker.traits.catalogue import Trait, find_trait, list_traits, trait_with_id
-from eigenwalker.traits.curation import Change, Curator, history
+from eigenwalker.traits.curation import Curator, PastEdit, history
 from eigenwalker.traits.filters import Filters
+from eigenwalker.traits.groups import GroupComparison
 from eigenwalker.traits.means import read_trait, trait_matrix
 from eigenwalker.traits.pool import NO_FILTERS, Pool, open_pool
-from eigenwalker.traits.report import GroupComparison, TraitReport
+from eigenwalker.traits.report import TraitReport
 
 
 @dataclass(frozen=True)
 class Atlas:
-    """The pooled ratings under `filters`. Each call reads them afresh. A trait is named by id or by name."""
+    """The pooled ratings under `filters`. Each call reads them afresh. A trait is named by id or by name.
+
+    `method` fits the axes.
+    """
 
     database: Database
     researcher_id: int | None
     filters: Filters = NO_FILTERS
+    method: Method = DEFAULT_METHOD
 
     @contextmanager
     def pool(self) -> Iterator[Pool]:
@@ -45,11 +49,11 @@ class Atlas:
             return is_simulated(connection)
 
     def traits(self, search: str = "", *, hidden: bool = False) -> list[Trait]:
-        """Most rated first. `search` looks in names and labels, and `hidden` includes hidden traits."""
+        """Most rated first. `search` looks in names and labels, earlier and merged ones too."""
         with self.pool() as pool:
             found = list_traits(pool, hidden=hidden)
         wanted = fold(search)
-        return [trait for trait in found if wanted in fold(trait.title)] if wanted else found
+        return [trait for trait in found if any(wanted in fold(title) for title in trait.known_as)]
 
     def find(self, trait: str) -> Trait:
         with self.pool() as pool:
@@ -57,26 +61,21 @@ class Atlas:
 
     def report(self, trait: str) -> TraitReport:
         with self.pool() as pool:
-            return TraitReport.of(read_trait(pool, _find(pool, trait)), self.filters)
+            return read_trait(pool, _find(pool, trait), self.method)
 
     def compare(self, trait: str, a: Filters, b: Filters) -> GroupComparison:
         """Each group's filters are added to the atlas's own, and replace those of the same name."""
         with self.pool() as pool:
             found = _find(pool, trait)
             groups = [pool.filtered(self.filters.with_changes(**group.in_use())) for group in (a, b)]
-            first, second = (read_trait(group, found) for group in groups)
-        return GroupComparison(
-            TraitReport.of(first, groups[0].filters),
-            TraitReport.of(second, groups[1].filters),
-            len(np.intersect1d(first.session_ids, second.session_ids, assume_unique=True)),
-        )
+            return GroupComparison(*(read_trait(group, found, self.method) for group in groups))
 
     def matrix(self, traits: list[Trait], *, adjusted: bool = True) -> Floats:
         """Means of shape (walkers, traits), in the order of the set's walkers; NaN where nobody rated."""
         with self.pool() as pool:
             return trait_matrix(pool, traits, adjusted=adjusted)
 
-    def history(self, trait: str) -> list[Change]:
+    def history(self, trait: str) -> list[PastEdit]:
         with self.pool() as pool:
             return history(pool, find_trait(pool, trait))
 
@@ -92,8 +91,10 @@ def _find(pool: Pool, trait: str) -> Trait:
 
 
 @contextmanager
-def open_atlas(settings: Settings | None = None, **filters: Any) -> Iterator[Atlas]:
+def open_atlas(
+    settings: Settings | None = None, *, method: Method = DEFAULT_METHOD, **filters: Any
+) -> Iterator[Atlas]:
     """The atlas of this installation, with everything that its operator may see."""
     chosen = NO_FILTERS.with_changes(**filters)
     with open_existing(settings) as database:
-        yield Atlas(database, None, chosen)
+        yield Atlas(database, None, chosen, method)

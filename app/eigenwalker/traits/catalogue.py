@@ -12,7 +12,7 @@ from eigenwalker.db.tables.traits import summaries, trait_versions
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.text import fold
-from eigenwalker.traits.edits import Edits
+from eigenwalker.traits.edits import Edits, Wording
 from eigenwalker.traits.pool import NO_FILTERS, Pool
 
 MAX_KEYS_NAMED = 2000
@@ -34,29 +34,29 @@ class Trait:
     published: bool
     n_raters: int = 0
     n_ratings: int = 0
+    known_as: tuple[str, ...] = ()
+    """The titles that it had before, and those of the traits that joined it."""
 
     def reverses(self, trait_key: str, flipped: bool) -> bool:
-        """Whether a row of `scales` runs against the trait, so that a value v counts as steps + 1 - v."""
+        """Whether a row of `scales` runs against the trait, so that its values must be `turned`."""
         return self.keys[trait_key] != flipped
 
     @property
+    def wording(self) -> Wording:
+        return Wording(self.name, self.low_label, self.high_label, self.keys[self.id])
+
+    @property
     def title(self) -> str:
-        return f"{self.name} ({self.low_label}–{self.high_label})"
+        return self.wording.title
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether researchers allow it in public."""
+        return self.published and not self.hidden
 
     def to_json(self) -> dict[str, Any]:
-        names = (
-            "id",
-            "name",
-            "low_label",
-            "high_label",
-            "condition",
-            "steps",
-            "n_raters",
-            "n_ratings",
-            "hidden",
-            "published",
-        )
-        return {name: getattr(self, name) for name in names} | {"set": self.set_id}
+        names = ("id", "name", "low_label", "high_label", "condition", "steps", "n_raters", "n_ratings")
+        return {name: getattr(self, name) for name in (*names, "hidden", "published")} | {"set": self.set_id}
 
     @property
     def order(self) -> tuple[int, str, str]:
@@ -65,13 +65,11 @@ class Trait:
 
 
 def first_scales(pool: Pool, keys: Collection[str] | None) -> dict[str, Row[Any]]:
-    """Each rated key as the first session in the pool's scope worded it. Filters have no bearing on that."""
-    earlier = scales.alias()
+    """Each key as it was worded by the first session in scope that rated it, whatever the filters."""
     first_session = (
-        select(earlier.c.session_id)
-        .join_from(earlier, sessions)
-        .where(earlier.c.trait_key == trait_versions.c.trait_key, pool.scope(sessions, repeats=True))
-        .order_by(earlier.c.session_id)
+        select(summaries.c.session_id)
+        .where(summaries.c.trait_key == trait_versions.c.trait_key, pool.scope(summaries, repeats=True))
+        .order_by(summaries.c.session_id)
         .limit(1)
         .correlate(trait_versions)
         .scalar_subquery()
@@ -98,15 +96,14 @@ def describe(
     first = next((firsts[key] for key in members if key in firsts), None)
     if first is None:
         return None
-    worded = edits.latest(root, "rename", "publish")
-    if worded and worded.wording:
-        (name, low, high), flipped = worded.wording, worded.flipped
-    else:
-        name, low, high = first.attribute, first.low_label, first.high_label
-        flipped = first.flipped != members[first.trait_key]
+    typed = Wording.of(first)._replace(flipped=first.flipped != members[first.trait_key])
+    name, low, high, flipped = [typed, *edits.wordings(root)][-1]
+    known_as = [Wording.of(firsts[key]) for key in members if key in firsts]
+    known_as += (wording for key in members for wording in edits.wordings(key))
     return Trait(
         *(root, name, low, high, first.set_id, first.condition, first.steps),
         keys={key: against_root != flipped for key, against_root in members.items()},
+        known_as=tuple(wording.title for wording in known_as),
         hidden=edits.latest(root, "hide") is not None,
         published=edits.latest(root, "publish") is not None,
         n_raters=n_raters,

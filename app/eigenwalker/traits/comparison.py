@@ -1,52 +1,69 @@
-"""You and the crowd: one session beside everyone else who rated the same public trait."""
+"""You and the others: one session beside its class, or else beside the crowd of a public trait."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from eigenwalker.arrays import Floats
+from sqlalchemy import select
+
 from eigenwalker.db.database import Database
-from eigenwalker.errors import ConflictError, NotFoundError
-from eigenwalker.gait.axis import Axis
+from eigenwalker.db.tables.sessions import scales
+from eigenwalker.errors import NotFoundError
+from eigenwalker.gait.axis import DEFAULT_METHOD, Axis, Method
 from eigenwalker.sessions.answers import scale_ratings
 from eigenwalker.sessions.store import Session
 from eigenwalker.stats.ratings import Ratings
-from eigenwalker.traits.catalogue import Trait
-from eigenwalker.traits.means import axis_through
+from eigenwalker.traits.catalogue import trait_with_id
+from eigenwalker.traits.means import read_trait
+from eigenwalker.traits.pool import open_pool
 from eigenwalker.traits.public import public_crowd
-from eigenwalker.traits.report import agreement
+from eigenwalker.traits.report import TraitReport, agreement
+
+Group = Literal["class", "gallery"]
+# With fewer, the class's axis would be one classmate's.
+MIN_OTHERS = 2
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`means` and `axis` are those of the others, turned to run in the direction of the session's own scale.
+    """`others` and their `axis` run in the direction of the session's own scale.
 
-    `agreement` is the correlation of the session's ratings with `means`, over the walkers that both have.
+    `agreement` is the correlation of the session's ratings with their means, over the walkers that both have.
     """
 
-    trait: Trait
-    n_others: int
-    means: Floats
+    group: Group
+    others: TraitReport
     axis: Axis
     agreement: float | None
 
 
-def compare_with_crowd(database: Database, session: Session, scale: int = 0) -> Comparison | None:
-    """None unless the scale belongs to a public trait whose other raters have an axis."""
-    own = session.scales[scale]
-    trait_key = own.trait_key(session.walker_set.digest, session.condition, session.design.steps)
-    with suppress(NotFoundError, ConflictError):
-        crowd = public_crowd(database, trait_key)
-        n_others, means = crowd.without(session.id)
-        if crowd.trait.reverses(trait_key, own.flipped):
-            means = crowd.trait.steps + 1 - means
-        axis = axis_through(means, crowd.walker_set, crowd.trait.condition)
-        own_means = _own_means(database, session, scale)
-        return Comparison(crowd.trait, n_others, means, axis, agreement(own_means, means))
+def compare_with_crowd(
+    database: Database, session: Session, scale: int = 0, method: Method = DEFAULT_METHOD
+) -> Comparison | None:
+    """None unless the session's classmates, or the other raters of a public trait, have an axis."""
+    with database.read() as connection:
+        own = select(scales).where(scales.c.session_id == session.id, scales.c.scale == scale)
+        asked, rows = connection.execute(own).first(), scale_ratings(connection, session.id, scale)
+    if asked is None:
+        return None
+    walkers, values = [row.walker for row in rows], [row.value for row in rows]
+    own_means = Ratings.from_long(walkers, [0] * len(rows), values, len(session.walker_set)).means
+    for group, report in _groups(database, session, asked.trait_key):
+        reverse = report.trait.reverses(asked.trait_key, asked.flipped)
+        others = replace(report.without(session.id, reverse=reverse), method=method)
+        if len(others.session_ids) >= MIN_OTHERS and others.axis:
+            return Comparison(group, others, others.axis, agreement(own_means, others.means.adjusted))
     return None
 
 
-def _own_means(database: Database, session: Session, scale: int) -> Floats:
-    with database.read() as connection:
-        rows = scale_ratings(connection, session.id, scale)
-    walkers, values = [row.walker for row in rows], [row.value for row in rows]
-    return Ratings.from_long(walkers, [0] * len(rows), values, len(session.walker_set)).means
+def _groups(database: Database, session: Session, trait_key: str) -> Iterator[tuple[Group, TraitReport]]:
+    if session.study_id is not None:
+        with open_pool(database, None) as pool:
+            study = replace(pool, study_id=session.study_id)
+            trait = trait_with_id(study, trait_key)
+            report = read_trait(study, trait) if trait and not trait.hidden else None
+        if report:
+            yield "class", report
+    with suppress(NotFoundError):
+        yield "gallery", public_crowd(database, trait_key)

@@ -1,15 +1,43 @@
 """What researchers have done to traits. The state is replayed from a list, so any one edit can be undone."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, Row, select
 
 from eigenwalker.db.tables.traits import trait_edits
+from eigenwalker.errors import ConflictError
+from eigenwalker.text import fold
 
-Action = Literal["merge", "rename", "hide", "publish"]
+Action = Literal["merge", "rename", "flip", "hide", "publish"]
+# Each of these stores the trait's whole wording, and the last one holds.
+WORDED: tuple[Action, ...] = ("rename", "flip", "publish")
+
+
+class Wording(NamedTuple):
+    """`flipped` says that the labels run against the trait's key."""
+
+    name: str
+    low_label: str
+    high_label: str
+    flipped: bool
+
+    @classmethod
+    def of(cls, scale: Row[Any]) -> Self:
+        return cls(scale.attribute, scale.low_label, scale.high_label, scale.flipped)
+
+    def turned(self, turn: bool = True) -> "Wording":
+        return Wording(self.name, self.high_label, self.low_label, not self.flipped) if turn else self
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.low_label}–{self.high_label})"
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        return {"wording": list(self[:3]), "flipped": self.flipped}
 
 
 class Edit(NamedTuple):
@@ -24,11 +52,32 @@ class Edit(NamedTuple):
     wording: list[str] | None
     created_at: datetime
 
+    @property
+    def worded(self) -> Wording:
+        return Wording._make([*(self.wording or ()), self.flipped])
+
+
+def reworded_without(undone: Edit, before: Wording, later: Sequence[Edit]) -> Iterator[Wording]:
+    """The wordings of the later edits, less what they only took over from the one that is undone."""
+    old, new = (wording.turned(wording.flipped) for wording in (before, undone.worded))
+    taken_over = [True] * 3
+    for edit in later:
+        own = edit.worded.turned(edit.flipped)
+        taken_over = [still and own[part] == new[part] for part, still in enumerate(taken_over)]
+        parts = ((old if still else own)[part] for part, still in enumerate(taken_over))
+        wording = Wording._make([*parts, False]).turned(edit.flipped ^ undone.flipped ^ before.flipped)
+        if fold(wording.low_label) == fold(wording.high_label):
+            raise ConflictError(
+                "Both ends would have the same label; undo the later edits first.", field="edit"
+            )
+        yield wording
+
 
 class Edits:
     """The edits of the common pool or of one study. A merged key's own edits rest until it is unmerged."""
 
     def __init__(self, edits: Sequence[Edit]) -> None:
+        self.all = edits
         self._by_key: dict[str, list[Edit]] = defaultdict(list)
         self._merges: dict[str, Edit] = {}
         for edit in edits:
@@ -63,6 +112,13 @@ class Edits:
 
     def latest(self, key: str, *actions: Action) -> Edit | None:
         return next((edit for edit in reversed(self._by_key.get(key, ())) if edit.action in actions), None)
+
+    def worded_before(self, edit: Edit) -> Self:
+        return type(self)([each for each in self.all if each.id < edit.id or each.action not in WORDED])
+
+    def wordings(self, key: str) -> list[Wording]:
+        """Oldest first."""
+        return [edit.worded for edit in self._by_key.get(key, ()) if edit.action in WORDED]
 
     def history(self, root: str) -> list[Edit]:
         """The edits that bear on a trait, oldest first."""

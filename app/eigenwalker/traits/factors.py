@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import ConflictError, NotFoundError
-from eigenwalker.gait.axis import Axis
+from eigenwalker.gait.axis import DEFAULT_METHOD, Axis, Method
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.installation import open_existing
@@ -28,8 +28,9 @@ from eigenwalker.stats.factors import (
 from eigenwalker.text import Line, counted, fold
 from eigenwalker.traits.catalogue import Trait, distinct_names, list_traits
 from eigenwalker.traits.filters import Filters
-from eigenwalker.traits.means import axis_through, trait_matrix
+from eigenwalker.traits.means import trait_matrix
 from eigenwalker.traits.pool import Pool, open_pool
+from eigenwalker.traits.report import axis_through
 from eigenwalker.validation import refusing_invalid
 
 MIN_RATERS = 5
@@ -45,6 +46,7 @@ class FactorOptions(BaseModel):
     )
     method: Extraction = "components"
     rotation: Rotation = "none"
+    axis_method: Method = Field(DEFAULT_METHOD, description="How each factor's axis is fitted.")
     min_raters: int = Field(MIN_RATERS, ge=1, le=1_000_000, description="Leave out traits with fewer raters.")
     condition: Condition | None = Field(None, description="By default the one with the most traits.")
     drop: tuple[Line, ...] = Field(
@@ -70,6 +72,10 @@ class Factor:
     high_label: str
     axis: Axis | None
 
+    @property
+    def has_evidence(self) -> bool:
+        return self.axis is not None and self.axis.has_evidence
+
 
 @dataclass(frozen=True, eq=False)
 class TraitFactors:
@@ -86,7 +92,8 @@ class TraitFactors:
 
     @property
     def caption(self) -> str:
-        return f"Filters: {self.filters.describe()}. Condition: {self.condition}."
+        how = f"Method: {self.analysis.method}. Rotation: {self.analysis.rotation}."
+        return f"Filters: {self.filters.describe()}. Condition: {self.condition}. {how}"
 
     @property
     def labelled(self) -> FactorAnalysis:
@@ -111,7 +118,10 @@ class TraitFactors:
                     "name": factor.name,
                     "low_label": factor.low_label,
                     "high_label": factor.high_label,
+                    "axis_method": factor.axis and factor.axis.method,
                     "loo_r": factor.axis and factor.axis.loo_r,
+                    "p_value": factor.axis and factor.axis.p_value,
+                    "has_evidence": factor.has_evidence,
                     "mean_coefficients": factor.axis and factor.axis.mean.tolist(),
                     "step_coefficients": factor.axis and factor.axis.step.tolist(),
                 }
@@ -145,7 +155,8 @@ def trait_factors(pool: Pool, options: FactorOptions) -> TraitFactors:
     )
     traits = {name: traits[name] for name in analysis.traits}
     factors = [
-        _factor(analysis, index, list(traits.values()), walker_set) for index in range(len(analysis.names))
+        _factor(analysis, index, list(traits.values()), walker_set, options.axis_method)
+        for index in range(len(analysis.names))
     ]
     left_out |= analysis.left_out
     simulated = is_simulated(pool.connection)
@@ -208,21 +219,21 @@ def _require_enough(traits: Collection[str], left_out: Mapping[str, str], option
         )
 
 
-def _factor(analysis: FactorAnalysis, index: int, traits: Sequence[Trait], walker_set: WalkerSet) -> Factor:
+def _factor(
+    analysis: FactorAnalysis, index: int, traits: Sequence[Trait], walker_set: WalkerSet, method: Method
+) -> Factor:
     loadings = analysis.loadings[:, index]
-    uses = Counter(label.casefold() for trait in traits for label in (trait.low_label, trait.high_label))
-
-    def ends_of(trait: Trait) -> list[str]:
-        """A label that several traits have, such as "very", says nothing without the trait's name."""
-        labels = (trait.low_label, trait.high_label)
-        return [label if uses[label.casefold()] == 1 else f"{trait.name}: {label}" for label in labels]
-
-    ends = [
-        ends_of(traits[i])[:: 1 if loadings[i] > 0 else -1]
-        for i in np.argsort(-np.abs(loadings))[:LABEL_TRAITS]
-    ]
-    low, high = (", ".join(labels) for labels in zip(*ends, strict=True))
+    uses = Counter(frozenset(map(fold, (trait.low_label, trait.high_label))) for trait in traits)
+    lows: dict[str, None] = {}
+    highs: dict[str, None] = {}
+    for place in np.argsort(-np.abs(loadings))[:LABEL_TRAITS]:
+        trait = traits[place]
+        labels = [trait.low_label, trait.high_label][:: 1 if loadings[place] > 0 else -1]
+        # Labels that several traits have, such as "not at all" and "very", say nothing without the name.
+        name = f" ({trait.name})" if uses[frozenset(map(fold, labels))] > 1 else ""
+        lows[labels[0] + name] = highs[labels[1] + name] = None
+    low, high = ", ".join(lows), ", ".join(highs)
     axis = None
     with suppress(ConflictError):
-        axis = axis_through(analysis.scores[:, index], walker_set, traits[0].condition)
+        axis = axis_through(analysis.scores[:, index], walker_set, traits[0].condition, method)
     return Factor(analysis.names[index], float(analysis.explained_variance[index]), low, high, axis)

@@ -1,9 +1,8 @@
-"""A trait's ratings as numbers: a value for each rater and walker, the walkers' means, the crowd's axis."""
+"""The one reader of pooled ratings."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from sqlalchemy import select
@@ -11,29 +10,22 @@ from sqlalchemy import select
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.gait.axis import Axis, fit_axis
-from eigenwalker.gait.conditions import Condition, rated_space
-from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.gait.axis import DEFAULT_METHOD, Method
+from eigenwalker.sessions.scale import turned
 from eigenwalker.sets.store import load_set
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.pool import Pool
+from eigenwalker.traits.report import TraitReport
 from eigenwalker.traits.summaries import ANSWER
 
 TRAITS_AT_ONCE = 100
 
 
-class TraitRatings(NamedTuple):
-    """`ratings` run in the trait's direction, and its rater i is the session `session_ids[i]`, ascending."""
-
-    trait: Trait
-    walker_set: WalkerSet
-    ratings: Ratings
-    session_ids: Ints
-
-
-def read_traits(pool: Pool, traits: Sequence[Trait]) -> Iterator[TraitRatings]:
-    """The ratings of each trait under the pool's filters, in the order given."""
+def read_traits(
+    pool: Pool, traits: Sequence[Trait], method: Method = DEFAULT_METHOD
+) -> Iterator[TraitReport]:
+    """Each trait's figures under the pool's filters, in the order given."""
     for start in range(0, len(traits), TRAITS_AT_ONCE):
         some = traits[start : start + TRAITS_AT_ONCE]
         found = pool.connection.execute(
@@ -54,7 +46,7 @@ def read_traits(pool: Pool, traits: Sequence[Trait]) -> Iterator[TraitRatings]:
             people = np.unique([session_id for key in trait.keys for session_id in by_key[key][0]])
             ratings = Ratings.from_long(walkers, raters, values, len(walker_set))
             counted = replace(trait, n_raters=len(people), n_ratings=len(values))
-            yield TraitRatings(counted, walker_set, ratings, people.astype(np.intp))
+            yield TraitReport(counted, walker_set, ratings, people.astype(np.intp), pool.filters, method)
 
 
 def _unpack(
@@ -62,12 +54,12 @@ def _unpack(
 ) -> tuple[Ints, Ints, Ints]:
     answers = np.frombuffer(b"".join(packed), ANSWER)
     lengths = np.fromiter(map(len, packed), np.intp, len(packed)) // ANSWER.itemsize
-    values = steps + 1 - answers["value"] if reverse else answers["value"]
+    values = turned(answers["value"], steps, reverse)
     return np.repeat(np.array(session_ids, np.intp), lengths), answers["walker"], values
 
 
-def read_trait(pool: Pool, trait: Trait) -> TraitRatings:
-    return next(read_traits(pool, [trait]))
+def read_trait(pool: Pool, trait: Trait, method: Method = DEFAULT_METHOD) -> TraitReport:
+    return next(read_traits(pool, [trait], method))
 
 
 def trait_matrix(pool: Pool, traits: Sequence[Trait], *, adjusted: bool = True) -> Floats:
@@ -76,14 +68,3 @@ def trait_matrix(pool: Pool, traits: Sequence[Trait], *, adjusted: bool = True) 
         raise InvalidInputError("A walker × trait table needs traits that share one walker set.", field="set")
     each = (read.ratings for read in read_traits(pool, traits))
     return np.column_stack([ratings.fit.walker_effects if adjusted else ratings.means for ratings in each])
-
-
-def axis_through(means: Floats, walker_set: WalkerSet, condition: Condition) -> Axis:
-    """`means` has one entry a walker, NaN for those not rated. ConflictError says why there is no axis."""
-    rated = np.flatnonzero(np.isfinite(means))
-    return fit_axis(rated_space(walker_set, condition), rated, means[rated])
-
-
-def crowd_axis(read: TraitRatings) -> Axis:
-    """The axis through the walkers' adjusted means."""
-    return axis_through(read.ratings.fit.walker_effects, read.walker_set, read.trait.condition)

@@ -20,11 +20,12 @@ from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.db.tables.traits import summaries, trait_raters, trait_versions
 from eigenwalker.errors import NotFoundError, UnavailableError
+from eigenwalker.i18n import _
 from eigenwalker.traits.catalogue import describe, first_scales
-from eigenwalker.traits.crowd import CACHED_AXES, Crowd
 from eigenwalker.traits.edits import Edits
 from eigenwalker.traits.means import read_traits
 from eigenwalker.traits.pool import Pool
+from eigenwalker.traits.report import TraitReport
 from eigenwalker.traits.summaries import refresh_in_batches
 
 MIN_RATERS = 5
@@ -32,6 +33,7 @@ MIN_RATERS = 5
 LARGE_CROWD = 200
 MAX_LAG_S = 120
 TRAITS_AT_ONCE = 25
+AXES_KEPT_WARM = 32
 
 
 class _State(NamedTuple):
@@ -45,7 +47,7 @@ class _State(NamedTuple):
 
 @dataclass(frozen=True)
 class _Kept:
-    crowd: Crowd | None
+    crowd: TraitReport | None
     state: _State
     studies: frozenset[int]
     made_at: float = field(default_factory=time.monotonic)
@@ -92,7 +94,7 @@ def _make(connection: Connection, edits: Edits, states: dict[str, _State]) -> It
     firsts = first_scales(pool, keys)
     traits = [trait for root in states if (trait := describe(root, edits, firsts))]
     rated = (read for read in read_traits(pool, traits) if read.trait.n_raters >= MIN_RATERS)
-    crowds = {read.trait.id: Crowd.of(read) for read in rated}
+    crowds = {read.trait.id: read for read in rated}
     studies_of = defaultdict(set)
     rated_in = select(*summaries.c["trait_key", "study_id"]).distinct().where(summaries.c.trait_key.in_(keys))
     for key, study_id in connection.execute(rated_in):
@@ -103,7 +105,7 @@ def _make(connection: Connection, edits: Edits, states: dict[str, _State]) -> It
 
 def _crowds(
     database: Database, set_id: str | None = None, key: str | None = None, max_lag_s: float = MAX_LAG_S
-) -> list[Crowd]:
+) -> list[TraitReport]:
     kept = _kept.setdefault(database, {})
     with database.read() as connection:
         edits = Edits.load(connection, None)
@@ -143,20 +145,19 @@ def _crowds(
     return sorted(crowds, key=lambda crowd: crowd.trait.order)
 
 
-def public_crowds(database: Database, set_id: str | None = None) -> list[Crowd]:
+def public_crowds(database: Database, set_id: str | None = None) -> list[TraitReport]:
     """Of one walker set or of all, most rated first."""
     return _crowds(database, set_id)
 
 
-def public_crowd(database: Database, trait_key: str) -> Crowd:
+def public_crowd(database: Database, trait_key: str) -> TraitReport:
     """By a trait's id, or by the key of any scale that pools with it."""
     for crowd in _crowds(database, key=trait_key):
         return crowd
-    raise NotFoundError("There is no such trait in the gallery.", field="trait")
+    raise NotFoundError(_("There is no such trait in the gallery."), field="trait")
 
 
 def keep_warm(database: Database) -> None:
     """Brings every crowd up to date with the summaries, so that no visitor has to wait for that."""
-    for crowd in _crowds(database, max_lag_s=0)[: CACHED_AXES // 2]:
-        if crowd.axis:
-            _ = crowd.axis.p_value
+    for crowd in _crowds(database, max_lag_s=0)[:AXES_KEPT_WARM]:
+        crowd.has_evidence  # noqa: B018 (reading it fits and tests the axis)

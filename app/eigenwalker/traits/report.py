@@ -1,53 +1,90 @@
-"""The atlas's entry for one trait, and two groups of its raters side by side."""
+"""A trait's figures. The dashboard, the atlas, the gallery and the exports all show these."""
 
-from dataclasses import asdict, dataclass
-from typing import Any, Self
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
-from eigenwalker.arrays import Floats
+from eigenwalker.arrays import Floats, Ints
 from eigenwalker.errors import ConflictError
-from eigenwalker.gait.axis import MIN_FITTED_WALKERS, Axis
+from eigenwalker.gait.axis import DEFAULT_METHOD, MIN_FITTED_WALKERS, Axis, Method, fit_axis
+from eigenwalker.gait.conditions import Condition, rated_space
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.sessions.scale import turned
 from eigenwalker.stats.correlations import pearson
-from eigenwalker.stats.ratings import divide
-from eigenwalker.stats.reliability import Reliability, WalkerMeans, reliability, t_975, walker_means
+from eigenwalker.stats.ratings import Ratings
+from eigenwalker.stats.reliability import Reliability, WalkerMeans, reliability, walker_means
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.filters import Filters
-from eigenwalker.traits.means import TraitRatings, crowd_axis
+
+T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TraitReport:
-    """Where `reliability` or `axis` is None, the sentence beside it says what is missing."""
+    """Each figure is computed when first read. Where one is None, its `no_` sentence says what is missing.
+
+    `ratings` run in the trait's direction, and its rater i is the session `session_ids[i]`, ascending.
+    """
 
     trait: Trait
     walker_set: WalkerSet
+    ratings: Ratings
+    session_ids: Ints
     filters: Filters
-    means: WalkerMeans
-    reliability: Reliability | None
-    no_reliability: str | None
-    axis: Axis | None
-    no_axis: str | None
+    method: Method = DEFAULT_METHOD
 
-    @classmethod
-    def of(cls, read: TraitRatings, filters: Filters) -> Self:
-        agreement = axis = no_reliability = no_axis = None
-        try:
-            agreement = reliability(read.ratings)
-        except ConflictError as missing:
-            no_reliability = str(missing)
-        try:
-            axis = crowd_axis(read)
-        except ConflictError as missing:
-            no_axis = str(missing)
-        means = walker_means(read.ratings)
-        return cls(read.trait, read.walker_set, filters, means, agreement, no_reliability, axis, no_axis)
+    @cached_property
+    def means(self) -> WalkerMeans:
+        return walker_means(self.ratings)
+
+    @cached_property
+    def _reliability(self) -> Reliability | str:
+        return _or_why_not(reliability, self.ratings)
+
+    @cached_property
+    def _axis(self) -> Axis | str:
+        adjusted = self.ratings.fit.walker_effects
+        return _or_why_not(axis_through, adjusted, self.walker_set, self.trait.condition, self.method)
+
+    @property
+    def reliability(self) -> Reliability | None:
+        return None if isinstance(self._reliability, str) else self._reliability
+
+    @property
+    def no_reliability(self) -> str | None:
+        return self._reliability if isinstance(self._reliability, str) else None
+
+    @property
+    def axis(self) -> Axis | None:
+        """Through the walkers' adjusted means."""
+        return None if isinstance(self._axis, str) else self._axis
+
+    @property
+    def no_axis(self) -> str | None:
+        return self._axis if isinstance(self._axis, str) else None
+
+    @property
+    def has_evidence(self) -> bool:
+        """Whether the axis may be shown as a finding: it beats chance, and its raters agree at all."""
+        if self.axis is None or not self.axis.has_evidence:
+            return False
+        return self.reliability is None or self.reliability.more_raters is not None
+
+    def without(self, session_id: int, *, reverse: bool = False) -> Self:
+        """Of the other raters, as nobody should be found to agree with themselves; turned if `reverse`."""
+        ratings, others = self.ratings, self.session_ids != session_id
+        kept = others[ratings.raters]
+        values = turned(ratings.values, self.trait.steps, reverse)
+        rest = Ratings.from_long(ratings.walkers[kept], ratings.raters[kept], values[kept], ratings.n_walkers)
+        return replace(self, ratings=rest, session_ids=self.session_ids[others])
 
     def walkers(self) -> list[dict[str, Any]]:
         """One row a rated walker, the highest adjusted mean first. An undefined number is None."""
         scores = np.full(len(self.walker_set), np.nan) if self.axis is None else self.axis.scores
-        return _rows(self.walker_set, self.means.adjusted, {**vars(self.means), "axis_score": scores})
+        return walker_rows(self.walker_set, self.means.adjusted, {**vars(self.means), "axis_score": scores})
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -55,51 +92,26 @@ class TraitReport:
             "filters": self.filters.in_use(),
             "reliability": self.reliability and asdict(self.reliability),
             "no_reliability": self.no_reliability,
+            "method": self.method,
             "loo_r": self.axis and self.axis.loo_r,
+            "p_value": self.axis and self.axis.p_value,
+            "has_evidence": self.has_evidence,
             "no_axis": self.no_axis,
             "walkers": self.walkers(),
         }
 
 
-@dataclass(frozen=True)
-class GroupComparison:
-    """`n_in_both` counts raters who are in both groups, as when two views are compared."""
+def _or_why_not(compute: Callable[..., T], *given: object) -> T | str:
+    try:
+        return compute(*given)
+    except ConflictError as missing:
+        return str(missing)
 
-    a: TraitReport
-    b: TraitReport
-    n_in_both: int
 
-    @property
-    def means_r(self) -> float | None:
-        """Between the groups' adjusted means, over the walkers that both rated."""
-        return agreement(self.a.means.adjusted, self.b.means.adjusted)
-
-    @property
-    def axes_r(self) -> float | None:
-        """Between the walkers' places on the two axes."""
-        return agreement(self.a.axis.scores, self.b.axis.scores) if self.a.axis and self.b.axis else None
-
-    def walkers(self) -> list[dict[str, Any]]:
-        """One row a walker that both rated: the plain means, and a - b with Welch's 95% interval.
-
-        That interval needs separate raters, so there is none if the groups overlap.
-        """
-        a, b = self.a.means, self.b.means
-        difference = a.mean - b.mean
-        margin = np.full(len(difference), np.nan) if self.n_in_both else _welch_margin(a, b)
-        columns = {"mean_a": a.mean, "n_raters_a": a.n_raters, "mean_b": b.mean, "n_raters_b": b.n_raters}
-        bounds = {"difference": difference, "low": difference - margin, "high": difference + margin}
-        return _rows(self.a.walker_set, difference, columns | bounds)
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "a": self.a.to_json(),
-            "b": self.b.to_json(),
-            "n_in_both": self.n_in_both,
-            "means_r": self.means_r,
-            "axes_r": self.axes_r,
-            "walkers": self.walkers(),
-        }
+def axis_through(means: Floats, walker_set: WalkerSet, condition: Condition, method: Method) -> Axis:
+    """`means` has one entry a walker, NaN for those not rated. ConflictError says why there is no axis."""
+    rated = np.flatnonzero(np.isfinite(means))
+    return fit_axis(rated_space(walker_set, condition), rated, means[rated], method)
 
 
 def agreement(first: Floats, second: Floats) -> float | None:
@@ -110,15 +122,7 @@ def agreement(first: Floats, second: Floats) -> float | None:
     return float(pearson(first[both], second[both]))
 
 
-def _welch_margin(a: WalkerMeans, b: WalkerMeans) -> Floats:
-    error_a, error_b = divide(a.sd**2, a.n_raters), divide(b.sd**2, b.n_raters)
-    spread = divide(error_a**2, a.n_raters - 1) + divide(error_b**2, b.n_raters - 1)
-    # Rounded down, which widens the interval slightly.
-    freedom = np.nan_to_num(divide((error_a + error_b) ** 2, spread) + 1e-9).astype(np.intp)
-    return np.asarray(t_975(freedom) * np.sqrt(error_a + error_b))
-
-
-def _rows(walker_set: WalkerSet, ranked_by: Floats, columns: dict[str, Any]) -> list[dict[str, Any]]:
+def walker_rows(walker_set: WalkerSet, ranked_by: Floats, columns: Mapping[str, Any]) -> list[dict[str, Any]]:
     order = np.argsort(-ranked_by, kind="stable")[: np.count_nonzero(np.isfinite(ranked_by))]
     cells = [np.where(np.isfinite(column), column.astype(object), None)[order] for column in columns.values()]
     return [

@@ -10,6 +10,7 @@ from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import Difference
 from eigenwalker.gait.verdict import Kind
 from eigenwalker.sessions.scale import Scale
+from eigenwalker.traits.comparison import Group
 from eigenwalker.web.schemas import AxisClips, ClipReply
 
 
@@ -74,5 +75,7 @@ class AxisReply(Scale, AxisClips):
 
 class CrowdReply(Scale, AxisClips):
     trait: str
+    group: Group
     n_others: int
+    has_evidence: bool = Field(description="False while chance could have given the others' axis.")
     agreement: float | None = Field(description="The correlation of these ratings with the others' means.")

@@ -8,14 +8,14 @@ from eigenwalker.gait.sliders import Slider
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.order import Sources
 from eigenwalker.sets.store import load_published_set, visitor_set
-from eigenwalker.traits.crowd import Crowd
 from eigenwalker.traits.public import public_crowds
+from eigenwalker.traits.report import TraitReport
 
 
 @dataclass(frozen=True, eq=False)
 class Offer:
     walker_set: WalkerSet
-    crowds: Sequence[Crowd]
+    crowds: Sequence[TraitReport]
     """Of the set's published traits, the most rated first."""
 
     def traits(self, names: Collection[str], most_rated: int = 0) -> list[Slider]:
@@ -27,11 +27,11 @@ class Offer:
         return Sources(self.walker_set, steps={trait.name: trait.step for trait in self.traits(axes)})
 
 
-def _name(crowd: Crowd) -> str:
+def _name(crowd: TraitReport) -> str:
     return f"trait-{crowd.trait.id}"
 
 
-def _slider(crowd: Crowd) -> Slider | None:
+def _slider(crowd: TraitReport) -> Slider | None:
     trait, axis = crowd.trait, crowd.axis
     if axis is None:
         return None

@@ -6,6 +6,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 
 from eigenwalker.exports.factor_map import EDGE, LETTER_HEIGHT, factor_map
+from eigenwalker.gait.axis import Method
 from eigenwalker.stats.factors import FactorAnalysis
 from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.traits.factors import Factor, TraitFactors
@@ -20,6 +21,9 @@ class FactorReply(BaseModel):
     name: str
     low_label: str
     high_label: str
+    axis_method: Method | None
+    p_value: float | None
+    has_evidence: bool
     loo_r: float | None = Field(description="How well gait predicts the scores of walkers left out.")
     mean_coefficients: list[float] | None
     step_coefficients: list[float] | None = Field(description="One standard deviation towards `high_label`.")
@@ -73,7 +77,7 @@ def factor_view(found: TraitFactors) -> dict[str, Any]:
 
 
 def _clips(factor: Factor) -> dict[str, object] | None:
-    if factor.axis is None:
+    if factor.axis is None or not factor.has_evidence:
         return None
     return clips_json(factor.axis) | {"low_label": factor.low_label, "high_label": factor.high_label}
 

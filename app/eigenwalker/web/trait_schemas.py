@@ -5,13 +5,15 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from eigenwalker.gait.axis import Axis
+from eigenwalker.gait.axis import Axis, Method
 from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.explanation import Explanation, explain
 from eigenwalker.stats.reliability import Reliability
 from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.text import Label
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.edits import Action
+from eigenwalker.traits.report import TraitReport
 from eigenwalker.web.schemas import AxisClips
 
 
@@ -48,7 +50,13 @@ def animated(axis: Axis | None, trait: Trait) -> dict[str, Any] | None:
     return {"low_label": trait.low_label, "high_label": trait.high_label} | clips_json(axis)
 
 
+def explanation(report: TraitReport) -> Explanation | None:
+    """None for an axis that chance could have given: its cues would read as a finding."""
+    return explain(report.axis.space, report.axis.step) if report.axis and report.has_evidence else None
+
+
 class PublicTraitReply(TraitReply, Labelled):
+    has_evidence: bool = Field(description="False while chance could have given this axis.")
     axis: AnimatedAxis | None
 
 
@@ -67,7 +75,10 @@ class Report(TraitReply):
     filters: dict[str, Any]
     reliability: Reliability | None
     no_reliability: str | None
+    method: Method
     loo_r: float | None
+    p_value: float | None
+    has_evidence: bool
     no_axis: str | None
     walkers: list[WalkerMean]
 
@@ -92,7 +103,9 @@ class ComparisonReply(Labelled):
     b: Report
     n_in_both: int
     means_r: float | None
+    random_halves_r: float | None = Field(description="The mean `means_r` of raters dealt at random.")
     axes_r: float | None
+    p_value: float | None = Field(description="For “the two groups judge these walkers alike”.")
     walkers: list[WalkerDifference]
 
 
@@ -101,7 +114,11 @@ class EditRequest(BaseModel):
 
     action: Action
     into: Label | None = Field(None, description="For merge: the trait that this one joins.")
-    reverse: bool = Field(False, description="For merge: this trait's low end means the other's high end.")
+    reverse: bool | None = Field(
+        None, description="This low end means the other trait's high end, or the new low label the old high."
+    )
+    unpublish: bool = Field(False, description="For merge: a published trait may leave the gallery by it.")
+    seen: int | None = Field(None, description="Refuse if the trait has an edit with a higher id than this.")
     name: Label | None = Field(None, description="For rename, as are the labels. What is not given stays.")
     low_label: Label | None = None
     high_label: Label | None = None

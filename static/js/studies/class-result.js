@@ -6,7 +6,6 @@ import { prefersReducedMotion } from "../lib/pause.js";
 import { conditionName, marksIn, twoPlaces } from "./marks.js";
 
 const BINS = 40;
-const CHANCE = 0.05;
 const AND = new Intl.ListFormat("en-GB");
 
 /** @param {import("./types.js").Agreement | null | undefined} agreement */
@@ -19,8 +18,8 @@ function verdict(agreement) {
 }
 
 /** @param {import("./types.js").ClassAxis} axis */
-function describeAxis({ cues, high_label, loo_r, p_value }) {
-  if (p_value > CHANCE) return "So far, random answers could have given an axis like this one.";
+function describeAxis({ cues, high_label, loo_r, has_evidence }) {
+  if (!has_evidence) return "So far, random answers could have given an axis like this one.";
   const step = cues.length ? `A step towards “${high_label}” gives a walker who ${AND.format(cues)}. ` : "";
   return `${step}The axis predicts a left-out walker's mean with r\u00a0=\u00a0${twoPlaces(loo_r)}.`;
 }
@@ -45,6 +44,7 @@ function showLikeness(likeness) {
 
 export class ClassResult {
   #select = find("#trait", HTMLSelectElement);
+  #method = find("[name=method]", HTMLSelectElement);
   /** @type {AxisViewer | null} */
   #viewer = null;
   /** @type {number[]} */
@@ -52,12 +52,12 @@ export class ClassResult {
 
   /** @param {() => void} onChoice */
   constructor(onChoice) {
-    this.#select.addEventListener("change", onChoice);
+    for (const select of [this.#select, this.#method]) select.addEventListener("change", onChoice);
     new ResizeObserver(() => showLikeness(this.#likeness)).observe(find("#likeness", HTMLElement));
   }
 
   get chosen() {
-    return this.#select.value;
+    return { trait: this.#select.value, method: this.#method.value };
   }
 
   /** @param {import("./types.js").Live} news */
@@ -69,7 +69,7 @@ export class ClassResult {
     showLikeness((this.#likeness = result?.likeness ?? []));
     find("#axis", HTMLElement).hidden = !result?.axis;
     find("#no-axis", HTMLElement).hidden = Boolean(result?.axis);
-    if (result?.no_axis) say("#no-axis", result.no_axis);
+    say("#no-axis", result?.no_axis ?? "The axis will come alive here as the ratings arrive.");
     if (result?.axis) this.#showAxis(result.axis);
   }
 

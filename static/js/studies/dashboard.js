@@ -35,7 +35,7 @@ async function poll() {
   clearTimeout(timer);
   const thisPoll = ++latestPoll;
   try {
-    const news = await request(`${api}/live?${new URLSearchParams({ trait: result?.chosen ?? "", since: version })}`);
+    const news = await request(`${api}/live?${new URLSearchParams({ ...result?.chosen, since: version })}`);
     if (news && thisPoll === latestPoll) show(news);
     trouble.textContent = "";
   } catch (error) {

@@ -35,7 +35,7 @@ export function offerManagement(api) {
 
   offer("#joins-pool", "change", async (box) => {
     const { joins_pool } = await request(api, { method: "PATCH", body: { joins_pool: box.matches(":checked") } });
-    return joins_pool ? "These ratings are now in the common pool." : "These ratings now stay within the study.";
+    return joins_pool ? box.getAttribute("data-joined") ?? "" : "These ratings now stay within the study.";
   });
   offer("#shares", "change", async (group) => {
     const names = [...group.querySelectorAll("input")].filter(({ checked }) => checked).map(({ value }) => value);
@@ -48,8 +48,15 @@ export function offerManagement(api) {
     input.value = "";
     return `Erased ${erased === 1 ? "1 session and its" : `${erased} sessions and their`} ratings.`;
   });
+  /** @type {Promise<{code: string}> | null} A second click waits for the first one's copy. */
+  let copying = null;
+  addEventListener("pageshow", () => (copying = null));
   offer("#copy-study", "click", async () => {
-    const { code } = await request(`${api}/copy`, { method: "POST" });
+    copying ??= request(`${api}/copy`, { method: "POST" });
+    const { code } = await copying.catch((error) => {
+      copying = null;
+      throw error;
+    });
     location.assign(siteUrl(`/research/studies/${code}/edit`));
   });
   offer("#delete-study", "click", async () => find("#deletion", HTMLDialogElement).showModal());

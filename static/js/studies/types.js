@@ -4,7 +4,7 @@
  * @typedef {{answered: number[], n_trials: number, n_repeated: number, n_without_consent: number}} Progress
  * @typedef {import("../runner/run.js").Scale & {trait_key: string, condition: string, n_people: number}} Trait
  * @typedef {{icc_2_1: number | null, icc_2_k: number | null, more_raters: number | null}} Agreement
- * @typedef {import("../axis-viewer.js").Axis & {loo_r: number | null, p_value: number, cues: string[]}} ClassAxis
+ * @typedef {import("../axis-viewer.js").Axis & {loo_r: number | null, has_evidence: boolean, cues: string[]}} ClassAxis
  * @typedef {{key: string, agreement: Agreement | null, likeness: number[], axis: ClassAxis | null, no_axis: string | null}} Result
  *
  * @typedef {object} Misses

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from eigenwalker.cli.filters import with_filters
+from eigenwalker.cli.filters import MethodOption, with_filters
 
 app = typer.Typer()
 
@@ -27,10 +27,19 @@ def export(
         bool, typer.Option("--identifiers", help="Add a study's recruitment identifiers, and who walked.")
     ] = False,
     practice: Annotated[bool, typer.Option("--practice", help="Add practice trials to the ratings.")] = False,
+    method: MethodOption = "bayes",
 ) -> None:
     """Export the consenting sessions of the common pool, or of one study."""
     from eigenwalker.exports.pooled.export import export
 
-    export(table, output, format=format, identifiers=identifiers, practice=practice, **filters.in_use())
+    export(
+        table,
+        output,
+        format=format,
+        identifiers=identifiers,
+        practice=practice,
+        method=method,
+        **filters.in_use(),
+    )
     source = "" if filters.study else " from the common pool"
     typer.echo(f"Wrote {output}{source}. Filters: {filters.describe()}.", err=True)

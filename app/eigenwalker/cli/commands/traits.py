@@ -1,11 +1,14 @@
+import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from eigenwalker.cli.filters import with_filters
+from eigenwalker.cli.filters import MethodOption, with_filters
 from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.errors import InvalidInputError
 
 if TYPE_CHECKING:
     from eigenwalker.traits.atlas import Atlas
@@ -53,11 +56,11 @@ def list_(
 
 @app.command()
 @with_filters
-def show(trait: Name, filters: Any, as_json: JsonFlag = False) -> None:
+def show(trait: Name, filters: Any, method: MethodOption = "bayes", as_json: JsonFlag = False) -> None:
     """Show a trait's reliability and each walker's mean."""
     from eigenwalker.cli.trait_report import print_report
 
-    with _atlas(**filters.in_use()) as atlas:
+    with _atlas(method=method, **filters.in_use()) as atlas:
         report = atlas.report(trait)
         if _labelled(atlas, as_json, report.to_json()):
             print_report(report)
@@ -65,13 +68,15 @@ def show(trait: Name, filters: Any, as_json: JsonFlag = False) -> None:
 
 @app.command()
 @with_filters
-def compare(trait: Name, a: Group, b: Group, filters: Any, as_json: JsonFlag = False) -> None:
+def compare(
+    trait: Name, a: Group, b: Group, filters: Any, method: MethodOption = "bayes", as_json: JsonFlag = False
+) -> None:
     """Compare two groups of raters, as in --a sex=female --b sex=male."""
     from eigenwalker.cli.filters import parse_filters
     from eigenwalker.cli.trait_report import print_comparison
 
     groups = parse_filters(a), parse_filters(b)
-    with _atlas(**filters.in_use()) as atlas:
+    with _atlas(method=method, **filters.in_use()) as atlas:
         comparison = atlas.compare(trait, *groups)
         if _labelled(atlas, as_json, comparison.to_json()):
             print_comparison(comparison)
@@ -89,9 +94,9 @@ def _history(atlas: "Atlas", trait: str, as_json: bool) -> None:
 def _editing(trait: str, study: str | None, as_json: bool) -> Iterator[tuple["Atlas", str]]:
     """Gives the trait's id, which outlasts a change of name, and shows the trait's edits afterwards."""
     with _atlas(study=study) as atlas:
-        trait_id = atlas.find(trait).id
-        yield atlas, trait_id
-        _history(atlas, trait_id, as_json)
+        found = atlas.find(trait)
+        yield atlas, trait if trait in found.keys else found.id
+        _history(atlas, found.id, as_json)
 
 
 @app.command()
@@ -108,12 +113,15 @@ def merge(
     reverse: Annotated[
         bool, typer.Option("--reverse", help="TRAIT's low end means INTO's high end.")
     ] = False,
+    unpublish: Annotated[
+        bool, typer.Option("--unpublish", help="Merge even if that takes TRAIT out of the gallery.")
+    ] = False,
     study: Study = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Pool a trait with its synonym."""
     with _editing(trait, study, as_json) as (atlas, trait_id):
-        atlas.edit.merge(trait_id, into, reverse=reverse)
+        atlas.edit.merge(trait_id, into, reverse=reverse, unpublish=unpublish)
 
 
 @app.command()
@@ -122,12 +130,28 @@ def rename(
     name: Annotated[str | None, typer.Argument(help="The new name; by default it stays.")] = None,
     low: Annotated[str | None, typer.Option(help="The new label of the low end.")] = None,
     high: Annotated[str | None, typer.Option(help="The new label of the high end.")] = None,
+    reverse: Annotated[
+        bool | None, typer.Option(help="Of two new labels, --low means the old high one. A terminal asks.")
+    ] = None,
     study: Study = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Reword a trait. Swapping its two labels turns it round, and its values follow."""
+    """Reword a trait."""
     with _editing(trait, study, as_json) as (atlas, trait_id):
-        atlas.edit.rename(trait_id, name, low, high)
+        rename = partial(atlas.edit.rename, trait_id, name, low, high)
+        try:
+            rename(reverse=reverse if sys.stdin.isatty() else bool(reverse))
+        except InvalidInputError as question:
+            if question.field != "reverse" or reverse:
+                raise
+            rename(reverse=typer.confirm(f"{question} Is it the second?", default=None, err=True))
+
+
+@app.command()
+def flip(trait: Name, study: Study = None, as_json: JsonFlag = False) -> None:
+    """Turn a trait round: its labels change ends, and its values follow."""
+    with _editing(trait, study, as_json) as (atlas, trait_id):
+        atlas.edit.flip(trait_id)
 
 
 @app.command()
@@ -151,7 +175,7 @@ def undo(
     study: Study = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Take back a merge, a renaming, a hiding or a publishing."""
+    """Take back an edit."""
     with _editing(trait, study, as_json) as (atlas, trait_id):
         atlas.edit.undo(trait_id, edit)
 

@@ -14,6 +14,7 @@ from eigenwalker.exports.pooled.ratings import ratings_table
 from eigenwalker.exports.pooled.sessions import sessions_table
 from eigenwalker.exports.pooled.traits import axes_table, means_table, reliability_table, wide_table
 from eigenwalker.exports.pooled.walkers import walkers_table
+from eigenwalker.gait.axis import DEFAULT_METHOD, Method
 from eigenwalker.installation import open_existing
 from eigenwalker.replacing import replacing
 from eigenwalker.tabular.table import Table, codebook
@@ -45,7 +46,7 @@ TABLES: Mapping[str, Content] = {
     "traits": Content(
         "Trait means, long",
         "A row for each trait and walker: mean, interval and adjusted mean.",
-        lambda pool, _: means_table(pool),
+        lambda pool, export: means_table(pool, export.method),
     ),
     "traits-wide": Content(
         "Trait means, wide",
@@ -65,7 +66,7 @@ TABLES: Mapping[str, Content] = {
     "axes": Content(
         "Axes",
         "Each trait's axis as a mean walker and a step of 226 numbers.",
-        lambda pool, _: axes_table(pool),
+        lambda pool, export: axes_table(pool, export.method),
     ),
     "walkers": Content(
         "Walkers",
@@ -88,6 +89,7 @@ class Export:
     researcher_id: int | None = None
     identifiers: bool = False
     practice: bool = False
+    method: Method = DEFAULT_METHOD
 
     def __post_init__(self) -> None:
         if self.content not in (known := [*TABLES, CODEBOOK, DATASET]):
@@ -123,11 +125,14 @@ def export(
     format: str | None = None,
     identifiers: bool = False,
     practice: bool = False,
+    method: Method = DEFAULT_METHOD,
     **filters: object,
 ) -> None:
     """Exports from the installation that the environment names. The extension picks the format."""
     path = Path(path)
     chosen = NO_FILTERS.with_changes(**filters)
-    wanted = Export(content, format or path.suffix.removeprefix("."), chosen, None, identifiers, practice)
+    wanted = Export(
+        content, format or path.suffix.removeprefix("."), chosen, None, identifiers, practice, method
+    )
     with open_existing() as database, replacing(path) as file:
         wanted.write(database, file)

@@ -1,18 +1,17 @@
 """What raters say together: trait means in long and wide form, reliability and axes."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
-from eigenwalker.errors import ConflictError
 from eigenwalker.exports.pooled import columns
+from eigenwalker.gait.axis import Method
 from eigenwalker.sets.store import load_set
-from eigenwalker.stats.reliability import TARGET, reliability, walker_means
+from eigenwalker.stats.reliability import TARGET
 from eigenwalker.tabular.table import FILTERS, SIMULATED, Column, Table
 from eigenwalker.traits.catalogue import Trait, distinct_names, list_traits
-from eigenwalker.traits.means import crowd_axis, read_traits, trait_matrix
+from eigenwalker.traits.means import read_traits, trait_matrix
 from eigenwalker.traits.pool import Pool
 
 WORDING = (columns.TRAIT, columns.LOW_LABEL, columns.HIGH_LABEL)
@@ -37,11 +36,14 @@ COEFFICIENTS_OF_RELIABILITY = (
     Column("raters_per_walker", "number", "The k of ICC(2,k): the harmonic mean over rated walkers."),
     Column("more_raters", "integer", f"Further raters needed for an ICC(2,k) of {TARGET}."),
 )
+METHOD = Column("method", "text", "How the axis was fitted: bayes, or paper as in Troje (2008).")
 AXIS = (
     Column("part", "text", "mean is the average walker; adding α times step gives the walker at α."),
     columns.N_RATERS,
     Column("loo_r", "number", "The correlation of the means with their leave-one-out predictions."),
     Column("p_value", "number", "How often means shuffled among the walkers fit as well."),
+    Column("has_evidence", "boolean", "Whether the axis beats chance and its raters agree at all."),
+    METHOD,
 )
 
 
@@ -53,13 +55,11 @@ def _identity(trait: Trait) -> tuple[object, ...]:
     return trait.id, trait.steps, trait.condition, trait.set_id
 
 
-def means_table(pool: Pool) -> Table:
+def means_table(pool: Pool, method: Method) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
-        for read in read_traits(pool, list_traits(pool)):
-            means = walker_means(read.ratings)
-            scores = np.full(len(read.walker_set), np.nan)
-            with suppress(ConflictError):
-                scores = crowd_axis(read).scores
+        for read in read_traits(pool, list_traits(pool), method):
+            means = read.means
+            scores = read.axis.scores if read.axis else np.full(len(read.walker_set), np.nan)
             values = np.column_stack(
                 [means.mean, means.sd, means.n_raters, means.low, means.high, means.adjusted, scores]
             )
@@ -68,11 +68,13 @@ def means_table(pool: Pool) -> Table:
                     *_wording(read.trait),
                     read.walker_set.ids[walker],
                     *values[walker].tolist(),
-                    _identity(read.trait),
+                    (*_identity(read.trait), method),
                 )
 
     description = "One row a trait and rated walker."
-    return Table("traits", description, (*WORDING, *MEANS, *IDENTITY), rows, n_shared=len(IDENTITY))
+    return Table(
+        "traits", description, (*WORDING, *MEANS, *IDENTITY, METHOD), rows, n_shared=len(IDENTITY) + 1
+    )
 
 
 def wide_table(pool: Pool, adjusted: bool) -> Table:
@@ -106,9 +108,7 @@ def wide_table(pool: Pool, adjusted: bool) -> Table:
 def reliability_table(pool: Pool) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
         for read in read_traits(pool, list_traits(pool)):
-            found: dict[str, Any] = {}
-            with suppress(ConflictError):
-                found = vars(reliability(read.ratings))
+            found = vars(read.reliability) if read.reliability else {}
             coefficients = [found.get(column.name) for column in COEFFICIENTS_OF_RELIABILITY]
             trait = read.trait
             yield *_wording(trait), trait.n_raters, trait.n_ratings, *coefficients, *_identity(trait)
@@ -119,14 +119,19 @@ def reliability_table(pool: Pool) -> Table:
     )
 
 
-def axes_table(pool: Pool) -> Table:
+def axes_table(pool: Pool, method: Method) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
-        for read in read_traits(pool, list_traits(pool)):
-            try:
-                axis = crowd_axis(read)
-            except ConflictError:
+        for read in read_traits(pool, list_traits(pool), method):
+            if (axis := read.axis) is None:
                 continue
-            facts = (read.trait.n_raters, axis.loo_r, axis.p_value, *_identity(read.trait))
+            facts = (
+                read.trait.n_raters,
+                axis.loo_r,
+                axis.p_value,
+                read.has_evidence,
+                method,
+                *_identity(read.trait),
+            )
             for part, coefficients in (("mean", axis.mean), ("step", axis.step)):
                 yield *_wording(read.trait), part, *facts, *coefficients.tolist()
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from eigenwalker.gait.explanation import explain
 from eigenwalker.sets.store import is_published
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.catalogue import Trait
@@ -15,7 +14,7 @@ from eigenwalker.web.atlas_requests import AtlasDep, GroupA, GroupB, Search, Tra
 from eigenwalker.web.filters import filter_form
 from eigenwalker.web.pages import page
 from eigenwalker.web.paging import PageNumber, paged
-from eigenwalker.web.trait_schemas import animated
+from eigenwalker.web.trait_schemas import animated, explanation
 
 router = APIRouter(prefix="/research/atlas", include_in_schema=False)
 
@@ -27,6 +26,7 @@ def _frame(atlas: Atlas, trait: Trait | None = None) -> dict[str, Any]:
         return {
             "form": filter_form(Pool(connection, atlas.researcher_id, atlas.filters)),
             "filters": atlas.filters,
+            "method": atlas.method,
             "trait": trait,
             "set_is_published": trait is not None and is_published(connection, trait.set_id),
             "min_raters": MIN_RATERS,
@@ -57,7 +57,7 @@ def trait_page(request: Request, atlas: AtlasDep, trait: TraitId) -> Response:
         request,
         "atlas/trait.html",
         report=report,
-        explanation=report.axis and explain(report.axis.space, report.axis.step),
+        explanation=explanation(report),
         axes={"viewer": animated(report.axis, report.trait)},
         **_frame(atlas, report.trait),
     )

@@ -58,7 +58,9 @@ async def means_figure(
     report = await run_in_threadpool(atlas.report, trait)
     if not report.trait.n_raters:
         raise ConflictError("No rating of this trait passes the filters, so there is nothing to draw.")
-    draw = partial(draw_means, report.walker_set.ids, report.means, title=report.trait.title)
+    draw = partial(
+        draw_means, report.walker_set.ids, report.means, (1, report.trait.steps), title=report.trait.title
+    )
     caption = f"Raters: {report.trait.n_raters}. Filters: {atlas.filters.describe()}."
     render = partial(render_figure, draw, format, simulated=site.simulated, caption=caption)
     return await figure_response(request, render, f"means-{report.trait.id}", format)
@@ -72,7 +74,7 @@ def list_edits(atlas: AtlasDep, trait: TraitId) -> Response:
 
 @router.post("/traits/{trait}/edits", status_code=201)
 def edit_trait(atlas: AtlasDep, trait: TraitId, edit: EditRequest) -> EditReply:
-    """Merges, renames, hides or publishes. With `study`, the edit holds for that study alone."""
+    """Merges, renames, flips, hides or publishes. With `study`, the edit holds for that study alone."""
     return EditReply(id=make_edit(atlas.edit, trait, edit))
 
 

@@ -5,11 +5,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
+from eigenwalker.errors import ConflictError, EigenwalkerError, InvalidInputError, NotFoundError
 from eigenwalker.sets.store import is_published
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.catalogue import find_trait, list_traits
 from eigenwalker.traits.curation import history, merge_obstacle
+from eigenwalker.traits.edits import Edits
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.public import MIN_RATERS
 from eigenwalker.web.atlas_requests import AtlasDep, TraitId, make_edit
@@ -18,9 +19,16 @@ from eigenwalker.web.trait_schemas import EditRequest
 
 router = APIRouter(prefix="/research", include_in_schema=False)
 
+# After these refusals, what was typed is about a trait that is no longer as it was.
+STALE = ("trait", "seen")
+
 
 def _edit_page(
-    request: Request, atlas: Atlas, trait_id: str, problem: str = "", status: int = 200
+    request: Request,
+    atlas: Atlas,
+    trait_id: str,
+    refusal: EigenwalkerError | None = None,
+    sent: EditRequest | None = None,
 ) -> Response:
     # An edit holds for all of a trait's ratings, so this page counts them all.
     with replace(atlas, filters=Filters(study=atlas.filters.own_study)).pool() as pool:
@@ -29,14 +37,18 @@ def _edit_page(
         return page(
             request,
             "atlas/edit.html",
-            status=status,
+            status=refusal.status if refusal else 200,
             trait=trait,
             filters=atlas.filters,
             targets=sorted(targets, key=lambda other: other.title.casefold()),
             changes=history(pool, trait),
             set_is_published=is_published(pool.connection, trait.set_id),
             min_raters=MIN_RATERS,
-            problem=problem,
+            refusal=refusal,
+            sent=sent.model_dump(exclude_none=True)
+            if sent and refusal and refusal.field not in STALE
+            else {},
+            seen=max((edit.id for edit in Edits.load(pool.connection, pool.study_id).all), default=0),
         )
 
 
@@ -54,9 +66,9 @@ def submit_edit(
     request: Request, atlas: AtlasDep, trait: TraitId, edit: Annotated[EditRequest, Form()]
 ) -> Response:
     try:
-        make_edit(atlas.edit, trait, edit)
+        make_edit(atlas.edit, trait, edit, asks=True)
     except (ConflictError, InvalidInputError) as refusal:
-        return _edit_page(request, atlas, trait, str(refusal), refusal.status)
+        return _edit_page(request, atlas, trait, refusal, edit)
     return _back(request, atlas, trait)
 
 
@@ -65,5 +77,5 @@ def submit_undo(request: Request, atlas: AtlasDep, trait: TraitId, edit: Annotat
     try:
         atlas.edit.undo(trait, edit)
     except (ConflictError, NotFoundError) as refusal:
-        return _edit_page(request, atlas, trait, str(refusal), refusal.status)
+        return _edit_page(request, atlas, trait, refusal)
     return _back(request, atlas, trait)

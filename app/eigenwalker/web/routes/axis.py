@@ -104,15 +104,19 @@ async def axis_render(
 
 
 @router.get("/crowd", response_model=CrowdReply | None, dependencies=[AXIS_LIMIT, in_turn(BROWSING)])
-def get_crowd(site: SiteDep, token: Token, session_id: str, scale: ScaleNumber = 0) -> Response:
-    """The axis of everyone else who rated this trait, or null unless the trait is in the public gallery."""
+def get_crowd(
+    site: SiteDep, token: Token, session_id: str, scale: ScaleNumber = 0, method: Method = DEFAULT_METHOD
+) -> Response:
+    """The axis of the rest of the session's class, or else of the gallery's raters of this trait, or null."""
     with site.database.read() as connection:
         session = session_for_result(connection, session_id, token)
     labels = scale_of(session, scale).model_dump()
-    crowd = compare_with_crowd(site.database, session, scale)
+    crowd = compare_with_crowd(site.database, session, scale, method)
     if crowd is None:
         return json_reply(None)
-    facts = {"trait": crowd.trait.id, "n_others": crowd.n_others, "agreement": crowd.agreement}
+    others = crowd.others
+    facts = {"trait": others.trait.id, "group": crowd.group, "n_others": len(others.session_ids)}
+    facts |= {"agreement": crowd.agreement, "has_evidence": others.has_evidence}
     return json_reply(labels | facts | clips_json(crowd.axis))
 
 

@@ -8,8 +8,10 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from eigenwalker.exports.formats import FORMATS
 from eigenwalker.exports.pooled.export import CODEBOOK, DATASET, TABLES, Export
 from eigenwalker.exports.pooled.sessions import count_sessions
+from eigenwalker.gait.axis import DEFAULT_METHOD
 from eigenwalker.traits.pool import open_pool
 from eigenwalker.web.access import ResearcherDep
+from eigenwalker.web.atlas_requests import AxisMethod
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.downloads import TABLE_TYPES, file_name, file_response
 from eigenwalker.web.filters import FiltersDep, filter_form
@@ -50,10 +52,11 @@ async def download_export(
     format: Annotated[str | None, Query(description=f"One of {', '.join(FORMATS)}; csv by default.")] = None,
     identifiers: Annotated[bool, Query(description="Add a study's recruitment identifiers.")] = False,
     practice: Annotated[bool, Query(description="Add practice trials to the ratings.")] = False,
+    method: AxisMethod = DEFAULT_METHOD,
 ) -> Response:
     """The consenting sessions of the common pool, or of one `study`. The `dataset` is a zip of everything."""
     format = format or ("zip" if table == DATASET else "csv")
-    export = Export(table, format, filters, researcher.id, identifiers, practice)
+    export = Export(table, format, filters, researcher.id, identifiers, practice, method)
     file = await run_job(request, partial(export.write, site.database), EXPORTS)
     chosen = export.file_format
     return file_response(file, file_name(table, chosen.extension, site.simulated), chosen.media_type)

@@ -1,5 +1,6 @@
 """The factor analysis of the site's ratings."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -75,6 +76,10 @@ def _page(request: Request, asked: FactorJobs, view: dict[str, Any] | None, obst
 
 @router.get("/research/factors", include_in_schema=False)
 async def factors_page(request: Request, asked: Asked) -> Response:
+    if (
+        "rotation" not in request.query_params
+    ):  # Unrotated factors mix groups of traits, and are hard to read.
+        asked = replace(asked, options=asked.options.model_copy(update={"rotation": "varimax"}))
     try:
         view, obstacle = await compute(request, asked.view), None
     except (ConflictError, InvalidInputError) as error:

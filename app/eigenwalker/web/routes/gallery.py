@@ -1,15 +1,17 @@
 """The published traits, for everyone."""
 
+from dataclasses import replace
+
 from fastapi import APIRouter, Request, Response
 
-from eigenwalker.gait.explanation import explain
+from eigenwalker.gait.axis import DEFAULT_METHOD, Method
 from eigenwalker.traits.public import MIN_RATERS, public_crowd, public_crowds
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.pages import page
 from eigenwalker.web.paging import PageNumber, paged
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import ANY_ORIGIN, json_reply
-from eigenwalker.web.trait_schemas import PublicTraitReply, TraitsReply, animated
+from eigenwalker.web.trait_schemas import PublicTraitReply, TraitsReply, animated, explanation
 from eigenwalker.web.work import BROWSING, in_turn
 
 router = APIRouter(
@@ -22,7 +24,7 @@ TRAITS_A_PAGE = 9
 @router.get("/gallery", include_in_schema=False)
 def gallery_page(request: Request, database: Db, number: PageNumber = 1) -> Response:
     crowds = paged(public_crowds(database), number, TRAITS_A_PAGE)
-    axes = {crowd.trait.id: animated(crowd.axis, crowd.trait) for crowd in crowds.items}
+    axes = {crowd.trait.id: animated(crowd.axis, crowd.trait) for crowd in crowds.items if crowd.has_evidence}
     return page(request, "gallery/list.html", crowds=crowds, axes=axes, min_raters=MIN_RATERS)
 
 
@@ -33,8 +35,8 @@ def gallery_trait_page(request: Request, database: Db, trait_id: str) -> Respons
         request,
         "gallery/trait.html",
         trait=crowd.trait,
-        explanation=crowd.axis and explain(crowd.axis.space, crowd.axis.step),
-        axes={"viewer": animated(crowd.axis, crowd.trait)},
+        explanation=explanation(crowd),
+        axes={"viewer": animated(crowd.axis, crowd.trait)} if crowd.has_evidence else {},
     )
 
 
@@ -46,8 +48,9 @@ def public_traits(site: SiteDep) -> Response:
 
 
 @router.get("/api/v1/traits/{trait_id}", response_model=PublicTraitReply)
-def public_trait(site: SiteDep, trait_id: str) -> Response:
+def public_trait(site: SiteDep, trait_id: str, method: Method = DEFAULT_METHOD) -> Response:
     """One of those traits, with its raters' axis."""
     crowd = public_crowd(site.database, trait_id)
-    more = {"simulated": site.simulated, "axis": animated(crowd.axis, crowd.trait)}
-    return json_reply(crowd.trait.to_json() | more, headers=ANY_ORIGIN)
+    crowd = crowd if method == crowd.method else replace(crowd, method=method)
+    more = {"has_evidence": crowd.has_evidence, "axis": animated(crowd.axis, crowd.trait)}
+    return json_reply(crowd.trait.to_json() | more | {"simulated": site.simulated}, headers=ANY_ORIGIN)

@@ -10,8 +10,12 @@ from eigenwalker.accounts.researchers import all_researchers
 from eigenwalker.accounts.rights import may
 from eigenwalker.exports.figures import MEDIA_TYPES, check_figure_format, render_figure
 from eigenwalker.exports.sex_figure import sex_errors_drawing
+from eigenwalker.gait.axis import DEFAULT_METHOD, Method
+from eigenwalker.sets.store import is_published
 from eigenwalker.studies.live import live_view
 from eigenwalker.studies.store import shared_with
+from eigenwalker.traits.filters import Filters
+from eigenwalker.traits.pool import open_pool
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.downloads import figure_response
@@ -28,7 +32,7 @@ THIS_COMPUTER = ("localhost", "127.0.0.1", "::1")
 def dashboard_page(request: Request, database: Db, researcher: ResearcherDep, study: StudyDep) -> Response:
     with database.read() as connection:
         colleagues = [each for each in all_researchers(connection) if each.id != researcher.id]
-        sharers = shared_with(connection, study)
+        sharers, set_is_published = shared_with(connection, study), is_published(connection, study.set_id)
         is_owner = may(connection, researcher.id, "manage study", study.id)
     return page(
         request,
@@ -37,6 +41,7 @@ def dashboard_page(request: Request, database: Db, researcher: ResearcherDep, st
         is_owner=is_owner,
         colleagues=colleagues,
         sharers=sharers,
+        set_is_published=set_is_published,
         join_url=absolute_url(request, "/join"),
         is_local=request.url.hostname in THIS_COMPUTER,
     )
@@ -62,8 +67,10 @@ async def sex_error_figure(request: Request, site: SiteDep, study: StudyDep, for
 
 
 @router.get("/api/v1/research/studies/{code}/live", responses={204: {"description": "Nothing has changed."}})
-def live(database: Db, study: StudyDep, trait: str = "", since: str = "") -> Response:
+def live(
+    database: Db, study: StudyDep, trait: str = "", since: str = "", method: Method = DEFAULT_METHOD
+) -> Response:
     """Progress, and one trait's axis and agreement. `since` is the `version` of an earlier reply."""
-    with database.snapshot() as connection:
-        view = live_view(connection, study, trait, since)
+    with open_pool(database, None, Filters(study=study.code)) as pool:
+        view = live_view(pool, study, trait, since, method)
     return Response(status_code=204) if view is None else json_reply(view)
