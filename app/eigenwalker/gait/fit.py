@@ -4,7 +4,7 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.gait import walker as w
-from eigenwalker.gait.vectors import length
+from eigenwalker.gait.vectors import dot, length
 
 ANKLES = [w.LEFT_ANKLE, w.RIGHT_ANKLE]
 KNEES = [w.LEFT_KNEE, w.RIGHT_KNEE]
@@ -79,7 +79,7 @@ def cycle_terms(cycles: Floats) -> Floats:
 
 def mean_square(pose_terms: Floats) -> Floats:
     """A joint's squared length in terms of shape (..., 5, 15, 3), averaged over the joints and the cycle."""
-    return np.asarray((pose_terms**2).sum(axis=-1).mean(axis=-1) @ [1, 0.5, 0.5, 0.5, 0.5])
+    return np.asarray(dot(pose_terms, pose_terms).mean(axis=-1) @ [1, 0.5, 0.5, 0.5, 0.5])
 
 
 def explained_variance(cycles: Floats, pose_terms: Floats) -> float:
