@@ -53,7 +53,9 @@ def test_a_fresh_installation_builds_a_set_and_reports_each_bad_file(tmp_path):
 def test_a_set_is_built_published_rated_by_visitors_and_deleted(sets, lab):
     built = sets("build", lab, "--name", "Clinic", "--json")
     assert "22  private            Clinic" in sets("list")
-    assert "patient_21" in sets("show", "clinic")
+    assert "patient_21" in (shown := sets("show", "clinic"))
+    used, seen = (sum(each[name] for each in built["walkers"]) for name in ("n_cycles", "n_cycles_seen"))
+    assert f"Cycles: {used:.0f} used of {seen:.0f} seen." in shown
     with pytest.raises(ConflictError, match="already a set"):
         sets("build", lab, "--name", "CLINIC")
     with pytest.raises(ConflictError, match="publish 'Clinic' first"):

@@ -26,6 +26,8 @@ from eigenwalker.text import counted
 
 LINES_OF_PROGRESS = 10
 
+CYCLE_FIELDS = ("n_cycles", "n_cycles_seen", "spread_mm", "period_sd_s")
+
 
 @dataclass(frozen=True)
 class Order:
@@ -51,6 +53,7 @@ class Result:
                 "period_s": each.period_s,
                 "speed_m_s": each.walker.speed_m_s,
                 "explained_variance": each.explained_variance,
+                **{name: getattr(each.fit, name, None) for name in CYCLE_FIELDS},
                 "attributes": {**each.walker.attributes},
                 "outlier": each.oddities,
                 "notes": each.fit.notes if each.fit else [],
@@ -80,6 +83,12 @@ class Result:
             )
         if shares := quality.explained_variances:
             lines.append(f"Explained variance: {shares[0]:.1%} to {shares[-1]:.1%}.")
+        fits = [each.fit for each in quality.walkers if each.fit and each.fit.n_cycles_seen]
+        if fits:
+            used, seen = sum(fit.n_cycles for fit in fits), sum(fit.n_cycles_seen or 0 for fit in fits)
+            spread = max(fit.spread_mm or 0 for fit in fits)
+            lines.append(f"Cycles: {used:.0f} used of {seen:.0f} seen.")
+            lines[-1] += f" A walker's cycles spread by up to {spread:.0f} mm." if spread else ""
         if quality.outliers:
             lines.append(f"Outliers: {some([each.person for each in quality.outliers])}.")
         if n_walkers < changes.MIN_WALKERS_FOR_VISITORS:

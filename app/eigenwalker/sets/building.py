@@ -114,6 +114,9 @@ def _walker(person: str, trials: Sequence[Fitted], unfitted: Sequence[Trial], lo
         files=[trial.file for trial in used],
         explained_variance=fit.explained_variance,
         n_cycles=float(fit.n_cycles),
+        n_cycles_seen=fit.n_cycles_seen,
+        spread_mm=fit.spread_mm,
+        period_sd_s=fit.period_sd_s,
         notes=notes,
         fitted=fit.coefficients.round(4).tolist(),
         # Every second frame is smooth to the eye, and halves the report.

@@ -39,6 +39,9 @@ class WalkerFit:
     notes: list[str]
     fitted: list[float]
     recorded: list[list[list[int]]] | None
+    n_cycles_seen: float | None = None
+    spread_mm: float | None = None
+    period_sd_s: float | None = None
 
 
 @dataclass(frozen=True)
