@@ -1,11 +1,13 @@
 """What is erased is gone: from the disk, for good, and without holding anyone up."""
 
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import quote
 
-from sqlalchemy import event, select
+from sqlalchemy import event, select, update
 
 from eigenwalker.db.bulk import TRIALS_A_DELETION
+from eigenwalker.db.scrubbing import scrub
 from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.installation import open_installation
 from tests.sets.lab import until
@@ -18,7 +20,8 @@ from tests.support.visits import Visit
 
 
 def is_on_disk(settings, text):
-    return any(text.encode() in file.read_bytes() for file in settings.data_dir.glob("*.sqlite3*"))
+    """By another process: closing a SQLite file in this one would drop the locks of its connections."""
+    return not subprocess.run(["grep", "-rqF", text, settings.data_dir], check=False).returncode
 
 
 @on_sqlite
@@ -81,3 +84,15 @@ def test_a_study_is_deleted_in_small_steps_while_others_rate_and_erase(client, s
         assert client.delete(f"{STUDIES}/{code}", headers=account.headers).status_code == 204
         assert {reply.status_code for own in replies for reply in own} <= {204, 404}
     assert max(deleted) * len(visits[0].trials) <= TRIALS_A_DELETION
+
+
+@on_sqlite
+def test_a_small_file_is_rebuilt_so_that_no_stray_copy_of_a_row_stays(client, settings, database):
+    visit = Visit(client)
+    with database.write() as connection:
+        # As a row does that moves between pages, this leaves its text in space that nothing uses.
+        connection.exec_driver_sql("PRAGMA secure_delete = OFF")
+        connection.execute(update(sessions).values(participant="PID-4711" * 2000))
+        connection.execute(update(sessions).values(participant=None))
+    client.delete(visit.path, headers=visit.headers).raise_for_status()
+    until(lambda: scrub(database) or not is_on_disk(settings, "PID-4711"))

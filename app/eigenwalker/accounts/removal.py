@@ -17,9 +17,10 @@ def holdings(connection: Connection, researcher: Researcher) -> str | None:
         connection.execute(select(func.count()).where(table.c.owner_id == researcher.id)).scalar_one()
         for table in (studies, walker_sets)
     )
-    if not n_studies and not n_sets:
-        return None
-    return f"{counted(n_studies, 'study', 'studies')} and {counted(n_sets, 'set')}"
+    owned = [counted(n_studies, "study", "studies")] * bool(n_studies) + [counted(n_sets, "set")] * bool(
+        n_sets
+    )
+    return " and ".join(owned) or None
 
 
 def remove_account(database: Database, researcher: Researcher, heir_name: str | None) -> str | None:

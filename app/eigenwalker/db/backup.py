@@ -12,7 +12,6 @@ from typing import Any
 
 from sqlalchemy import (
     URL,
-    BigInteger,
     Column,
     Connection,
     MetaData,
@@ -30,7 +29,7 @@ from sqlalchemy.types import NullType
 from eigenwalker.db.bulk import insert_rows
 from eigenwalker.db.database import Database
 from eigenwalker.db.migrate import open_database, stored_revision
-from eigenwalker.db.schema import all_tables
+from eigenwalker.db.schema import SQLITE_NUMBERS, all_tables, last_number
 from eigenwalker.db.tables.accounts import researchers
 from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.sets import walker_sets
@@ -41,7 +40,6 @@ Progress = Callable[[str], object]
 RowCounts = dict[str, int]
 
 _SWEEPER = "import shutil, sys; sys.stdin.read(); shutil.rmtree(sys.argv[1], ignore_errors=True)"
-_SQLITE_NUMBERS = Table("sqlite_sequence", MetaData(), Column("name", String), Column("seq", BigInteger))
 
 
 def back_up(database: Database, path: Path, progress: Progress = str) -> RowCounts:
@@ -156,23 +154,14 @@ def _copy(source: Connection, target: Connection, progress: Progress) -> RowCoun
     return counts
 
 
-def _last_number(connection: Connection, key: Column[Any]) -> int:
-    """The highest id that this database has ever given in the key's table."""
-    if connection.dialect.name == "sqlite":
-        given = select(_SQLITE_NUMBERS.c.seq).where(_SQLITE_NUMBERS.c.name == key.table.name)
-    else:
-        given = select(func.pg_sequence_last_value(func.pg_get_serial_sequence(key.table.name, key.name)))
-    return int(max(connection.scalar(given) or 0, connection.scalar(select(func.max(key))) or 0))
-
-
 def _continue_numbering(source: Connection, target: Connection) -> None:
     """Exports name sessions by number, so one that either database has used never goes to a newcomer."""
     for table in all_tables().sorted_tables:
         key = table.autoincrement_column
-        if key is None or not (last := max(_last_number(source, key), _last_number(target, key))):
+        if key is None or not (last := max(last_number(source, key), last_number(target, key))):
             continue
         if target.dialect.name == "sqlite":
-            target.execute(delete(_SQLITE_NUMBERS).where(_SQLITE_NUMBERS.c.name == table.name))
-            target.execute(insert(_SQLITE_NUMBERS).values(name=table.name, seq=last))
+            target.execute(delete(SQLITE_NUMBERS).where(SQLITE_NUMBERS.c.name == table.name))
+            target.execute(insert(SQLITE_NUMBERS).values(name=table.name, seq=last))
         else:
             target.execute(select(func.setval(func.pg_get_serial_sequence(table.name, key.name), last)))

@@ -19,7 +19,6 @@ logger = logging.getLogger(__name__)
 
 SQLITE_FILE = "eigenwalker.sqlite3"
 LOCK_WAIT_S = 5
-READER_WAIT_MS = 50
 UNAVAILABLE = "The database is not available right now; please try again."
 
 INSERTS: dict[str, Callable[[Table], sqlite.Insert | postgresql.Insert]] = {
@@ -128,20 +127,11 @@ class Database:
         finally:
             self._sqlite_turn.release()
 
-    def empty_log(self) -> None:
-        """SQLite overwrites what is deleted, but keeps the old pages in its file and log until this.
-
-        It gives up while an earlier snapshot is still being read, so call it again and again.
-        """
-        if not self.is_sqlite:
-            return
+    @contextmanager
+    def between_writes(self) -> Iterator[Connection]:
+        """A connection outside any transaction, which on SQLite this process's writers wait for."""
         with self._turn(), self.read() as connection:
-            # Writers wait for as long as this waits for readers.
-            connection.exec_driver_sql(f"PRAGMA busy_timeout = {READER_WAIT_MS}")
-            try:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
-            finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {LOCK_WAIT_S * 1000}")
+            yield connection
 
     def close(self) -> None:
         # Disposing reaches only idle connections; one that a thread still holds is closed as it comes back.

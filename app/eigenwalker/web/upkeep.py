@@ -11,6 +11,7 @@ from functools import partial
 from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.db.schema import now
+from eigenwalker.db.scrubbing import scrub
 from eigenwalker.errors import UnavailableError
 from eigenwalker.sessions.operator import read_operator
 from eigenwalker.sessions.store import delete_expired
@@ -33,7 +34,7 @@ Chores = dict[Callable[[], object], float]
 
 def _quick_chores(site: Site) -> Chores:
     """In a thread of their own, so that a long chore cannot put them off."""
-    return {site.database.empty_log: 0, partial(read_operator, site.database): 0}
+    return {partial(scrub, site.database): 0, partial(read_operator, site.database): 0}
 
 
 def _long_chores(site: Site, stopping: threading.Event) -> Chores:

@@ -232,6 +232,7 @@ def make_default(name: SetName) -> None:
 @app.command()
 def delete(name: SetName, yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False) -> None:
     """Delete a set with the studies that use it and all ratings of it, after listing them."""
+    from eigenwalker.db.scrubbing import scrub
     from eigenwalker.sets import changes
     from eigenwalker.settings import Settings
 
@@ -252,4 +253,5 @@ def delete(name: SetName, yes: Annotated[bool, typer.Option("--yes", help="Do no
         if not (yes or (sys.stdin.isatty() and typer.confirm("Delete all this for good?"))):
             raise ConflictError("Nothing was deleted: confirm, or add --yes.")
         changes.delete_set(database, Settings(), entry)
+        scrub(database)
     typer.echo("Deleted.")

@@ -123,7 +123,9 @@ def close(code: Code) -> None:
 @app.command()
 def erase(code: Code, participant: Annotated[str, typer.Argument(help="A recruitment identifier.")]) -> None:
     """Delete a participant's sessions and ratings."""
+    from eigenwalker.db.scrubbing import scrub
     from eigenwalker.studies.participants import erase_participant
 
     with opened_study(code) as (database, study):
         typer.echo(f"Sessions erased: {erase_participant(database, study, participant)}.")
+        scrub(database)

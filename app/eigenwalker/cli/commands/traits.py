@@ -184,8 +184,10 @@ def undo(
 @app.command(context_settings={"ignore_unknown_options": True})
 def erase_session(link: Annotated[str, typer.Argument(help="The session's share link, or its id.")]) -> None:
     """Erase a session and its ratings for good, as when its rater asks."""
+    from eigenwalker.db.scrubbing import scrub
     from eigenwalker.traits import erasure
 
     with _atlas() as atlas:
         erasure.erase_session(atlas.database, None, link)
+        scrub(atlas.database)
     typer.echo("The session has been erased.")
