@@ -124,7 +124,6 @@ function glideTo(targets) {
 }
 
 addEventListener("online", reload);
-form.addEventListener("submit", (event) => event.preventDefault());
 form.addEventListener("input", ({ target }) => {
   cancelAnimationFrame(glideFrame);
   if (target instanceof HTMLInputElement && target.type === "range") changed();

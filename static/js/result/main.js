@@ -60,7 +60,6 @@ function show() {
 function offerMethods() {
   const form = find("#method", HTMLFormElement);
   let latest = choice;
-  form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("change", async () => {
     const wanted = (latest = new URLSearchParams([...choice].filter(([name]) => name === "scale")));
     if (method.value === "paper") {

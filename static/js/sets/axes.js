@@ -69,6 +69,5 @@ async function load() {
 }
 
 form.addEventListener("change", load);
-form.addEventListener("submit", (event) => event.preventDefault());
 accuracy.addEventListener("change", showChosen);
 load();
