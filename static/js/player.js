@@ -116,7 +116,8 @@ export class Player {
     this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     // Otherwise a canvas without a CSS size would grow each time its pixels are multiplied.
     canvas.style.contain = "size";
-    canvas.style.containIntrinsicSize ||= `${canvas.width}px ${canvas.height}px`;
+    const ownSize = canvas.style.getPropertyValue("contain-intrinsic-size") || `${canvas.width}px ${canvas.height}px`;
+    canvas.style.setProperty("contain-intrinsic-size", ownSize);
     if (getComputedStyle(canvas).aspectRatio.startsWith("auto")) {
       canvas.style.aspectRatio = `${canvas.width} / ${canvas.height}`;
     }
