@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from benchmarks.measuring import backends, installation, milliseconds, print_table
 from eigenwalker.db.database import Database
-from eigenwalker.db.tables.sessions import ratings, scales
+from eigenwalker.db.tables.sessions import answers, scales
 from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from eigenwalker.traits.atlas import Atlas
@@ -51,8 +51,8 @@ def _time(work: Callable[[], object], before: Callable[[int], object]) -> tuple[
 
 def _raw_rows(database: Database, trait: str) -> None:
     """What any page without summaries would have to do first."""
-    of_trait = select(*ratings.c["session_id", "walker", "value"], scales.c.flipped).join_from(
-        scales, ratings, (ratings.c.session_id == scales.c.session_id) & (ratings.c.scale == scales.c.scale)
+    of_trait = select(*answers.c["session_id", "walker", "value"], scales.c.flipped).join_from(
+        scales, answers, (answers.c.session_id == scales.c.session_id) & (answers.c.scale == scales.c.scale)
     )
     with database.read() as connection:
         connection.execute(of_trait.where(scales.c.trait_key == trait)).all()

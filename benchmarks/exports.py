@@ -29,7 +29,7 @@ VISITORS, PAUSE_S, QUIET_S = 4, 0.02, 2
 PANDAS_SCRIPT = """
 import resource, sys, pandas
 query = '''select r.*, attribute, low_label, high_label, trait_key, flipped, steps, condition, set_id,
-study_id, age, sex, country from ratings r join sessions s on s.id = r.session_id
+study_id, age, sex, country from answers r join sessions s on s.id = r.session_id
 join scales c on c.session_id = s.id and c.scale = r.scale where consent and not practice'''
 pandas.read_sql(query, sys.argv[1]).to_csv(sys.argv[2], index=False)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from benchmarks import baselines, otree
 from benchmarks.load import CONNECTIONS, Connection, Measured, bearer, run, saturate
 from benchmarks.measuring import installation, print_table
-from eigenwalker.db.tables.sessions import ratings
+from eigenwalker.db.tables.sessions import answers
 from eigenwalker.installation import open_installation
 from tests.support.server import Server
 from tests.support.visits import MOOD
@@ -46,7 +46,7 @@ def _ours(backend: str, workers: int = 1) -> Measured:
         with Server(settings, "--workers", str(workers)) as server:
             measured = run(rate(server.port, run(start_visits(server.port, baselines.N_VISITS))))
         with open_installation(settings) as database, database.read() as connection:
-            if connection.scalar(select(func.count()).select_from(ratings)) != measured.count:
+            if connection.scalar(select(func.count()).select_from(answers)) != measured.count:
                 raise RuntimeError("The database does not hold exactly the ratings that were acknowledged.")
     return measured
 

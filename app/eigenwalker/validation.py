@@ -30,6 +30,12 @@ def invalid_input(problems: Sequence[Mapping[str, Any]]) -> InvalidInputError:
     return InvalidInputError(sentence, field=field or None)
 
 
+def field_error(field: str, message: str) -> ValidationError:
+    """For a model's validator to raise about one of its fields."""
+    problem: Any = {"type": "value_error", "loc": (field,), "input": None, "ctx": {"error": message}}
+    return ValidationError.from_exception_data(field, [problem])
+
+
 @contextmanager
 def refusing_invalid() -> Iterator[None]:
     try:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_means
 from eigenwalker.exports.factor_map import EDGE, LETTER_HEIGHT, factor_map
-from eigenwalker.exports.figures import render_figure
+from eigenwalker.render.figures import render_figure
 from eigenwalker.stats.factors import analyse_factors
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.stats.reliability import walker_means

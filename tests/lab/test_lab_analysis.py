@@ -1,14 +1,14 @@
 import csv
 import io
 import json
+from functools import partial
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from eigenwalker.errors import InvalidInputError, NotFoundError
-from eigenwalker.exports.lab import export
-from eigenwalker.exports.lab_images import WITHIN_CHANCE, paint
+from eigenwalker.exports.study_results import result_file
 from eigenwalker.form import results
 from eigenwalker.form.figures import figure
 from eigenwalker.form.fitting import fit_weight
@@ -17,7 +17,8 @@ from eigenwalker.form.participant import SimulatedParticipant
 from eigenwalker.form.plan import RATIOS, Plan
 from eigenwalker.form.results import Run, analyse
 from eigenwalker.form.samples import draw
-from eigenwalker.lab.study import read_study
+from eigenwalker.tasks.form.images import WITHIN_CHANCE, paint
+from eigenwalker.tasks.registry import task_of
 from tests.support.command import run
 from tests.support.databases import on_sqlite
 from tests.support.lab import FormVisit, form_study, store_runs
@@ -106,17 +107,17 @@ def test_pictures_are_warm_blue_or_grey_by_the_threshold_and_upright():
 @on_sqlite
 def test_classification_images_export_as_table_figure_and_animation(settings, database):
     study = form_study(settings, "images", stimuli="square", length="classroom")
-    store_runs(database, study, [guessing(study.design.form, "square", 1)])
-    data = read_study(database, study)
-    table = read(export(data, "images", "csv").content)
+    store_runs(database, study, [guessing(task_of(study.design).form, "square", 1)])
+    export = partial(result_file, database, study)
+    table = read(export("images", "csv").content)
     assert [row["source"] for row in table] == ["people"] * 15 * 256 + ["model"] * 15 * 256
-    assert read(export(data, "correlation", "csv").content)[0]["n_participants"] == "1"
-    assert b"People" in export(data, "images", "svg", "corrected").content
-    assert Image.open(io.BytesIO(export(data, "images", "GIF").content)).n_frames == 15
-    with pytest.raises(NotFoundError, match="not one of trials, participants, images"):
-        export(data, "anova", "csv")
+    assert read(export("correlation", "csv").content)[0]["n_participants"] == "1"
+    assert b"People" in export("images", "svg", threshold="corrected").content
+    assert Image.open(io.BytesIO(export("images", "GIF").content)).n_frames == 15
+    with pytest.raises(NotFoundError, match="it has trials, participants, images"):
+        export("anova", "csv")
     with pytest.raises(InvalidInputError, match="not one of svg, png, pdf"):
-        export(data, "staircases", "csv")
+        export("staircases", "csv")
 
 
 @on_sqlite
@@ -134,5 +135,8 @@ def test_the_command_saves_everything_even_before_anyone_has_taken_part(settings
 @on_sqlite
 def test_another_researcher_gets_no_results(settings, client):
     study, stranger = form_study(settings, "images", Account(settings)), Account(settings)
-    for path in (f"/research/studies/{study.code}/lab", f"/api/v1/research/studies/{study.code}/lab/trials"):
+    for path in (
+        f"/research/studies/{study.code}/results",
+        f"/api/v1/research/studies/{study.code}/lab/trials",
+    ):
         assert client.get(path, headers=stranger.headers).status_code == 404

@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from eigenwalker.form.results import Run
 from eigenwalker.installation import open_installation
-from eigenwalker.lab.study import read_study
-from tests.support.lab import FormVisit, form_study, store_runs
+from eigenwalker.tasks.registry import task_of
+from tests.support.lab import FormVisit, form_study, read_study, store_runs
 from tests.support.pages import PHONE, assert_usable
 from tests.support.researchers import Account
 
@@ -122,7 +122,9 @@ def open_dashboard(page, server, experiment, n_people):
     study = form_study(server.settings, experiment, owner, stimuli="square", length="classroom")
     answers = (0, 1, 1) * 60
     with open_installation(server.settings) as database:
-        store_runs(database, study, [Run(study.design.form, "square", s, answers) for s in range(n_people)])
+        store_runs(
+            database, study, [Run(task_of(study.design).form, "square", s, answers) for s in range(n_people)]
+        )
     owner.sign_in(page, server.url).goto(f"{server.url}/research/studies/{study.code}")
     expect(page.get_by_role("heading", name="Staircases")).to_be_visible(timeout=120_000)
 

@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from eigenwalker.exports.lab_tables import lab_tables
 from eigenwalker.form.figures import figure
 from eigenwalker.form.samples import draw, patches
-from eigenwalker.lab.study import answers_version, read_study
+from eigenwalker.sessions.answers import part_answers
+from eigenwalker.tasks.form.tables import lab_tables
 from tests.support.databases import on_sqlite
-from tests.support.lab import FormVisit, form_study, perceive
+from tests.support.lab import FormVisit, form_study, perceive, read_study
+from tests.support.researchers import Account
 from tests.support.visits import Visit
 
 
@@ -34,6 +35,13 @@ def test_the_export_holds_exactly_what_was_shown_despite_resumes_and_repeats(set
         (0.35, True),
         (0.4, False),
     ]
+    with database.read() as connection:
+        stored = part_answers(connection, trials[0]["session"])
+    assert [(row.walker, row.shown["frequency"]) for row in stored] == [
+        (None, 0.3),
+        (None, 0.35),
+        (None, 0.4),
+    ]
     for row, showing in zip(trials, shown, strict=True):
         direction = walker.directions.index(row["position_direction"])
         again = patches(walker, draw(walker, int(row["seed"]), [row["trial"]])[0], direction)
@@ -41,11 +49,11 @@ def test_the_export_holds_exactly_what_was_shown_despite_resumes_and_repeats(set
 
 
 @on_sqlite
-def test_an_answer_after_a_gap_is_not_analysed_and_the_gap_is_shown_next(settings, client, database):
+def test_an_answer_to_an_undetermined_trial_is_refused_and_the_gap_is_shown_next(settings, client, database):
     study = form_study(settings, "crowd")
     visit = FormVisit(client, study)
     visit.put(0, 1)
-    visit.put(2, 1)
+    assert visit.put(2, 1).status_code == 409
     assert [showing["number"] for showing in visit.upcoming()] == [1]
     assert [row["trial"] for row in rows(database, study, "trials")] == [0]
 
@@ -75,9 +83,10 @@ def test_groups_alternate_and_only_first_consenting_sessions_count(settings, cli
     assert [row["repeated"] for row in rows(database, study, "participants")] == [False, False, True]
     assert [len(group.runs) for group in read_study(database, study).results.groups] == [1, 1]
 
-    before = answers_version(database, study)
-    visits[0].put(0, 1)
-    assert answers_version(database, study) != before
+    with database.read() as connection:
+        before = study.cohort(connection).version
+        visits[0].put(0, 1)
+        assert study.cohort(connection).version != before
 
 
 def test_calibration_joins_what_is_known_about_the_device(settings, client, database):
@@ -101,3 +110,16 @@ def test_the_routes_need_a_form_session_and_its_token(settings, client):
         attempts = [(visit, {}), (visit, other.headers), (other, other.headers)]
         replies = [client.request(method, of.path + path, headers=h, json=calibration) for of, h in attempts]
         assert [reply.status_code for reply in replies] == [401, 403, 404]
+
+
+@on_sqlite
+def test_the_exports_page_counts_and_offers_a_form_studys_answers(settings, client):
+    owner = Account(settings)
+    study = form_study(settings, "crowd", owner)
+    FormVisit(client, study).rate([1, 2, 1])
+    link = f"/api/v1/research/studies/{study.code}/results/trials"
+    for query in ("", f"?study={study.code}"):
+        page = client.get(f"/research/exports{query}", headers=owner.headers).text
+        assert "3 other answers" in page and link in page
+    assert len(client.get(link, headers=owner.headers).text.splitlines()) == 1 + 3
+    assert link not in client.get("/research/exports", headers=Account(settings).headers).text

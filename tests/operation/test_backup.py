@@ -77,7 +77,7 @@ def test_a_copy_that_differs_is_undone(saved, client, database, monkeypatch):
         insert_rows(connection, table, list(rows)[table.name == "ratings" :])
 
     monkeypatch.setattr(backup, "insert_rows", lose_a_rating)
-    with pytest.raises(ConflictError, match="ratings differs"):
+    with pytest.raises(ConflictError, match="answers differs"):
         backup.restore(database, file, replace=True)
     assert visit.stored() == {0: 4}
 

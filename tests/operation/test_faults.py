@@ -46,7 +46,7 @@ def test_a_held_lock(settings):
         database.write() as connection,
     ):
         if not database.is_sqlite:
-            connection.exec_driver_sql("LOCK TABLE ratings IN EXCLUSIVE MODE")
+            connection.exec_driver_sql("LOCK TABLE answers IN EXCLUSIVE MODE")
         crowd.wait_for(503, 1)
         assert crowd.visits[0].get().status_code == 200
 

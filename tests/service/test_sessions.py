@@ -4,7 +4,7 @@ from datetime import timedelta
 from sqlalchemy import func, select, update
 
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.sessions import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.sessions.store import delete_expired
 from tests.support.databases import on_sqlite
 from tests.support.visits import MOOD, Visit
@@ -53,14 +53,14 @@ def test_an_expired_session_is_gone_at_once_and_then_swept(client, database):
         )
     assert expired.get().status_code == expired.put(2, 1).status_code == 404
     delete_expired(database)
-    assert (count(database, sessions), count(database, ratings), kept.stored()) == (1, 1, {0: 3})
+    assert (count(database, sessions), count(database, answers), kept.stored()) == (1, 1, {0: 3})
 
 
 def test_deleting_removes_the_session_and_its_ratings(client, database):
     visit = Visit(client).rate([1, 2, 3])
     assert client.delete(visit.path, headers=visit.headers).status_code == 204
     assert visit.get().status_code == visit.put(0, 1).status_code == 404
-    assert [count(database, table) for table in (sessions, scales, ratings)] == [0, 0, 0]
+    assert [count(database, table) for table in (sessions, scales, answers)] == [0, 0, 0]
 
 
 def test_only_the_sessions_own_token_opens_it(client):

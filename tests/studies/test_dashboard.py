@@ -9,7 +9,7 @@ from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.studies.class_result import likeness
-from eigenwalker.studies.true_sex import right_answers
+from eigenwalker.tasks.sex.truth import right_answers
 from tests.support.databases import on_sqlite
 from tests.support.raters import BY_BOUNCE
 from tests.support.studies import STUDIES, make_study, simulate_class

@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from itertools import permutations
 
 import pytest
@@ -77,15 +78,69 @@ def test_the_next_person_takes_the_place_of_an_erased_one(client, owner):
     assert view_order(Visit(client, study=code, consent=True).trials) == view_order(visits[4].trials)
 
 
-def test_a_repeated_identifier_gets_a_new_flagged_session_outside_the_balancing(client, owner, database):
+def test_a_repeated_identifier_gets_a_new_flagged_session_in_the_same_cell(client, owner, database):
     code = make_study(client, owner)
     first = Visit(client, study=code, participant="abc", consent=True).rate([3, 4])
     again = Visit(client, study=code, participant="ABC", consent=True)
     assert (again.stored(), first.stored()) == ({}, {0: 3, 1: 4})
     assert client.get(first.path, headers=again.headers).status_code == 403
     Visit(client, study=make_study(client, owner), participant="abc")
-    flags = [(repeated, cell is None) for repeated, cell in stored(database, "repeated", "cell")]
-    assert flags == [(False, False), (True, True), (False, False)]
+    assert stored(database, "repeated") == [(False,), (True,), (False,)]
+    assert view_order(again.trials) == view_order(first.trials)
+
+
+def payment_list(client, owner, code):
+    table = client.get(f"{STUDIES}/{code}/identifiers", headers=owner.headers).content.decode("utf-8-sig")
+    return [
+        (row["participant"], int(row["n_answered"]), row["status"])
+        for row in csv.DictReader(table.splitlines())
+    ]
+
+
+def test_a_persons_first_finished_session_counts_or_until_then_their_furthest(client, owner):
+    code = make_study(client, owner, **SHORT)
+    stub, second, third = (Visit(client, study=code, participant="P", consent=True) for _ in range(3))
+
+    def counted():
+        traits = client.get(f"/api/v1/research/exports/traits?study={code}", headers=owner.headers).text
+        means = {float(row["mean"]) for row in csv.DictReader(traits.splitlines()) if row["mean"]}
+        [(_, n_answered, status)] = payment_list(client, owner, code)
+        live = client.get(f"{STUDIES}/{code}/live", headers=owner.headers).json()
+        assert live["progress"]["answered"] == [n_answered]
+        return means, n_answered, status
+
+    second.rate([2])
+    assert counted() == ({2}, 1, "unfinished")
+    stub.rate([1, 1])
+    assert counted() == ({1}, 2, "unfinished")
+    third.rate([3, 3, 3])
+    second.rate([2, 2, 2])
+    third.put(0, 3)
+    Visit(client, study=code, participant="P").rate([4, 4, 4])
+    assert counted() == ({3}, 3, "finished")
+    client.delete(third.path, headers=third.headers)
+    assert counted() == ({2}, 3, "finished")
+
+
+def test_whoever_deletes_a_finished_session_stays_on_the_payment_list_until_erased(client, owner):
+    code = make_study(client, owner, **SHORT, completion_code="C0DE42")
+    for name, values in (("done", [1, 2, 3]), ("left", [1])):
+        visit = Visit(client, study=code, participant=name, consent=True).rate(values)
+        assert visit.started["study"]["keeps_identifier"]
+        assert client.delete(visit.path, headers=visit.headers).status_code == 204
+    Visit(client, study=code, participant="DONE", consent=True)
+    assert payment_list(client, owner, code) == [("done", 3, "finished, withdrew")]
+    client.post(f"{STUDIES}/{code}/erasures", json={"participant": "Done"}, headers=owner.headers)
+    assert payment_list(client, owner, code) == []
+
+
+def test_only_one_tab_is_the_first_to_go_to_the_credit_address(client, owner):
+    visit = Visit(client, study=make_study(client, owner, **SHORT, redirect_url="https://example.org/"))
+    claim = partial(client.post, f"{visit.path}/redirect", headers=visit.headers)
+    assert claim().status_code == 409
+    visit.rate([1, 2, 3])
+    assert [claim().json()["first"] for _ in range(2)] == [True, False]
+    assert visit.get("/completion").json()["redirected"]
 
 
 def test_a_retry_with_its_own_token_gets_the_same_session_and_no_other_token_does(client, owner, database):
@@ -141,6 +196,7 @@ def test_the_completion_code_and_redirect_come_only_with_the_last_rating(client,
         "redirect_url": "https://example.org/done?who=a%26b&s=S1",
         "has_result": False,
         "percent_correct": None,
+        "redirected": False,
     }
     listed = client.get(f"{STUDIES}/{code}/identifiers?format=json", headers=owner.headers).text
     assert '"participant":"a&b"' in listed and '"finished":true' in listed

@@ -29,7 +29,7 @@ def test_a_file_saved_by_a_windows_editor_is_imported(client, owner, encoding):
 
 def test_keywords_are_read_as_people_type_them_and_broken_json_names_its_line():
     typed = b'{"title": "T", "task": " Rating", "conditions": ["Kinematics only", "size-normalised"]}'
-    assert read_definition(typed, "study.json").conditions == ("kinematics_only", "size_normalised")
+    assert read_definition(typed, "study.json").conditions == ["kinematics_only", "size_normalised"]
     for broken, line in ((b'{\n"title": "T",}', 2), (b"[" * 100_000, 1)):
         with pytest.raises(InvalidInputError, match=f"study.json is not valid JSON at line {line}"):
             read_definition(broken, "study.json")
@@ -122,7 +122,7 @@ def test_a_design_that_cannot_run_is_refused_with_its_cause(client, owner):
         ({"repeats": 20, "views": list(range(8))}, "6400 trials"),
         ({"answers_after_display": True}, "display time"),
         ({"task": "sex", "steps": 2, "scales": [reversed_sex]}, "must mean female"),
-        ({"task": "form"}, "form must be given"),
+        ({"task": "form"}, "form: Field required"),
         ({"displays": 7}, "displays"),
     ]:
         reply = client.post(STUDIES, json={"title": "T"} | changes, headers=owner.headers)

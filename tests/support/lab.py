@@ -1,23 +1,34 @@
 """Form studies, and participants who take part through the HTTP interface."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from eigenwalker.form.figures import N_FRAMES
-from eigenwalker.form.plan import Plan, Trial
+from eigenwalker.form.plan import FormTrial, Plan
+from eigenwalker.gait.walker_set import built_in
 from eigenwalker.installation import open_installation
-from eigenwalker.sessions.answers import Answer, Change, apply_changes
-from eigenwalker.sessions.rater import Rater
-from eigenwalker.sessions.store import NewSession, insert_sessions
-from eigenwalker.sessions.trials import Trial as StoredTrial
+from eigenwalker.sessions.saving import Answer, AnswerChange
+from eigenwalker.sessions.store import insert_sessions
+from eigenwalker.studies.planning import Start, plan_session
 from eigenwalker.studies.store import create_study
 from eigenwalker.studies.templates import template
+from eigenwalker.tasks.form.study import FormStudy
+from eigenwalker.tasks.registry import apply_changes, task_of
 from tests.support.visits import Visit
 
 
 def form_study(settings, experiment, owner=None, **plan):
-    definition = template(f"form-{experiment}").model_copy(update={"form": Plan(experiment, **plan)})
+    definition = template(f"form-{experiment}").changed(form=asdict(Plan(experiment, **plan)))
     with open_installation(settings) as database:
         return create_study(database, definition, owner and owner.id)
+
+
+def read_study(database, study):
+    with database.snapshot() as connection:
+        found = FormStudy(task_of(study.design).form, study.cohort(connection))
+        found.participants, found.cohort.walker_set, found.cohort.simulated  # noqa: B018
+    return found
 
 
 class FormVisit(Visit):
@@ -44,21 +55,18 @@ def perceive(figure, showing):
     misses = np.abs(np.array([x + 1j * y, -x + 1j * y])[..., None] - sites[:, None])
     direction = int(misses.min(axis=-1).sum(axis=(1, 2)).argmin())
     context = {None: "neutral", direction: "same", 1 - direction: "opposite"}[showing["context_direction"]]
-    return Trial(showing["number"], direction, showing["frequency"], None, context), misses[direction].argmin(
-        -1
-    )
+    trial = FormTrial(showing["number"], direction, showing["frequency"], None, context)
+    return trial, misses[direction].argmin(-1)
 
 
 def store_runs(database, study, runs):
     """Whole sessions at once, for tests of what comes after."""
     for run in runs:
-        trials, cell = [StoredTrial(0, 90)] * run.plan.n_trials, run.plan.groups.index(run.stimulus)
-        new = NewSession(
-            Rater(consent=True), study.set_id, [], trials, 2, run.seed, study_id=study.id, cell=cell
-        )
+        cell = run.plan.groups.index(run.stimulus)
+        new = plan_session(study.design, built_in(), Start(consent=True), run.seed, study.id, cell)
         answers = (Answer(value=answer + 1, details={"dropped_frames": 0}) for answer in run.answers)
         with database.write() as connection:
             insert_sessions(connection, [new])
             apply_changes(
-                connection, [Change(new.public_id, new.token, *each) for each in enumerate(answers)]
+                connection, [AnswerChange(new.public_id, new.token, *each) for each in enumerate(answers)]
             )

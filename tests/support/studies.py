@@ -1,9 +1,11 @@
 """Studies for tests."""
 
 from eigenwalker.installation import open_installation
-from eigenwalker.sessions.answers import Answer, Change, apply_changes
-from eigenwalker.studies.joining import Start, join_studies
+from eigenwalker.sessions.saving import Answer, AnswerChange
+from eigenwalker.studies.joining import join_studies
+from eigenwalker.studies.planning import Start
 from eigenwalker.studies.templates import template
+from eigenwalker.tasks.registry import apply_changes
 
 STUDIES = "/api/v1/research/studies"
 
@@ -21,9 +23,11 @@ def simulate_class(settings, code, answer, n_people, share=lambda person: 1, **s
     with open_installation(settings) as database, database.write() as connection:
         joined = join_studies(connection, [Start(study=code, consent=True, **start)] * n_people)
         changes = [
-            Change(new.public_id, new.token, number, Answer(value=int(answer(person, new, trial))))
+            AnswerChange(new.public_id, new.token, number, Answer(value=int(answer(person, new, trial))))
             for person, new in enumerate(joined)
-            for number, trial in enumerate(new.trials[: round(share(person) * len(new.trials))])
+            for number, trial in enumerate(
+                new.parts[0].trials[: round(share(person) * new.parts[0].n_trials)]
+            )
         ]
         assert not any(apply_changes(connection, changes))
     return joined

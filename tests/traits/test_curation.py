@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select
 
-from eigenwalker.db.tables.sessions import ratings, scales
+from eigenwalker.db.tables.sessions import answers, scales
 from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
 from eigenwalker.sessions.trials import Trial
 from eigenwalker.traits.atlas import Atlas
@@ -28,7 +28,7 @@ def atlas(database, **filters):
 
 def raw(database):
     with database.read() as connection:
-        return [connection.execute(select(table)).all() for table in (ratings, scales)]
+        return [connection.execute(select(table)).all() for table in (answers, scales)]
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import func, select
 
 from eigenwalker.db.facts import is_simulated
-from eigenwalker.db.tables.sessions import ratings
+from eigenwalker.db.tables.sessions import answers
 from eigenwalker.errors import ConflictError
 from eigenwalker.settings import Settings
 from eigenwalker.stats.factors import analyse_factors
@@ -71,4 +71,4 @@ def test_simulation_refuses_a_database_with_real_sessions(database):
         simulate_raters(database, 100, 2)
     with database.read() as connection:
         assert not is_simulated(connection)
-        assert connection.scalar(select(func.count()).select_from(ratings)) == 1
+        assert connection.scalar(select(func.count()).select_from(answers)) == 1

@@ -5,15 +5,16 @@ import pytest
 from sqlalchemy import func, insert, select, update
 
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.sessions import ratings, sessions
+from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.db.tables.studies import studies, study_shares
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.sessions.answers import Answer, Change, apply_changes
-from eigenwalker.sessions.store import delete_session
+from eigenwalker.sessions.saving import Answer, AnswerChange
 from eigenwalker.sessions.trials import Trial
 from eigenwalker.sets.store import store_set
+from eigenwalker.studies.participants import delete_session
+from eigenwalker.tasks.registry import apply_changes
 from eigenwalker.traits import summaries as summarising
 from eigenwalker.traits.catalogue import list_traits
 from eigenwalker.traits.filters import Filters
@@ -30,7 +31,7 @@ def pooled(database, researcher_id=None, **filters):
     with open_pool(database, researcher_id, Filters(**filters)) as pool:
         found = list(read_traits(pool, list_traits(pool)))
         # Exports read the raw rows, and must find the same ratings.
-        raw = select(func.count()).join_from(ratings, sessions)
+        raw = select(func.count()).join_from(answers, sessions)
         n_raw = pool.connection.scalar(raw.where(pool.session_condition(), pool.rating_condition()))
     assert n_raw == sum(read.trait.n_ratings for read in found)
     assert all(read.trait.n_raters == read.ratings.n_raters for read in found)
@@ -93,7 +94,9 @@ def test_changed_withdrawn_and_deleted_ratings_count_at_once(database):
     assert pooled(database)[0][2] == [1, 2]
     changes = [(0, Answer(value=6)), (1, None)]
     with database.write() as connection:
-        apply_changes(connection, [Change(session.public_id, session.token, *change) for change in changes])
+        apply_changes(
+            connection, [AnswerChange(session.public_id, session.token, *change) for change in changes]
+        )
     assert pooled(database)[0][2] == [6]
     delete_session(database, session.public_id, session.token)
     with database.read() as connection:
@@ -110,7 +113,7 @@ def test_sessions_rated_or_deleted_while_being_summarised_come_out_right(databas
         monkeypatch.undo()
         delete_session(database, deleted.public_id, deleted.token)
         with database.write() as other:
-            apply_changes(other, [Change(rated.public_id, rated.token, 0, Answer(value=6))])
+            apply_changes(other, [AnswerChange(rated.public_id, rated.token, 0, Answer(value=6))])
 
     monkeypatch.setattr(summarising, "_summarise", interrupted)
     summarising.refresh(database)

@@ -7,8 +7,9 @@ from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.installation import open_installation
-from eigenwalker.sessions.store import delete_session, own_session
+from eigenwalker.sessions.store import own_session
 from eigenwalker.sets.store import store_set
+from eigenwalker.studies.participants import delete_session
 from eigenwalker.traits import public
 from eigenwalker.traits.comparison import compare_with_crowd
 from eigenwalker.traits.curation import Curator

@@ -11,7 +11,7 @@ import typer
 from eigenwalker.cli.grid import number_row, print_grid
 from eigenwalker.cli.output import print_json
 from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_means
-from eigenwalker.exports.figures import Drawing, save_figures, shorten
+from eigenwalker.render.figures import Drawing, save_figures, shorten
 from eigenwalker.stats.factors import FactorAnalysis
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.stats.reliability import TARGET, Reliability, reliability, walker_means

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import typer
 from rich.cells import cell_len
 
-from eigenwalker.exports.figures import shorten
+from eigenwalker.render.figures import shorten
 
 
 def number_row(name: str, values: Iterable[float | None]) -> list[str]:

@@ -6,7 +6,7 @@ import typer
 
 from eigenwalker.cli.analysis_report import print_reliability
 from eigenwalker.cli.grid import number_row, print_grid
-from eigenwalker.exports.figures import shorten
+from eigenwalker.render.figures import shorten
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.curation import PastEdit
 from eigenwalker.traits.groups import GroupComparison

@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.exports.factor_map import EDGE, factor_map
-from eigenwalker.exports.figures import AMBER, BLUE, GREY, shorten
+from eigenwalker.render.figures import AMBER, BLUE, GREY, shorten
 from eigenwalker.stats.factors import FactorAnalysis
 from eigenwalker.stats.reliability import WalkerMeans
 

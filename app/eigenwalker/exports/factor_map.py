@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.exports.figures import shorten
+from eigenwalker.render.figures import shorten
 from eigenwalker.stats.factors import FactorAnalysis
 
 # Lengths are in units of the circle on which a trait loads 1.

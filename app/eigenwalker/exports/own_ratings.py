@@ -3,7 +3,7 @@
 from sqlalchemy import Connection
 
 from eigenwalker.exports.pooled import columns
-from eigenwalker.sessions.answers import session_ratings
+from eigenwalker.sessions.answers import part_answers
 from eigenwalker.sessions.store import Session
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.tasks.rating.result import scale_of
@@ -24,7 +24,9 @@ COLUMNS = (
 
 def own_ratings(connection: Connection, session: Session, simulated: bool) -> Table:
     rows = []
-    for row in session_ratings(connection, session.id):
+    for row in part_answers(connection, session.id):
+        if row.walker is None:
+            continue
         scale = scale_of(session, row.scale)
         asked = (
             scale.attribute,
@@ -33,5 +35,5 @@ def own_ratings(connection: Connection, session: Session, simulated: bool) -> Ta
             session.walker_set.ids[row.walker],
             row.view,
         )
-        rows.append((row.trial, *asked, row.value, row.response_ms, row.practice, row.rated_at))
+        rows.append((row.trial, *asked, row.value, row.response_ms, row.practice, row.answered_at))
     return Table("my-ratings", "One row a rating of one session.", COLUMNS, lambda: rows, simulated=simulated)

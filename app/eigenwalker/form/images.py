@@ -86,13 +86,13 @@ def classification_image(
         weights = regress(samples, answers)
         # Every frame has the same number of patches, so the weights' mean is already zero.
         weights /= np.sqrt(np.einsum("ij,ij->j", weights, weights) / len(weights))
-        pooled += weights
+        pooled += weights * np.float32(np.sqrt(len(followed)))  # A short run's image is noisier.
         n_participants += 1
         n_trials += len(followed)
     if not n_participants:
         raise ConflictError("A classification image needs answers that follow each of the two cues.")
     folded = pooled.reshape(-1, figure.n_postures, N_SITES, 1 + permutations).mean(axis=0)
-    smoothed = _smooth(figure, folded / np.sqrt(n_participants))
+    smoothed = _smooth(figure, folded / np.sqrt(n_trials))
     observed, null = smoothed[0], smoothed[1:]
     # A shuffle is scaled by the others only, as the observed image is, or the null would be too narrow.
     squares = (null**2).sum(axis=0)

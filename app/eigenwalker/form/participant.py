@@ -8,7 +8,7 @@ import numpy as np
 from eigenwalker.form.figures import Figure
 from eigenwalker.form.fitting import DEFAULT_OBSERVER
 from eigenwalker.form.observer import Observer, prior_evidence
-from eigenwalker.form.plan import CONTEXT_SIGNS, CONTEXTS, Plan, Trial
+from eigenwalker.form.plan import CONTEXT_SIGNS, CONTEXTS, FormTrial, Plan
 from eigenwalker.form.results import Run
 from eigenwalker.form.samples import Samples, draw
 
@@ -37,7 +37,7 @@ class SimulatedParticipant:
             answers += self.answers(trials, draw(self.figure, seed, (trial.number for trial in trials)))
         return Run(plan, self.figure.name, seed, tuple(answers))
 
-    def answers(self, trials: Sequence[Trial], samples: Samples) -> list[int]:
+    def answers(self, trials: Sequence[FormTrial], samples: Samples) -> list[int]:
         """The direction reported on each trial."""
         matches = self.observer.watch(self.figure, samples)
         evidence = {level: matches.evidence(self.weight_at(level)) for level in {t.frequency for t in trials}}

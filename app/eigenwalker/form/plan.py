@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
 
 from eigenwalker.form.display import Layout
 from eigenwalker.form.figures import Stimulus
@@ -24,7 +24,7 @@ BLOCK_TRIALS = 60
 
 
 @dataclass(frozen=True)
-class Trial:
+class FormTrial:
     """`direction` is the position cue's: 0 for left or clockwise, 1 for the other.
 
     `ratio` is `frequency` over the point of equality. It and `context` are None in the staircase, and
@@ -64,22 +64,19 @@ class Plan:
         main = FULL_TRIALS[self.experiment] if self.length == "full" else CLASSROOM_TRIALS
         return STAIRCASE_TRIALS + main
 
-    def trials(self, seed: int, answers: Sequence[int]) -> list[Trial]:
+    def trials(self, seed: int, answers: Sequence[int], which: slice = slice(None)) -> list[FormTrial]:
         """Every trial that the answers so far determine: up to the next one in the staircase, then all.
 
-        `answers` are the directions that were reported, from trial 0 on.
+        `answers` are the directions that were reported, from trial 0 on. `which` picks some of the trials.
         """
         directions = shuffled([0, 1] * (STAIRCASE_TRIALS // 2), seed, "staircase")
         followed = [answer == direction for answer, direction in zip(answers, directions, strict=False)]
         steps = zip(directions, self.staircase.levels(followed), strict=False)
-        trials = [Trial(number, direction, level) for number, (direction, level) in enumerate(steps)]
-        if len(followed) < STAIRCASE_TRIALS:
-            return trials
-        equality = self.staircase.point_of_equality(followed)
-        return trials + [
-            Trial(number, direction, equality * ratio, ratio, context)
-            for number, (direction, ratio, context) in enumerate(self._conditions(seed), STAIRCASE_TRIALS)
-        ]
+        rows: list[tuple[Any, ...]] = list(steps)
+        if len(followed) == STAIRCASE_TRIALS:
+            equality = self.staircase.point_of_equality(followed)
+            rows += [(to, equality * ratio, ratio, context) for to, ratio, context in self._conditions(seed)]
+        return [FormTrial(number, *rows[number]) for number in range(len(rows))[which]]
 
     def _conditions(self, seed: int) -> list[tuple[int, float, Context | None]]:
         cells: list[tuple[int, float, Context | None]] = (

@@ -17,11 +17,12 @@ from eigenwalker.form.images import (
     model_image,
 )
 from eigenwalker.form.observer import Observer
-from eigenwalker.form.plan import CONTEXTS, RATIOS, Plan, Trial
+from eigenwalker.form.plan import CONTEXTS, RATIOS, FormTrial, Plan
 from eigenwalker.form.samples import draw
 from eigenwalker.form.staircase import STAIRCASE_TRIALS
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.stats.anova import Effect, mixed_anova
+from eigenwalker.stats.weighting import weighted_mean
 
 FACTORS = ("spatial frequency", "context")
 
@@ -36,7 +37,7 @@ class Run:
     answers: tuple[int, ...]
 
     @cached_property
-    def trials(self) -> list[Trial]:
+    def trials(self) -> list[FormTrial]:
         """The answered trials, then those that are already determined."""
         return self.plan.trials(self.seed, self.answers)
 
@@ -61,18 +62,23 @@ class Run:
         return float(main.mean()) if main.size else None
 
     @cached_property
-    def shares(self) -> Floats:
-        """The share that followed position by `RATIOS` and `CONTEXTS`; NaN where there is no answer yet."""
+    def counts(self) -> Floats:
+        """How many answers followed orientation, then position, by `RATIOS` and `CONTEXTS`."""
         counts = np.zeros((2, len(RATIOS), len(CONTEXTS)))
         for trial, followed in zip(self.trials, self.followed, strict=False):
             if trial.ratio and trial.context:
                 counts[int(followed), RATIOS.index(trial.ratio), CONTEXTS.index(trial.context)] += 1
+        return counts
+
+    @property
+    def shares(self) -> Floats:
+        """The share that followed position; NaN where there is no answer yet."""
         with np.errstate(invalid="ignore"):
-            return np.asarray(counts[1] / counts.sum(axis=0))
+            return np.asarray(self.counts[1] / self.counts.sum(axis=0))
 
     @property
     def is_analysed(self) -> bool:
-        """Participants count equally, so a run needs half of its main trials, and some variety, to count."""
+        """A run needs half of its main trials, and some variety, to count. It weighs by its answers."""
         if 2 * len(self.answers) < self.plan.n_trials + STAIRCASE_TRIALS:
             return False
         if self.plan.experiment == "images":
@@ -151,9 +157,13 @@ def analyse(
         _group(plan, figure(name, walkers), [run for run in runs if run.stimulus == name], observer)
         for name in plan.groups
     ]
-    scores = {
-        g.figure.name: g.conditions.shares for g in groups if g.conditions and len(g.conditions.shares) > 1
+    # An analysis of variance weighs everyone alike, so it takes only those who have finished.
+    finished = {
+        group.figure.name: [run.shares for run in group.runs if len(run.answers) == plan.n_trials]
+        for group in groups
+        if group.conditions
     }
+    scores = {name: np.array(shares) for name, shares in finished.items() if len(shares) > 1}
     anovas = {"both": mixed_anova(list(scores.values()), FACTORS, "stimulus")} if len(scores) > 1 else {}
     return Results(plan, groups, anovas | {name: mixed_anova([s], FACTORS) for name, s in scores.items()})
 
@@ -184,6 +194,5 @@ def _model_image(figure: Figure, observer: Observer) -> Image:
 
 def _conditions(figure: Figure, runs: Sequence[Run], observer: Observer) -> Conditions:
     shares = np.array([run.shares for run in runs])
-    mean = shares.mean(axis=0)
-    error = shares.std(axis=0, ddof=1) / np.sqrt(len(runs)) if len(runs) > 1 else np.full_like(mean, np.nan)
+    mean, error = weighted_mean(shares, np.array([run.counts.sum(axis=0) for run in runs]))
     return Conditions(shares, mean, error, fit_context(figure, mean, observer))

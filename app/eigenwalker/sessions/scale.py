@@ -3,9 +3,10 @@
 import hashlib
 from typing import Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from eigenwalker.arrays import Floats, Ints
+from eigenwalker.gait.conditions import Condition
 from eigenwalker.text import Label, fold
 
 Values = TypeVar("Values", int, Ints, Floats)
@@ -34,6 +35,18 @@ class Scale(BaseModel):
         ends = sorted([fold(self.low_label), fold(self.high_label)])
         parts = [set_id, condition, str(steps), fold(self.attribute), *ends]
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:20]
+
+
+class SessionScale(Scale):
+    """A scale as one session asks it. Only the wording is dumped."""
+
+    steps: int = Field(exclude=True)
+    condition: Condition = Field("full", exclude=True)
+    # The key of its trait and whether it runs against that. Left out, both follow from the wording.
+    pooled_as: tuple[str, bool] | None = Field(None, exclude=True)
+
+    def pooling(self, set_id: str) -> tuple[str, bool]:
+        return self.pooled_as or (self.trait_key(set_id, self.condition, self.steps), self.flipped)
 
 
 def turned(values: Values, steps: int, reverse: bool = True) -> Values:

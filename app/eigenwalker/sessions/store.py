@@ -1,13 +1,13 @@
-"""Sessions: one person's run through a list of trials."""
+"""Sessions: one person's run through a sequence of parts."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from hmac import compare_digest
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, select
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
@@ -18,15 +18,16 @@ from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import ForbiddenError, NotFoundError, UnauthorizedError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.i18n import _
 from eigenwalker.sessions.design import PUBLIC_VISIT, Design
 from eigenwalker.sessions.rater import Rater
-from eigenwalker.sessions.scale import Scale
-from eigenwalker.sessions.trials import Trial, pack_trials, unpack_trials
+from eigenwalker.sessions.scale import SessionScale
+from eigenwalker.sessions.trials import MAIN, Part
 from eigenwalker.sets.store import load_set
 from eigenwalker.tokens import new_token, token_hash
 
 LIFETIME_WITHOUT_CONSENT = timedelta(days=30)
-NO_SUCH_SESSION = "There is no such session; it may have been deleted or have expired."
+NO_SUCH_SESSION = _("There is no such session; it may have been deleted or have expired.")
 
 
 def new_seed() -> int:
@@ -38,15 +39,13 @@ def new_seed() -> int:
 class NewSession:
     rater: Rater
     set_id: str
-    scales: Sequence[Scale]
-    trials: Sequence[Trial]
-    steps: int
+    scales: Sequence[SessionScale]
+    parts: Sequence[Part]
     seed: int
     condition: Condition = "full"
     study_id: int | None = None
     cell: int | None = None
     repeated: bool = False
-    answers_final: bool = False
     public_id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     token: str = field(default_factory=new_token)
 
@@ -67,8 +66,27 @@ class Session:
     expires_at: datetime | None
     revision: int
     device: dict[str, Any] | None
-    scales: list[Scale]
-    trials: list[Trial]
+    scales: list[SessionScale]
+    parts: list[Part]
+
+    def part(self, number: int = MAIN) -> Part:
+        return find_part([part._asdict() for part in self.parts], number)
+
+
+def find_part(stored: Sequence[Mapping[str, Any]], number: int = MAIN) -> Part:
+    """In a value of `sessions.parts`."""
+    for part in stored:
+        if part["number"] == number:
+            return Part(**part)
+    raise NotFoundError(f"This session has no part {number}.", field="part")
+
+
+def append_part(connection: Connection, session_id: int, part: Part) -> None:
+    """Adds an open-ended part to a session under way, unless the session has one of that number."""
+    this = sessions.c.id == session_id
+    stored = connection.scalar(select(sessions.c.parts).where(this).with_for_update(key_share=True))
+    if stored and all(each["number"] != part.number for each in stored):
+        connection.execute(update(sessions).where(this).values(parts=[*stored, part._asdict()]))
 
 
 def insert_sessions(connection: Connection, new_sessions: Sequence[NewSession]) -> list[int]:
@@ -76,13 +94,8 @@ def insert_sessions(connection: Connection, new_sessions: Sequence[NewSession]) 
     statement = insert(sessions).returning(sessions.c.public_id, sessions.c.id)
     stored = {row.public_id: row.id for row in connection.execute(statement, list(map(_row, new_sessions)))}
     scale_rows = [
-        scale.model_dump()
-        | {
-            "session_id": stored[new.public_id],
-            "scale": position,
-            "trait_key": scale.trait_key(new.set_id, new.condition, new.steps),
-            "flipped": scale.flipped,
-        }
+        dict(scale, session_id=stored[new.public_id], scale=position)
+        | dict(zip(("trait_key", "flipped"), scale.pooling(new.set_id), strict=True))
         for new in new_sessions
         for position, scale in enumerate(new.scales)
     ]
@@ -101,10 +114,8 @@ def _row(new: NewSession) -> dict[str, Any]:
         "cell": new.cell,
         "repeated": new.repeated,
         "condition": new.condition,
-        "steps": new.steps,
         "seed": new.seed,
-        "n_trials": len(new.trials),
-        "answers_final": new.answers_final,
+        "n_trials": sum(part.n_trials or 0 for part in new.parts),
         "consent": rater.consent,
         **{name: getattr(rater, name) if rater.consent else None for name in ("age", "sex", "country")},
         "participant": None if new.study_id is None else rater.participant,
@@ -112,14 +123,14 @@ def _row(new: NewSession) -> dict[str, Any]:
         "expires_at": None if rater.consent else started + LIFETIME_WITHOUT_CONSENT,
         "revision": 0,
         "device": rater.device and rater.device.model_dump(exclude_none=True),
-        "trials": pack_trials(new.trials),
+        "parts": [part._asdict() for part in new.parts],
     }
 
 
+_ASKED = ("attribute", "low_label", "high_label", "steps")
 _FIND = (
-    select(
-        sessions, walker_sets.c.published, studies.c.design, *scales.c["attribute", "low_label", "high_label"]
-    )
+    select(sessions, walker_sets.c.published, studies.c.design, *scales.c[*_ASKED, "trait_key", "flipped"])
+    .add_columns(scales.c.condition.label("scale_condition"))
     .join_from(sessions, walker_sets)
     .outerjoin(studies, studies.c.id == sessions.c.study_id)
     .outerjoin(scales, scales.c.session_id == sessions.c.id)
@@ -161,13 +172,15 @@ def _find(connection: Connection, public_id: str) -> Session:
         revision=row.revision,
         device=row.device,
         scales=[
-            Scale.model_construct(
-                attribute=each.attribute, low_label=each.low_label, high_label=each.high_label
+            SessionScale.model_construct(
+                **{name: getattr(each, name) for name in _ASKED},
+                condition=each.scale_condition,
+                pooled_as=(each.trait_key, each.flipped),
             )
             for each in rows
             if each.attribute is not None
         ],
-        trials=unpack_trials(row.trials),
+        parts=sorted((Part(**part) for part in row.parts), key=lambda part: part.number),
     )
 
 
@@ -182,16 +195,10 @@ def session_for_result(connection: Connection, public_id: str, token: str | None
     """The session, for anyone who may see its axis: with a published set, the id alone is enough."""
     session = _find(connection, public_id)
     if not session.design.shows_result:
-        raise ForbiddenError("This study does not show participants their result.")
+        raise ForbiddenError(_("This study does not show participants their result."))
     if not session.set_is_published:
         require_token(session.token_hash, token)
     return session
-
-
-def delete_session(database: Database, public_id: str, token: str | None) -> None:
-    with database.write() as connection:
-        session = own_session(connection, public_id, token)
-        connection.execute(delete(sessions).where(sessions.c.id == session.id))
 
 
 def delete_expired(database: Database) -> None:

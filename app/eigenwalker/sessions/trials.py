@@ -1,26 +1,44 @@
-"""A session's trials, fixed when it starts and stored as six bytes each."""
+"""A session is a sequence of parts. Each belongs to one task, and counts its trials from 0."""
 
-import struct
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
 
-_LAYOUT = struct.Struct("<HhB?")
+MAIN = 0
 
 
 class Trial(NamedTuple):
-    walker: int  # The position in the session's set.
-    view: int  # Degrees from frontal.
+    """What is shown, and stored with the answer. Only an answer about a `walker` is a rating and can pool."""
+
+    walker: int | None = None  # A recorded walker's position in the session's set.
+    view: int | None = None  # Degrees from frontal.
     scale: int = 0
     practice: bool = False
+    shown: Mapping[str, Any] | None = None  # Anything else, as JSON: a morph, a pair, a question.
 
 
-def pack_trials(trials: Iterable[Trial]) -> bytes:
-    return b"".join(_LAYOUT.pack(*trial) for trial in trials)
+def in_blocks(trials: Iterable[Trial]) -> list[list[Any]]:
+    """Each run of trials that differ only in the walker, as the walkers and then what they share."""
+    return [[[trial.walker for trial in run], *shared] for shared, run in groupby(trials, lambda t: t[1:])]
 
 
-def unpack_trials(packed: bytes) -> list[Trial]:
-    return list(map(Trial._make, _LAYOUT.iter_unpack(packed)))
+class Part(NamedTuple):
+    """All that its task needs to give its trials and to check their answers. It is stored as JSON."""
 
+    task: str
+    n_trials: int | None  # None is open-ended: a session is finished without such a part's answers.
+    blocks: Sequence[Sequence[Any]] = ()  # The trials that are fixed beforehand; see `in_blocks`.
+    data: Any = None  # The task's own.
+    final: bool = False  # Whether an answer can never be changed.
+    number: int = MAIN  # Parts run in this order, so those before the main one are negative.
 
-def trial_at(packed: bytes, number: int) -> Trial:
-    return Trial._make(_LAYOUT.unpack_from(packed, number * _LAYOUT.size))
+    @property
+    def trials(self) -> list[Trial]:
+        return [Trial(walker, *shared) for walkers, *shared in self.blocks for walker in walkers]
+
+    def trial(self, number: int) -> Trial:
+        for walkers, *shared in self.blocks:
+            if number < len(walkers):
+                return Trial(walkers[number], *shared)
+            number -= len(walkers)
+        raise IndexError(number)

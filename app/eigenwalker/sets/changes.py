@@ -11,7 +11,7 @@ from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import set_fact
 from eigenwalker.db.tables.accounts import researchers
-from eigenwalker.db.tables.sessions import ratings, sessions
+from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.db.tables.sets import set_origins, walker_sets
 from eigenwalker.db.tables.site import site_facts
 from eigenwalker.db.tables.studies import studies
@@ -128,8 +128,8 @@ class Consequences:
 
 def consequences(connection: Connection, entry: SetEntry) -> Consequences:
     counted = connection.execute(
-        select(sessions.c.study_id, func.count(sessions.c.id.distinct()), func.count(ratings.c.trial))
-        .outerjoin_from(sessions, ratings)
+        select(sessions.c.study_id, func.count(sessions.c.id.distinct()), func.count(answers.c.trial))
+        .outerjoin_from(sessions, answers)
         .where(sessions.c.set_id == entry.id)
         .group_by(sessions.c.study_id)
     )

@@ -6,11 +6,12 @@ from collections import Counter
 from sqlalchemy import Connection, func, select
 
 from eigenwalker.db.tables.sessions import sessions
-from eigenwalker.studies.schedule import Cell
+from eigenwalker.sessions.counting import set_aside
+from eigenwalker.tasks.task import Cell
 
 
 class Balance:
-    """Counts the sessions that exist, so the next person fills the place of an erased one.
+    """Counts one session a person, so the next person fills the place of an erased one.
 
     Hold the study's row from making this until the commit.
     """
@@ -20,7 +21,7 @@ class Balance:
         self._counts: Counter[tuple[bool | None, object]] = Counter()
         stored = connection.execute(
             select(sessions.c.cell, sessions.c.consent, func.count())
-            .where(sessions.c.study_id == study_id, sessions.c.cell.is_not(None))
+            .where(sessions.c.study_id == study_id, sessions.c.cell.is_not(None), ~set_aside(sessions))
             .group_by(sessions.c.cell, sessions.c.consent)
         )
         for number, consent, count in stored:
@@ -37,7 +38,7 @@ class Balance:
             (consent, cell.condition),
             (None, number),
             (None, cell.condition),
-            (consent, cell.views),
+            (consent, cell.variant),
         ]
 
     def deal(self, consent: bool, seed: int) -> tuple[int, int]:

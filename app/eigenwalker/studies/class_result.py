@@ -9,9 +9,9 @@ from eigenwalker.gait.axis import Method
 from eigenwalker.gait.explanation import explain
 from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.stats.ratings import Ratings, divide, totals
-from eigenwalker.studies.schedule import study_walkers
 from eigenwalker.studies.store import Study
 from eigenwalker.tasks.rating.result_report import clips_json
+from eigenwalker.tasks.registry import task_of
 from eigenwalker.traits.catalogue import Trait, list_traits
 from eigenwalker.traits.means import read_trait
 from eigenwalker.traits.pool import Pool
@@ -36,12 +36,9 @@ def class_view(pool: Pool, study: Study, trait_key: str, method: Method) -> dict
 
 def _in_order(traits: list[Trait], study: Study) -> list[Trait]:
     """The design's order. Free choices stay most rated first."""
-    design = study.design
-    keys = [
-        scale.trait_key(study.set_id, condition, design.steps)
-        for scale in design.scales
-        for condition in design.conditions
-    ]
+    task = task_of(study.design)
+    groups = {cell.condition: task.session_scales(cell, None) for cell in task.cells()}
+    keys = [scale.pooling(study.set_id)[0] for alike in zip(*groups.values(), strict=True) for scale in alike]
     return sorted(traits, key=lambda trait: keys.index(trait.id) if trait.id in keys else len(keys))
 
 
@@ -56,7 +53,7 @@ def _result(report: TraitReport, study: Study) -> dict[str, Any]:
         "axis": None,
         "no_axis": report.no_axis,
     }
-    needed = min(MIN_WALKERS, len(study_walkers(study.design, report.walker_set)))
+    needed = min(MIN_WALKERS, len(task_of(study.design).walkers(report.walker_set)))
     if (n_rated := np.count_nonzero(report.ratings.per_walker)) < needed:
         result["no_axis"] = f"The axis appears once {needed} walkers have a rating; {n_rated} have one."
     elif axis:

@@ -1,36 +1,70 @@
-"""A study as its form and its file state it."""
+"""A study as its form and its file state it: one flat list of its own fields and those of all tasks."""
 
-from typing import Self
+from typing import Any, Self
 
 import orjson
-from pydantic import Field, field_validator
+from pydantic import Field, GetJsonSchemaHandler, model_validator
 
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.sessions.design import Design
 from eigenwalker.spreadsheet import decode
+from eigenwalker.tasks.registry import TASKS, tasks_of
 from eigenwalker.text import Line, fold
-from eigenwalker.validation import refusing_invalid
+from eigenwalker.validation import field_error, refusing_invalid
 
 MAX_FILE_BYTES = 256 * 1024
+KEYWORD_FIELDS = ("task", "conditions", "demographics")
+MAIN_TASKS = [name for name, task in TASKS.items() if not task.accompanies]
 
 
-def _keyword(word: object) -> object:
-    return fold(word).replace("-", "_").replace(" ", "_") if isinstance(word, str) else word
+def _defaults(name: str) -> list[Any]:
+    """How a study file may state a setting that its own task does not have."""
+    fields = (task.model_fields[name] for task in TASKS.values() if name in task.model_fields)
+    return [orjson.loads(orjson.dumps(None if each.is_required() else each.default)) for each in fields]
+
+
+def _keywords(given: object) -> object:
+    """People write "Kinematics only" or "size-normalised"."""
+    if isinstance(given, list):
+        return [_keywords(word) if isinstance(word, str) else word for word in given]
+    return fold(given).replace("-", "_").replace(" ", "_") if isinstance(given, str) else given
+
+
+def settings_of(design: Design) -> dict[str, Any]:
+    """The design with the defaults of its tasks filled in, and without the settings of others."""
+    settings = design.model_dump(mode="json", include=set(Design.model_fields))
+    for task in tasks_of(design):
+        settings |= task.model_dump(mode="json")
+    return settings
 
 
 class Definition(Design):
     title: Line
     set: Line | None = Field(None, description="A walker set's id; None is the built-in set.")
 
-    @field_validator("task", "conditions", "demographics", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _as_keywords(cls, given: object) -> object:
-        """People write "Kinematics only" or "size-normalised"."""
-        return list(map(_keyword, given)) if isinstance(given, list) else _keyword(given)
+    def _checked_by_its_tasks(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        given = given | {name: _keywords(given[name]) for name in KEYWORD_FIELDS if name in given}
+        design = Design.model_validate(given)
+        if design.task not in MAIN_TASKS:
+            raise field_error("task", f"must be one of {', '.join(MAIN_TASKS)}")
+        settings = settings_of(design)
+        for name in given.keys() - settings.keys() - cls.model_fields.keys():
+            if given[name] not in _defaults(name):
+                raise field_error(name, f"must not be set, as the task {design.task!r} has no such setting")
+        unused = {name: _defaults(name)[0] for task in TASKS.values() for name in task.model_fields}
+        return unused | given | settings
 
-    @property
-    def design(self) -> Design:
-        return Design(**{name: getattr(self, name) for name in Design.model_fields})
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler.resolve_ref_schema(handler(core))
+        for task in TASKS.values():
+            of_task = handler.resolve_ref_schema(handler(task.__pydantic_core_schema__))
+            schema["properties"] = of_task["properties"] | schema["properties"]
+        return schema
 
     def changed(self, **changes: object) -> Self:
         with refusing_invalid():
@@ -47,5 +81,5 @@ def read_definition(content: bytes, name: str) -> Definition:
 
 
 def write_definition(definition: Definition) -> bytes:
-    fields = {"title": definition.title, "set": definition.set} | definition.design.model_dump(mode="json")
+    fields = {"title": definition.title, "set": definition.set} | definition.model_dump(mode="json")
     return orjson.dumps(fields, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)

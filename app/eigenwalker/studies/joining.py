@@ -3,142 +3,98 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pydantic import BaseModel, Field
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 
 from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import recruitments
 from eigenwalker.errors import ConflictError, EigenwalkerError
-from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.sessions.rater import Rater
-from eigenwalker.sessions.scale import Scale
+from eigenwalker.i18n import _
+from eigenwalker.sessions.counting import recount
 from eigenwalker.sessions.store import NewSession, insert_sessions, new_seed
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies.balance import Balance
 from eigenwalker.studies.participants import identified_sessions
-from eigenwalker.studies.recruitment import Recruitment
-from eigenwalker.studies.schedule import cells, hand_of_walkers, plan_trials
-from eigenwalker.studies.store import Study, find_study
-from eigenwalker.text import Label, plain_code
+from eigenwalker.studies.planning import Start, plan_session
+from eigenwalker.studies.store import find_study
+from eigenwalker.tasks.registry import task_of
+from eigenwalker.text import plain_code
 from eigenwalker.tokens import token_hash
-from eigenwalker.validation import refusing_invalid
 
-CLOSED = "This study is closed to new participants."
-
-
-class ScaleChoice(BaseModel):
-    """Needed for a public visit and where a study lets people choose; ignored elsewhere."""
-
-    attribute: Label | None = None
-    low_label: Label | None = None
-    high_label: Label | None = None
-
-    def scale(self) -> Scale:
-        with refusing_invalid():
-            return Scale(**self.model_dump(include=set(Scale.model_fields), exclude_none=True))
+CLOSED = _("This study is closed to new participants.")
 
 
-class Start(Rater, ScaleChoice, Recruitment):
-    study: Label | None = Field(None, description="A study's code. Without one this is a public visit.")
-    token: str | None = Field(
-        None,
-        pattern=r"^[A-Za-z0-9_-]{32,128}$",
-        description="For a study: a random token of the caller's own, so that a retry gets the same session.",
-    )
-
-
-def _plan(study: Study, walker_set: WalkerSet, start: Start, seed: int, cell: int, turn: int) -> NewSession:
-    design = study.design
-    variant = cells(design)[cell]
-    unasked = {name: None for name in ("age", "sex", "country") if name not in design.demographics}
-    return NewSession(
-        rater=start.model_copy(update=unasked),
-        set_id=study.set_id,
-        scales=[start.scale()] if design.is_free_choice else design.scales,
-        trials=plan_trials(design, variant, hand_of_walkers(design, walker_set, study.id, turn), seed),
-        steps=design.steps,
-        seed=seed,
-        condition=variant.condition,
-        study_id=study.id,
-        cell=cell,
-        answers_final=design.task == "form",
-    )
-
-
-def plan_unbalanced(study: Study, walker_set: WalkerSet, start: Start, seed: int) -> NewSession:
-    """A session in any cell, which takes no place in the balancing."""
-    return replace(_plan(study, walker_set, start, seed, seed % len(cells(study.design)), seed), cell=None)
-
-
-class _Door:
+class _Admissions:
     """Admits people to one study. It holds the study's row, so other workers and edits wait their turn."""
 
     def __init__(self, connection: Connection, code: str, starts: Sequence[Start]) -> None:
-        self._study = find_study(connection, code, lock=True)
+        self._connection, self._study = connection, find_study(connection, code, lock=True)
         if not self._study.is_open:
             raise ConflictError(CLOSED, field="study")
-        self._walker_set = load_set(connection, self._study.set_id)
-        self._balance = Balance(connection, self._study.id, cells(self._study.design))
+        self._task, self._walker_set = task_of(self._study.design), load_set(connection, self._study.set_id)
+        self._balance = Balance(connection, self._study.id, self._task.cells())
         any_named = any(start.participant for start in starts)
-        self._seen = set(identified_sessions(connection, self._study)) if any_named else set()
+        known = identified_sessions(connection, self._study) if any_named else {}
+        self._cells = {identifier: earlier[0].cell for identifier, earlier in known.items()}
+        self._returned: set[str] = set()
+        self._admitted: list[tuple[Start, NewSession]] = []
         hashes = [token_hash(start.token) for start in starts if start.token]
         held = select(sessions.c.token_hash, sessions.c.public_id).where(
             sessions.c.study_id == self._study.id, sessions.c.token_hash.in_(hashes)
         )
         self._held = {row.token_hash: row.public_id for row in connection.execute(held)} if hashes else {}
 
-    def readmit(self, start: Start) -> NewSession | None:
-        """For the retry of a join whose reply was lost. Only the id and the token are the stored ones."""
-        if not start.token or not (public_id := self._held.get(token_hash(start.token))):
-            return None
-        stand_in = plan_unbalanced(self._study, self._walker_set, start, 0)
-        return replace(stand_in, public_id=public_id, token=start.token)
-
-    def admit(self, start: Start) -> NewSession:
-        new = self._place(start)
-        if start.token:
-            self._held[token_hash(start.token)] = new.public_id
+    def _plan(self, start: Start, seed: int, cell: int | None = None, turn: int | None = None) -> NewSession:
+        new = plan_session(self._study.design, self._walker_set, start, seed, self._study.id, cell, turn)
         return replace(new, token=start.token or new.token)
 
-    def _place(self, start: Start) -> NewSession:
-        study, seed = self._study, new_seed()
-        if study.design.is_free_choice:
+    def admit(self, start: Start) -> NewSession:
+        """The retry of a join whose reply was lost gets the id of the stored session."""
+        if start.token and (public_id := self._held.get(token_hash(start.token))):
+            return replace(self._plan(start, 0), public_id=public_id)
+        if self._task.is_free_choice:
             start.scale()  # A refused person must not use up a place or an identifier.
-        if start.participant and start.participant.casefold() in self._seen:
-            return replace(plan_unbalanced(study, self._walker_set, start, seed), repeated=True)
-        if start.participant:
-            self._seen.add(start.participant.casefold())
-        return _plan(study, self._walker_set, start, seed, *self._balance.deal(start.consent, seed))
+        seed, identifier = new_seed(), (start.participant or "").casefold()
+        if identifier in self._cells:
+            # They keep their cell, so the study stays balanced whichever of their sessions comes to count.
+            new = replace(self._plan(start, seed, self._cells[identifier]), repeated=True)
+            self._returned.add(identifier)
+        else:
+            new = self._plan(start, seed, *self._balance.deal(start.consent, seed))
+        if identifier:
+            self._cells[identifier] = new.cell
+        self._held[token_hash(new.token)] = new.public_id
+        self._admitted.append((start, new))
+        return new
+
+    def store(self) -> None:
+        if not self._admitted:
+            return
+        connection, (starts, new_sessions) = self._connection, zip(*self._admitted, strict=True)
+        if rows := [
+            {"session_id": session_id, "posting": start.posting, "submission": start.submission}
+            for session_id, start in zip(insert_sessions(connection, new_sessions), starts, strict=True)
+            if start.posting or start.submission
+        ]:
+            connection.execute(insert(recruitments), rows)
+        known = identified_sessions(connection, self._study) if self._returned else {}
+        for ids in ([session.id for session in known[identifier]] for identifier in self._returned):
+            connection.execute(update(sessions).where(sessions.c.id.in_(ids)).values(person=ids[0]))
+            recount(connection, ids[:1])
 
 
 def join_studies(connection: Connection, starts: Sequence[Start]) -> list[NewSession | EigenwalkerError]:
     """A batch for the durable writer."""
     codes = [plain_code(start.study or "") for start in starts]
-    doors: dict[str, _Door] = {}
+    admissions: dict[str, _Admissions] = {}
     outcomes: dict[int, NewSession | EigenwalkerError] = {}
-    admitted: dict[int, NewSession] = {}
     # Every worker locks studies in the same order, so none can wait for another in a circle.
     for place in sorted(range(len(starts)), key=codes.__getitem__):
         try:
-            if codes[place] not in doors:
-                doors[codes[place]] = _Door(connection, codes[place], starts)
-            door = doors[codes[place]]
-            if again := door.readmit(starts[place]):
-                outcomes[place] = again
-            else:
-                outcomes[place] = admitted[place] = door.admit(starts[place])
+            if codes[place] not in admissions:
+                admissions[codes[place]] = _Admissions(connection, codes[place], starts)
+            outcomes[place] = admissions[codes[place]].admit(starts[place])
         except EigenwalkerError as refusal:
             outcomes[place] = refusal
-    if admitted:
-        ids = insert_sessions(connection, list(admitted.values()))
-        _store_recruitments(connection, dict(zip(ids, (starts[place] for place in admitted), strict=True)))
+    for study in admissions.values():
+        study.store()
     return [outcomes[place] for place in range(len(starts))]
-
-
-def _store_recruitments(connection: Connection, starts: dict[int, Start]) -> None:
-    if rows := [
-        {"session_id": session_id, "posting": start.posting, "submission": start.submission}
-        for session_id, start in starts.items()
-        if start.posting or start.submission
-    ]:
-        connection.execute(insert(recruitments), rows)

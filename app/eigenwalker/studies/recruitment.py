@@ -47,6 +47,12 @@ def from_link(query: Mapping[str, str]) -> Recruitment:
         )
 
 
+def lacks_identifier(address: str | None, recruitment: Recruitment) -> bool:
+    """Whether the address has a placeholder that this person's link did not fill."""
+    wanted = (str(found.lastgroup) for found in _ANY_PLACEHOLDER.finditer(address or ""))
+    return not all(getattr(recruitment, name) for name in wanted)
+
+
 def fill_in(address: str, recruitment: Recruitment) -> str:
     return _ANY_PLACEHOLDER.sub(
         lambda found: quote(getattr(recruitment, str(found.lastgroup)) or "", safe=""), address

@@ -18,11 +18,12 @@ from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies, study_shares
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
+from eigenwalker.sessions.attendance import Cohort
 from eigenwalker.sessions.design import Design
 from eigenwalker.sets.catalogue import entry_for, set_as_seen, usable_set
 from eigenwalker.sets.store import load_set
-from eigenwalker.studies.definition import Definition
-from eigenwalker.studies.schedule import require_runnable
+from eigenwalker.studies.definition import Definition, settings_of
+from eigenwalker.tasks.registry import tasks_of
 from eigenwalker.text import plain_code
 
 # Nothing that looks like something else from the back of a room, and no vowels to spell words with.
@@ -49,7 +50,10 @@ class Study:
     def definition(self) -> Definition:
         # The built-in set goes unnamed, so that the file also works in another release.
         set_id = None if self.set_id == built_in().digest else self.set_id
-        return Definition(title=self.title, set=set_id, **dict(self.design))
+        return Definition(title=self.title, set=set_id, **settings_of(self.design))
+
+    def cohort(self, snapshot: Connection) -> Cohort:
+        return Cohort(snapshot, self.id, self.code, self.set_id)
 
 
 _STUDIES = select(*(studies.c[field.name] for field in fields(Study)))
@@ -81,9 +85,9 @@ def is_frozen(connection: Connection, study: Study) -> bool:
 
 
 def _columns(definition: Definition, walker_set: WalkerSet) -> dict[str, Any]:
-    require_runnable(definition, walker_set)
-    design = definition.design.model_dump(mode="json")
-    return {"title": definition.title, "set_id": walker_set.digest, "design": design}
+    for task in tasks_of(definition):
+        task.require_runnable(walker_set)
+    return {"title": definition.title, "set_id": walker_set.digest, "design": settings_of(definition)}
 
 
 def _hold_set(connection: Connection, researcher_id: int, set_id: str) -> None:
@@ -116,7 +120,8 @@ def redefine_study(database: Database, code: str, definition: Definition, resear
     set_id = definition.set or built_in().digest
     with database.write() as connection:
         study = find_study(connection, code, researcher_id, lock=True)
-        changed = [name for name, value in study.design if getattr(definition, name) != value]
+        wanted = settings_of(definition)
+        changed = [name for name, value in settings_of(study.design).items() if wanted.get(name) != value]
         frozen = [name for name in changed if name not in NEVER_FROZEN] + ["set"] * (set_id != study.set_id)
         if frozen and is_frozen(connection, study):
             raise ConflictError(

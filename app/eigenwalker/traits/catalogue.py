@@ -79,7 +79,7 @@ def first_scales(pool: Pool, keys: Collection[str] | None) -> dict[str, Row[Any]
         rated = rated.where(trait_versions.c.trait_key.in_(keys))
     firsts = rated.cte().prefix_with("MATERIALIZED")
     rows = pool.connection.execute(
-        select(scales, *sessions.c["set_id", "condition", "steps"])
+        select(scales, sessions.c.set_id)
         .select_from(firsts)
         .join(sessions, sessions.c.id == firsts.c.session_id)
         .join(scales, and_(scales.c.session_id == sessions.c.id, scales.c.trait_key == firsts.c.trait_key))

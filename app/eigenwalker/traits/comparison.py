@@ -5,13 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from sqlalchemy import select
-
 from eigenwalker.db.database import Database
-from eigenwalker.db.tables.sessions import scales
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.axis import DEFAULT_METHOD, Axis, Method
-from eigenwalker.sessions.answers import scale_ratings
+from eigenwalker.sessions.answers import session_ratings
 from eigenwalker.sessions.store import Session
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.traits.catalogue import trait_with_id
@@ -42,15 +39,14 @@ def compare_with_crowd(
     database: Database, session: Session, scale: int = 0, method: Method = DEFAULT_METHOD
 ) -> Comparison | None:
     """None unless the session's classmates, or the other raters of a public trait, have an axis."""
-    with database.read() as connection:
-        own = select(scales).where(scales.c.session_id == session.id, scales.c.scale == scale)
-        asked, rows = connection.execute(own).first(), scale_ratings(connection, session.id, scale)
-    if asked is None:
+    if scale >= len(session.scales):
         return None
-    walkers, values = [row.walker for row in rows], [row.value for row in rows]
-    own_means = Ratings.from_long(walkers, [0] * len(rows), values, len(session.walker_set)).means
-    for group, report in _groups(database, session, asked.trait_key):
-        reverse = report.trait.reverses(asked.trait_key, asked.flipped)
+    with database.read() as connection:
+        walkers, values = session_ratings(connection, session.id).on_scale(scale)
+    trait_key, flipped = session.scales[scale].pooling(session.walker_set.digest)
+    own_means = Ratings.from_long(walkers, [0] * len(values), values, len(session.walker_set)).means
+    for group, report in _groups(database, session, trait_key):
+        reverse = report.trait.reverses(trait_key, flipped)
         others = replace(report.without(session.id, reverse=reverse), method=method)
         if len(others.session_ids) >= MIN_OTHERS and others.axis:
             return Comparison(group, others, others.axis, agreement(own_means, others.means.adjusted))

@@ -8,11 +8,11 @@ from urllib.parse import unquote
 from sqlalchemy import Connection, select
 
 from eigenwalker.accounts.rights import may, require
-from eigenwalker.db.bulk import delete_in_batches
 from eigenwalker.db.database import Database
 from eigenwalker.db.tables.sessions import scales, sessions
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import InvalidInputError, NotFoundError
+from eigenwalker.sessions.counting import erase_sessions
 
 ID_LENGTH = 22
 
@@ -62,4 +62,5 @@ def find_erasable(connection: Connection, researcher_id: int | None, link_or_id:
 def erase_session(database: Database, researcher_id: int | None, link_or_id: str) -> None:
     with database.read() as connection:
         session = find_erasable(connection, researcher_id, link_or_id)
-    delete_in_batches(database, sessions, sessions.c.id == session.id)
+    with database.write() as connection:
+        erase_sessions(connection, sessions.c.id == session.id)

@@ -11,15 +11,17 @@ from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, or
 from eigenwalker.accounts.rights import allowed
 from eigenwalker.db.database import Database
 from eigenwalker.db.schema import unexpired
-from eigenwalker.db.tables.sessions import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import NotFoundError
+from eigenwalker.sessions.answers import IS_RATING
+from eigenwalker.sessions.counting import set_aside
 from eigenwalker.sets.catalogue import find_entry
 from eigenwalker.text import plain_code
 from eigenwalker.traits.filters import PUBLIC_VISITS, Filters
-from eigenwalker.traits.quality import FLAGS, Quality
+from eigenwalker.traits.quality import FLAGS, Flags
 from eigenwalker.traits.summaries import refresh
 
 Clause = ColumnElement[bool]
@@ -69,9 +71,9 @@ class Pool:
         if table is sessions:
             clauses.append(c.consent)
         if self.study_id is not None:
-            return and_(*clauses, c.study_id == self.study_id, true() if repeats else ~c.repeated)
+            return and_(*clauses, c.study_id == self.study_id, true() if repeats else ~set_aside(table))
         opted_in = select(studies.c.id).where(studies.c.joins_pool)
-        clauses += [~c.repeated, or_(c.study_id.is_(None), c.study_id.in_(opted_in))]
+        clauses += [~set_aside(table), or_(c.study_id.is_(None), c.study_id.in_(opted_in))]
         if self.researcher_id is not None:
             own_sets = select(walker_sets.c.id).where(allowed(self.researcher_id, "use set"))
             own_studies = select(studies.c.id).where(allowed(self.researcher_id, "see study"))
@@ -116,10 +118,10 @@ class Pool:
             clauses.append(or_(passes, is_empty if keeps_empty else false()))
         return and_(self.scope(sessions, repeats=repeats), *clauses)
 
-    def rating_condition(self) -> Clause:
-        """On `ratings`, for the sessions that meet `session_condition`."""
-        view = self.filters.view
-        return and_(~ratings.c.practice, true() if view is None else ratings.c.view == view)
+    def rating_condition(self, *, practice: bool = False) -> Clause:
+        """On `answers`, for the sessions that meet `session_condition`."""
+        in_view = true() if self.filters.view is None else answers.c.view == self.filters.view
+        return and_(IS_RATING, true() if practice else ~answers.c.practice, in_view)
 
 
 @contextmanager
@@ -130,10 +132,10 @@ def open_pool(database: Database, researcher_id: int | None, filters: Filters = 
         yield Pool(connection, researcher_id).filtered(filters)
 
 
-UNRATED = Quality(too_fast=False, one_value=False, unfinished=True)
+UNRATED = Flags(too_fast=False, one_value=False, unfinished=True)
 
 
-def qualities(pool: Pool) -> dict[int, Quality]:
+def qualities(pool: Pool) -> dict[int, Flags]:
     """The flags by session id, repeats included. A session that is missing is `UNRATED`."""
     flags = select(*summaries.c["session_id", *FLAGS]).where(pool.scope(summaries, repeats=True))
-    return {session_id: Quality(*found) for session_id, *found in pool.connection.execute(flags)}
+    return {session_id: Flags(*found) for session_id, *found in pool.connection.execute(flags)}

@@ -15,20 +15,21 @@ from eigenwalker.db.bulk import insert_rows
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import SIMULATED, set_fact
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.sessions import ratings, sessions
+from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.sessions.design import MIN_WALKERS, PUBLIC_VISIT
+from eigenwalker.sessions.design import MAX_WALKERS_A_VISIT, MIN_WALKERS
 from eigenwalker.sessions.rater import Rater, Sex
-from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.scale import Scale, SessionScale, turned
 from eigenwalker.sessions.store import NewSession, insert_sessions
-from eigenwalker.sessions.trials import Trial
-from eigenwalker.sessions.visit import MAX_WALKERS_A_VISIT
+from eigenwalker.sessions.trials import MAIN, Part, Trial
 from eigenwalker.sets.store import is_published, store_set
+from eigenwalker.tasks.rating.task import Rating
 from eigenwalker.traits.planted import Planted, plant
 from eigenwalker.traits.summaries import refresh
 
+VISIT = Rating()
 MARK = "simulated-"
 SESSIONS_AT_ONCE = 2000
 PLANS = 200
@@ -39,6 +40,7 @@ SEXES: tuple[Sex | None, ...] = ("female", "male", "other", None)
 
 class _Visit(NamedTuple):
     session: NewSession
+    trials: list[Trial]
     started: datetime
     values: Ints
     response_ms: Ints
@@ -76,18 +78,17 @@ def _claim(connection: Connection, walker_set: WalkerSet) -> None:
         )
 
 
-def _plan(walker_set: WalkerSet, rng: np.random.Generator) -> list[Trial]:
+def _plan(walker_set: WalkerSet, rng: np.random.Generator) -> tuple[Part, list[Trial]]:
     walkers = rng.permutation(len(walker_set))[:MAX_WALKERS_A_VISIT]
-    return [
-        Trial(walker, view) for view in PUBLIC_VISIT.views for walker in rng.permutation(walkers).tolist()
-    ]
+    trials = [Trial(walker, view) for view in VISIT.views for walker in rng.permutation(walkers).tolist()]
+    return Rating.part(trials, [VISIT.steps]), trials
 
 
 @dataclass(frozen=True)
 class _Crowd:
     planted: Planted
     set_id: str
-    plans: Sequence[list[Trial]]
+    plans: Sequence[tuple[Part, list[Trial]]]
     rng: np.random.Generator
 
     def visits(self, n_ratings: int) -> Iterator[_Visit]:
@@ -104,30 +105,36 @@ class _Crowd:
             left, number = left - len(visit.values), number + 1
 
     def _visit(self, trait: int, started: datetime, at_most: int, reverse: bool) -> _Visit:
-        rng, scale, steps = self.rng, self.planted.scales[trait], PUBLIC_VISIT.steps
-        plan = self.plans[int(rng.integers(len(self.plans)))]
+        rng, scale, steps = self.rng, self.planted.scales[trait], VISIT.steps
+        part, plan = self.plans[int(rng.integers(len(self.plans)))]
         gives_up = rng.random() < 0.1
         wanted = rng.integers(2, MIN_WALKERS) if gives_up else MIN_WALKERS + int(rng.exponential(12))
         walkers = [trial.walker for trial in plan[: min(wanted, at_most)]]
         values, typical_ms = self._answers(self.planted.impressions[:, trait], walkers)
         if reverse:
             scale = Scale(attribute=scale.attribute, low_label=scale.high_label, high_label=scale.low_label)
-            values = steps + 1 - values
+            values = turned(values, steps)
         session = NewSession(
-            *(self._rater(), self.set_id, [scale], plan, steps, int(rng.integers(2**48))),
+            *(
+                self._rater(),
+                self.set_id,
+                [SessionScale(**dict(scale), steps=steps)],
+                [part],
+                int(rng.integers(2**48)),
+            ),
             public_id=MARK + secrets.token_urlsafe(16),
         )
         return _Visit(
-            session, started, values, (typical_ms * rng.lognormal(0, 0.35, len(values))).astype(int)
+            session, plan, started, values, (typical_ms * rng.lognormal(0, 0.35, len(values))).astype(int)
         )
 
-    def _answers(self, impression: Floats, walkers: list[int]) -> tuple[Ints, float]:
+    def _answers(self, impression: Floats, walkers: list[Any]) -> tuple[Ints, float]:
         """Most raters are careful, though noisy and more or less lenient. Also gives a typical time in ms."""
         rng, kind = self.rng, self.rng.random()
         if kind < 0.03:
             return SimulatedRater(impression, noise=1).rate(walkers, rng), 250
         if kind < 0.04:
-            return np.full(len(walkers), rng.integers(1, PUBLIC_VISIT.steps + 1)), 900
+            return np.full(len(walkers), rng.integers(1, VISIT.steps + 1)), 900
         rater = SimulatedRater(impression + rng.normal(0, 0.5), noise=rng.uniform(0.35, 0.75))
         return rater.rate(walkers, rng), rng.uniform(1500, 4000)
 
@@ -153,12 +160,27 @@ def _store(connection: Connection, visits: Sequence[_Visit]) -> None:
             for session_id, visit in zip(ids, visits, strict=True)
         ],
     )
-    insert_rows(connection, ratings, (row for each in zip(ids, visits, strict=True) for row in _rows(*each)))
+    insert_rows(connection, answers, (row for each in zip(ids, visits, strict=True) for row in _rows(*each)))
 
 
 def _rows(session_id: int, visit: _Visit) -> Iterator[tuple[Any, ...]]:
     rated_at = visit.started
-    answers = zip(visit.session.trials, visit.values.tolist(), visit.response_ms.tolist(), strict=False)
-    for number, (trial, value, response_ms) in enumerate(answers):
+    given = zip(visit.trials, visit.values.tolist(), visit.response_ms.tolist(), strict=False)
+    for number, (trial, value, response_ms) in enumerate(given):
         rated_at += timedelta(0, 0, 1000 * response_ms)
-        yield session_id, number, 0, trial.walker, trial.view, False, value, response_ms, 0, rated_at, None
+        yield (
+            session_id,
+            MAIN,
+            number,
+            0,
+            None,
+            None,
+            *trial,
+            False,
+            value,
+            None,
+            response_ms,
+            0,
+            rated_at,
+            None,
+        )

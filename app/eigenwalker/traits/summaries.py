@@ -7,8 +7,6 @@ transactions, and the database deletes them with their session.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -16,8 +14,10 @@ from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, selec
 
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import RowId
-from eigenwalker.db.tables.sessions import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.db.tables.traits import summaries, trait_raters, trait_versions
+from eigenwalker.sessions.answers import N_ANSWERED, Rated, read_ratings
+from eigenwalker.sessions.scale import turned
 from eigenwalker.traits.quality import assess
 
 # Values run in the direction of the trait key.
@@ -28,18 +28,16 @@ TRIALS_AT_ONCE = 24_000
 
 _IDS = bindparam("ids", type_=RowId, expanding=True)
 _CHANGED = (
-    select(*sessions.c["id", "revision", "consent", "steps", "n_trials", *COPIED])
+    select(*sessions.c["id", "revision", "consent", "n_trials", *COPIED])
     .where(sessions.c.changed)
     .order_by(sessions.c.id.desc())
     .limit(SESSIONS_AT_ONCE)
 )
-_RATINGS = (
-    select(*ratings.c["session_id", "practice", "scale", "view", "walker", "value", "response_ms"])
-    .where(ratings.c.session_id.in_(_IDS))
-    .order_by(ratings.c.session_id)
-)
-_SCALES = select(*scales.c["session_id", "scale", "trait_key", "flipped"]).where(
+_SCALES = select(*scales.c["session_id", "scale", "trait_key", "flipped", "steps"]).where(
     scales.c.session_id.in_(_IDS)
+)
+_UNANSWERED = select(sessions.c.id, sessions.c.n_trials - N_ANSWERED).where(
+    sessions.c.id.in_(_IDS), sessions.c.study_id.is_not(None)
 )
 # In the same order and mode as the lock that saving a rating takes.
 _LOCK = (
@@ -64,7 +62,7 @@ def refresh_in_batches(database: Database, quiet_since: datetime | None = None) 
     wanted = _CHANGED
     if quiet_since:
         wanted = wanted.where(
-            ~exists().where(ratings.c.session_id == sessions.c.id, ratings.c.rated_at > quiet_since)
+            ~exists().where(answers.c.session_id == sessions.c.id, answers.c.answered_at > quiet_since)
         )
     query = wanted
     while True:
@@ -88,35 +86,26 @@ def _batch(changed: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
 def _summarise(connection: Connection, batch: Sequence[Row[Any]]) -> Iterator[dict[str, Any]]:
     by_id = {session.id: session for session in batch}
     ids = {"ids": list(by_id)}
-    keys: dict[int, dict[int, tuple[str, bool]]] = defaultdict(dict)
-    for session_id, scale, trait_key, flipped in connection.execute(_SCALES, ids):
-        keys[session_id][scale] = (trait_key, flipped)
-    for session_id, rated in groupby(connection.execute(_RATINGS, ids).all(), itemgetter(0)):
-        if session_id in keys:
-            yield from _rows(by_id[session_id]._asdict(), keys[session_id], list(rated))
+    asked = defaultdict(list)
+    for scale in connection.execute(_SCALES, ids):
+        asked[scale.session_id].append(scale)
+    unanswered = dict(connection.execute(_UNANSWERED, ids).all())
+    for session_id, rated in read_ratings(connection, by_id):
+        shared = {name: getattr(by_id[session_id], name) for name in COPIED} | {"session_id": session_id}
+        shared |= assess(rated, unanswered.get(session_id))._asdict()
+        yield from (shared | own for scale in asked[session_id] for own in _by_view(scale, rated))
 
 
-def _rows(
-    session: dict[str, Any], keys: dict[int, tuple[str, bool]], rated: Sequence[Sequence[Any]]
-) -> Iterator[dict[str, Any]]:
-    """Rows of `summaries`. `keys` has each scale's key and flip, and `rated` the columns of `_RATINGS`."""
-    counted = [rating for rating in rated if not rating[1]]
-    if not counted:
-        return
-    _, _, positions, views, walkers, values, times = zip(*counted, strict=True)
-    unanswered = None if session["study_id"] is None else session["n_trials"] - len(rated)
-    shared = {name: session[name] for name in COPIED} | assess(walkers, values, times, unanswered)._asdict()
-    answers = defaultdict(list)
-    for position, view, walker, value in zip(positions, views, walkers, values, strict=True):
-        trait_key, flipped = keys[position]
-        answers[trait_key, view].append((walker, session["steps"] + 1 - value if flipped else value))
-    for (trait_key, view), given in answers.items():
-        yield shared | {
-            "trait_key": trait_key,
-            "session_id": session["id"],
+def _by_view(scale: Row[Any], rated: Rated) -> Iterator[dict[str, Any]]:
+    packed, on_scale = np.empty(len(rated.values), ANSWER), rated.scales == scale.scale
+    packed["walker"], packed["value"] = rated.walkers, turned(rated.values, scale.steps, scale.flipped)
+    for view in set(rated.views[on_scale].tolist()):
+        given = packed[on_scale & (rated.views == view)]
+        yield {
+            "trait_key": scale.trait_key,
             "view": view,
             "n_ratings": len(given),
-            "answers": np.array(given, ANSWER).tobytes(),
+            "answers": given.tobytes(),
         }
 
 

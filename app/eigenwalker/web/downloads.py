@@ -14,9 +14,9 @@ from anyio import from_thread
 from fastapi import Request
 from fastapi.responses import StreamingResponse
 
-from eigenwalker.exports.figures import MEDIA_TYPES
 from eigenwalker.exports.formats import FORMATS, find_format
 from eigenwalker.jobs import CHUNK_BYTES, write_bytes
+from eigenwalker.render.figures import MEDIA_TYPES
 from eigenwalker.tabular.table import Table
 from eigenwalker.web.context import site_of
 from eigenwalker.web.replies import attachment

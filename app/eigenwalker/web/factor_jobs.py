@@ -7,8 +7,8 @@ from typing import IO, Any
 from eigenwalker.db.database import Database
 from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_map
 from eigenwalker.exports.factor_tables import factor_tables
-from eigenwalker.exports.figures import render_figure
 from eigenwalker.exports.formats import Format
+from eigenwalker.render.figures import render_figure
 from eigenwalker.traits.factors import FactorOptions, TraitFactors, trait_factors
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import open_pool

@@ -1,7 +1,7 @@
 """Shapes of the replies that outside programs rely on, for the OpenAPI description."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
@@ -56,6 +56,22 @@ class EnrolmentReply(BaseModel):
     code: str
     title: str
     participant: str | None
+    keeps_identifier: bool = Field(description="Once finished, deleting leaves it on the payment list.")
+
+
+class AnswerReply(BaseModel):
+    trial: int
+    value: Any
+
+
+class PartReply(BaseModel, extra="allow"):
+    """Any further fields are its task's. Those of part 0, the main one, are the session's own."""
+
+    part: int
+    task: str
+    n_trials: int | None = Field(description="None if the part is open-ended.")
+    final: bool = Field(description="Whether an answer can never be changed.")
+    answers: list[AnswerReply]
 
 
 class SessionReply(BaseModel):
@@ -68,7 +84,7 @@ class SessionReply(BaseModel):
     low_label: str | None
     high_label: str | None
     scales: list[Scale]
-    steps: int
+    steps: int | None
     display_s: float | None
     answers_after_display: bool
     min_walkers: int = Field(description="How many rated walkers an axis needs.")
@@ -77,6 +93,9 @@ class SessionReply(BaseModel):
     clips: str = Field(description="The path of a trial's clip, once `{walker}` is filled in.")
     trials: list[TrialReply]
     ratings: list[RatingReply]
+    revision: int = Field(description="Grows with every change to the session's answers.")
+    n_trials: int = Field(description="Of all parts but open-ended ones.")
+    parts: list[PartReply]
 
 
 class NewSessionReply(SessionReply):

@@ -1,31 +1,35 @@
-"""A session as its own browser gets it. Nothing that is known about a walker goes with a trial."""
+"""A session as its own browser gets it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sessions.design import MIN_WALKERS, Design
 from eigenwalker.sessions.scale import Scale
-from eigenwalker.sessions.trials import Trial
+from eigenwalker.sessions.trials import MAIN, Part
+from eigenwalker.tasks.registry import task_of
+
+# Every session's reply has these, whether its main task has a use for them or not.
+_UNUSED = {
+    **dict.fromkeys([*Scale.model_fields, "steps", "display_s"]),
+    **{"answers_after_display": False, "min_walkers": MIN_WALKERS, "trials": []},
+}
 
 
-def present_task(
-    design: Design, walker_set: WalkerSet, scales: Sequence[Scale], trials: Sequence[Trial]
+def present_parts(
+    design: Design,
+    walker_set: WalkerSet,
+    scales: Sequence[Scale],
+    parts: Sequence[Part],
+    values: Callable[[int], Mapping[int, Any]] = lambda part: {},
 ) -> dict[str, Any]:
-    """What a stored session and a preview share."""
+    """What a stored session and a preview share. The main part's own fields are the reply's."""
     listed = [scale.model_dump() for scale in scales]
-    ids = walker_set.ids
-    return {
-        **(listed[0] if listed else dict.fromkeys(Scale.model_fields)),
-        "scales": listed,
-        "task": design.task,
-        "instructions": design.instructions,
-        "steps": design.steps,
-        "display_s": design.display_s,
-        "answers_after_display": design.answers_after_display,
-        "min_walkers": MIN_WALKERS,
-        "trials": [
-            {"walker": ids[walker], "view": view, "scale": scale, "practice": practice}
-            for walker, view, scale, practice in trials
-        ],
-    }
+    reply: dict[str, Any] = _UNUSED | (listed[0] if listed else {})
+    reply |= {"scales": listed, "task": design.task, "instructions": design.instructions, "parts": []}
+    for part in sorted(parts, key=lambda part: part.number):
+        entry = {"part": part.number, "task": part.task, "n_trials": part.n_trials, "final": part.final}
+        entry["answers"] = [{"trial": trial, "value": value} for trial, value in values(part.number).items()]
+        (reply if part.number == MAIN else entry).update(task_of(design, part.task).present(part, walker_set))
+        reply["parts"].append(entry)
+    return reply | {"n_trials": sum(part.n_trials or 0 for part in parts)}

@@ -13,7 +13,7 @@ const results = find("#lab-results", HTMLElement);
 const threshold = find("select", HTMLSelectElement, controls);
 const phase = find("input", HTMLInputElement, controls);
 const pauseButton = find("button", HTMLButtonElement, controls);
-const path = `/research/studies/${find("#lab", HTMLElement).dataset.code}/lab`;
+const path = `/research/studies/${find("#lab", HTMLElement).dataset.code}/results`;
 let version = "";
 let paused = false;
 

@@ -20,7 +20,7 @@ import { forget, holds } from "../lib/sessions.js";
  * @property {number} revision
  * @property {{code: string, title: string, participant: string | null, keeps_identifier: boolean} | null} study
  * @property {string} [preview_end] Marks a researcher's preview, which stores nothing, and says where it ends.
- * @property {{setup: any, trials: string}} [preview_lab]
+ * @property {string} [preview_trials]
  * @property {Part[]} parts In the order in which they run.
  * @property {string} instructions
  * @property {Scale[]} scales
@@ -128,7 +128,6 @@ export class Run extends EventTarget {
 
   /** @param {Session} session */
   #adopt(session) {
-    session.parts ??= [{ part: 0, task: /** @type {any} */ (session).task, n_trials: session.trials.length, answers: /** @type {any} */ (session).ratings }];
     this.session = session;
     this.#values = new Map(session.parts.map(({ part, answers }) => [part, new Map(answers.map(({ trial, value }) => [trial, value]))]));
     this.#apply(this.#recent);

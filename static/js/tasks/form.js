@@ -31,8 +31,7 @@ let interrupted = false;
 
 /** @param {Run} run */
 async function setUp(run) {
-  const { id, preview_lab } = run.session;
-  const { experiment, scene } = preview_lab?.setup ?? (await run.request(`/api/v1/sessions/${id}/lab`));
+  const { experiment, scene } = /** @type {any} */ (run.session);
   for (const part of explanation.querySelectorAll("[data-when]")) {
     if (![experiment, scene.stimulus].includes(part.getAttribute("data-when"))) part.remove();
   }
@@ -46,8 +45,8 @@ async function setUp(run) {
 
 /** They depend on the answers so far, so the server must have those first. @param {Run} run */
 async function nextTrials(run) {
-  const { id, preview_lab } = run.session;
-  if (preview_lab) return run.request(`${preview_lab.trials}&values=${[...run.answers.values()].join("")}`);
+  const { id, preview_trials } = run.session;
+  if (preview_trials) return run.request(`${preview_trials}&values=${[...run.answers.values()].join("")}`);
   await outbox.confirmed(id);
   return run.request(`/api/v1/sessions/${id}/lab/trials`);
 }

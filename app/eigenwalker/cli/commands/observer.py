@@ -72,12 +72,11 @@ def analyse(
     as_json: JsonFlag = False,
 ) -> None:
     """Set a study's answers beside the observer's, and save every table and figure."""
-    from eigenwalker.exports.lab import save_all
-    from eigenwalker.lab.study import read_study
+    from eigenwalker.exports.study_results import save_results
 
-    with opened_study(code) as (database, found):
-        study = read_study(database, found)
-    files = [str(path) for path in save_all(study, output, table_format, figure_format, threshold)]
+    with opened_study(code) as (database, study):
+        saved = save_results(database, study, output, table_format, figure_format, threshold=threshold)
+    files = list(map(str, saved))
     if as_json:
         print_json({"files": files})
     else:

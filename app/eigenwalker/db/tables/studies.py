@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, ForeignKey, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
 
 from eigenwalker.db.schema import Json, RowId, UtcTime, metadata
 
@@ -32,4 +32,17 @@ recruitments = Table(
     Column("session_id", RowId, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
     Column("posting", Text),
     Column("submission", Text),
+)
+
+# All that stays of a finished session that its participant has deleted: what it takes to pay them.
+credits_owed = Table(
+    "credits_owed",
+    metadata,
+    Column("session_id", RowId, primary_key=True, autoincrement=False),
+    Column("study_id", RowId, ForeignKey("studies.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("participant", Text, nullable=False),
+    Column("posting", Text),
+    Column("submission", Text),
+    Column("created_at", UtcTime, nullable=False),
+    Column("n_trials", Integer, nullable=False),
 )

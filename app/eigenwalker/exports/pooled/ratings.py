@@ -5,9 +5,11 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, CursorResult, Text, bindparam, cast, func, select
 
-from eigenwalker.db.tables.sessions import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.exports.pooled import columns
-from eigenwalker.exports.pooled.sessions import HIDDEN_MS, SESSION, SessionReader
+from eigenwalker.exports.pooled.sessions import SessionReader
+from eigenwalker.sessions.columns import HIDDEN_MS, SESSION
+from eigenwalker.sessions.scale import turned
 from eigenwalker.sets.store import load_set
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.traits.catalogue import traits_by_key
@@ -40,32 +42,28 @@ OF_SCALE = (
     Column("trait_hidden", "boolean", "A researcher has hidden the trait, so the tables of traits omit it."),
 )
 
-# The trait's name, the set's walker ids, what a reversed value is taken from (or 0), and the shared cells.
-_Scale = tuple[str, tuple[str, ...], int, tuple[Any, ...]]
+# The trait's name, the set's walker ids, each value in the trait's direction, and the shared cells.
+_Scale = tuple[str, tuple[str, ...], list[int], tuple[Any, ...]]
 
 
 def ratings_table(pool: Pool, identifiers: bool, practice: bool) -> Table:
     reader = SessionReader(pool, identifiers)
     query = (
         select(
-            *ratings.c["session_id", "scale", "walker", "value", "trial", "view", "response_ms", "hidden_ms"],
+            *answers.c["session_id", "scale", "walker", "value", "trial", "view", "response_ms", "hidden_ms"],
             _rated_at(pool),
-            ratings.c.practice,
+            answers.c.practice,
         )
-        .where(ratings.c.session_id.in_(bindparam("ids", expanding=True)))
-        .order_by(ratings.c.session_id, ratings.c.trial)
+        .where(answers.c.session_id.in_(bindparam("ids", expanding=True)))
+        .where(pool.rating_condition(practice=practice))
+        .order_by(*answers.primary_key)
     )
-    if not practice:
-        query = query.where(pool.rating_condition())
-    elif pool.filters.view is not None:
-        query = query.where(ratings.c.view == pool.filters.view)
 
     def rows() -> Iterator[tuple[Any, ...]]:
         for known in _scales_in_runs(reader, lead=(False,) * practice):
             found = _plain_rows(pool.connection.execute(query, {"ids": list(known)}))
-            for session, scale, walker, value, trial, view, response, hidden, at, is_practice in found:
-                trait, walkers, mirror, shared = known[session][scale]
-                aligned = mirror - value if mirror else value
+            for session, scale, walker, value, trial, view, ms, hidden, at, is_practice in found:
+                trait, walkers, aligned, shared = known[session][scale]
                 if is_practice:
                     shared = (True, *shared[1:])
                 yield (
@@ -73,10 +71,10 @@ def ratings_table(pool: Pool, identifiers: bool, practice: bool) -> Table:
                     trait,
                     walkers[walker],
                     value,
-                    aligned,
+                    aligned[value],
                     trial,
                     view,
-                    response,
+                    ms,
                     hidden,
                     at,
                     shared,
@@ -97,8 +95,8 @@ def _plain_rows(result: CursorResult[*tuple[Any, ...]]) -> Iterator[Any]:
 def _rated_at(pool: Pool) -> ColumnElement[str]:
     """As finished text, which spares making a datetime of each rating only to make text of it."""
     if pool.connection.dialect.name == "sqlite":
-        return func.replace(func.substr(cast(ratings.c.rated_at, Text), 1, 23), " ", "T", type_=Text) + "Z"
-    return func.to_char(ratings.c.rated_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"', type_=Text)
+        return func.replace(func.substr(cast(answers.c.answered_at, Text), 1, 23), " ", "T", type_=Text) + "Z"
+    return func.to_char(answers.c.answered_at, 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"', type_=Text)
 
 
 def _scales_in_runs(reader: SessionReader, lead: tuple[bool, ...]) -> Iterator[dict[int, list[_Scale]]]:
@@ -110,21 +108,22 @@ def _scales_in_runs(reader: SessionReader, lead: tuple[bool, ...]) -> Iterator[d
     walkers: dict[str, tuple[str, ...]] = {}
     run: dict[int, list[_Scale]] = {}
     n_trials = 0
-    wording = scales.c["attribute", "low_label", "high_label", "trait_key", "flipped"]
-    for facts, asked in reader.read(*sessions.c["n_trials", "set_id", "steps"], *wording):
-        session, trials, set_id, steps, *_ = asked[0]
+    wording = scales.c["attribute", "low_label", "high_label", "trait_key", "flipped", "steps"]
+    for facts, asked in reader.read(*sessions.c["n_trials", "set_id"], *wording):
+        session, trials, set_id, *_ = asked[0]
         if set_id not in walkers:
             walkers[set_id] = load_set(reader.pool.connection, set_id).ids
         run[session] = []
         for row in asked:
-            _, _, _, _, attribute, low, high, key, flipped, *_ = row
+            _, _, _, attribute, low, high, key, flipped, steps, *_ = row
             if trait := traits.get(key):
-                name, turned = trait.name, trait.reverses(key, flipped)
-                pooled = (turned, trait.id, trait.low_label, trait.high_label, trait.hidden)
+                name, reverse = trait.name, trait.reverses(key, flipped)
+                pooled = (reverse, trait.id, trait.low_label, trait.high_label, trait.hidden)
             else:  # Nobody has got past practice on this scale.
-                name, turned, pooled = attribute, False, (False, key, low, high, False)
+                name, reverse, pooled = attribute, False, (False, key, low, high, False)
+            aligned = [turned(value, steps, reverse) for value in range(steps + 1)]
             run[session].append(
-                (name, walkers[set_id], (steps + 1) * turned, (*lead, attribute, low, high, *pooled, *facts))
+                (name, walkers[set_id], aligned, (*lead, attribute, low, high, *pooled, *facts))
             )
         if (n_trials := n_trials + trials) >= TRIALS_AT_ONCE:
             yield run

@@ -8,11 +8,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, distinct, func, select
 
 from eigenwalker.accounts.rights import allowed
-from eigenwalker.db.tables.sessions import ratings, scales, sessions
+from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.db.tables.studies import recruitments, studies
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.pooled.columns import CONDITION, N_RATINGS, SET, STEPS
+from eigenwalker.sessions.columns import DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION
 from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.traits.pool import UNRATED, Pool, qualities
@@ -20,10 +21,6 @@ from eigenwalker.traits.quality import TOO_FAST_MS
 
 SESSIONS_AT_ONCE = 2000
 
-SESSION = Column("session", "integer", "The session's number, the same in every export. It opens nothing.")
-HIDDEN_MS = Column(
-    "hidden_ms", "integer", "Milliseconds for which the page was hidden during this row's trials."
-)
 FACTS = (
     STEPS,
     CONDITION,
@@ -31,26 +28,15 @@ FACTS = (
     Column(
         "study", "text", "The study's code, or a number for another researcher's study. Empty for a visit."
     ),
-    Column("age", "integer", "The rater's age in years, if given."),
-    Column("sex", "text", "The rater's sex, if given."),
-    Column("country", "text", "The rater's country as an ISO 3166 code, if given."),
+    *PERSON,
     Column("too_fast", "boolean", f"The session's median response took under {TOO_FAST_MS} ms."),
     Column("one_value", "boolean", "All of the session's answers are the same."),
     Column("unfinished", "boolean", f"A study has trials left, or a visit has under {MIN_WALKERS} walkers."),
-)
-REPEATED = Column(
-    "repeated", "boolean", "The identifier had been used before, so no result counts this session."
 )
 PARTICIPANT = Column("participant", "text", "The recruitment identifier. It is personal data.")
 RECRUITMENT = (
     Column("posting", "text", "Prolific's STUDY_ID or MTurk's hitId."),
     Column("submission", "text", "Prolific's SESSION_ID or MTurk's assignmentId."),
-)
-DEVICE = (
-    Column("refresh_hz", "number", "The display's refresh rate."),
-    Column("pixel_ratio", "number", "Device pixels for each CSS pixel."),
-    Column("viewport_width", "integer", "The window's width in CSS pixels."),
-    Column("viewport_height", "integer", "The window's height in CSS pixels."),
 )
 
 
@@ -74,11 +60,11 @@ class SessionReader:
         # A code lets anyone join a study, so only its own researchers get it.
         visible = select(studies.c.id, studies.c.code).where(allowed(pool.researcher_id, "see study"))
         codes = dict(pool.connection.execute(visible).all())
-        own = ("steps", "condition", "set_id", "study_id", "age", "sex", "country")
+        own = ("condition", "set_id", "study_id", "age", "sex", "country")
         extra = (
             (recruitments if column in RECRUITMENT else sessions).c[column.name] for column in self._of_study
         )
-        stored = [*sessions.c[own], *extra]
+        stored = [scales.c.steps, *sessions.c[own], *extra]
         query = (
             select(sessions.c.id, *more, *(column.label(None) for column in stored))
             .select_from(
@@ -124,10 +110,10 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
     )
     totals = (
         select(
-            ratings.c.session_id, func.max(ratings.c.rated_at), func.count(), func.sum(ratings.c.hidden_ms)
+            answers.c.session_id, func.max(answers.c.answered_at), func.count(), func.sum(answers.c.hidden_ms)
         )
         .where(pool.rating_condition())
-        .group_by(ratings.c.session_id)
+        .group_by(answers.c.session_id)
     )
 
     def rows() -> Iterator[tuple[Any, ...]]:
@@ -137,7 +123,7 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
         )
         found = reader.read(*wanted)
         while some := list(islice(found, SESSIONS_AT_ONCE)):
-            these = totals.where(ratings.c.session_id.in_([asked[0].id for _, asked in some]))
+            these = totals.where(answers.c.session_id.in_([asked[0].id for _, asked in some]))
             rated = {session_id: rest for session_id, *rest in pool.connection.execute(these)}
             for facts, asked in some:
                 first = asked[0]

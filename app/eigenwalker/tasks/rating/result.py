@@ -12,9 +12,9 @@ from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, Method
 from eigenwalker.gait.conditions import rated_space
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.verdict import Verdict, judge
-from eigenwalker.sessions.answers import scale_ratings
+from eigenwalker.sessions.answers import session_ratings
 from eigenwalker.sessions.design import MIN_WALKERS
-from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.scale import SessionScale
 from eigenwalker.sessions.store import Session
 
 # Keyed by the ratings themselves, so an entry cannot go stale.
@@ -22,7 +22,7 @@ _fit = lru_cache(maxsize=16)(fit_axis)
 _judge = lru_cache(maxsize=64)(judge)
 
 
-def scale_of(session: Session, position: int) -> Scale:
+def scale_of(session: Session, position: int) -> SessionScale:
     if position >= len(session.scales):
         raise NotFoundError(
             f"This session has no scale {position}; it has {len(session.scales)}, counted from 0.",
@@ -41,17 +41,17 @@ class Result:
     values: tuple[int, ...]
 
     @property
-    def scale(self) -> Scale:
+    def scale(self) -> SessionScale:
         return self.session.scales[self.position]
 
     @property
     def space(self) -> Space:
-        return rated_space(self.session.walker_set, self.session.condition)
+        return rated_space(self.session.walker_set, self.scale.condition)
 
     @property
     def n_unrated(self) -> int:
-        trials = sum(trial.scale == self.position and not trial.practice for trial in self.session.trials)
-        return trials - len(self.values)
+        asked = (trial for trial in self.session.part().trials if trial.walker is not None)
+        return sum(trial.scale == self.position and not trial.practice for trial in asked) - len(self.values)
 
     @property
     def visible(self) -> Ints:
@@ -67,10 +67,11 @@ class Result:
 
 def read_result(connection: Connection, session: Session, position: int = 0) -> Result:
     scale_of(session, position)
-    rows = scale_ratings(connection, session.id, position)
-    walkers = tuple(row.walker for row in rows)
+    walkers, values = (
+        tuple(each.tolist()) for each in session_ratings(connection, session.id).on_scale(position)
+    )
     if len(set(walkers)) < MIN_WALKERS:
         raise ConflictError(
             f"An axis needs ratings of at least {MIN_WALKERS} walkers; this session has {len(set(walkers))}."
         )
-    return Result(session, position, walkers, tuple(row.value for row in rows))
+    return Result(session, position, walkers, values)

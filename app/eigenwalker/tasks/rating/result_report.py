@@ -30,8 +30,8 @@ def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, An
     return {
         **result.scale.model_dump(),
         "method": axis.method,
-        "steps": session.design.steps,
-        "condition": session.condition,
+        "steps": result.scale.steps,
+        "condition": result.scale.condition,
         "n_ratings": len(result.values),
         "n_walkers": len(axis.rated),
         "n_unrated": result.n_unrated,

@@ -8,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.errors import ConflictError
 from eigenwalker.exports.analysis_figures import draw_means
-from eigenwalker.exports.figures import MEDIA_TYPES, render_figure
+from eigenwalker.render.figures import MEDIA_TYPES, render_figure
 from eigenwalker.traits.erasure import erase_session
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.atlas_requests import AtlasDep, GroupA, GroupB, Search, TraitId, make_edit

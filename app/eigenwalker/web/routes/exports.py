@@ -8,6 +8,7 @@ from fastapi import APIRouter, Path, Query, Request, Response
 from eigenwalker.exports.formats import FORMATS
 from eigenwalker.exports.pooled.export import CODEBOOK, DATASET, TABLES, Export
 from eigenwalker.exports.pooled.sessions import count_sessions
+from eigenwalker.exports.study_results import other_answers
 from eigenwalker.gait.axis import DEFAULT_METHOD
 from eigenwalker.traits.pool import open_pool
 from eigenwalker.web.access import ResearcherDep
@@ -35,6 +36,7 @@ def exports_page(request: Request, researcher: ResearcherDep, database: Db, filt
             is_study=pool.study_id is not None,
             n_sessions=n_sessions,
             n_ratings=n_ratings,
+            others=other_answers(pool),
             tables=TABLES,
             formats=FORMATS,
             api=API,

@@ -9,10 +9,10 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import ConfigDict
 
 from eigenwalker.errors import ConflictError, InvalidInputError
-from eigenwalker.exports.figures import MEDIA_TYPES
 from eigenwalker.exports.formats import find_format
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import CONDITIONS, Condition
+from eigenwalker.render.figures import MEDIA_TYPES
 from eigenwalker.sessions.stimuli import shown
 from eigenwalker.sets.store import load_set
 from eigenwalker.traits.factors import MAX_FACTORS, FactorOptions

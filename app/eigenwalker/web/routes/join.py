@@ -4,8 +4,10 @@ from fastapi import APIRouter, Request, Response
 
 from eigenwalker.errors import NotFoundError
 from eigenwalker.sessions.rater import countries
-from eigenwalker.studies.recruitment import Recruitment, from_link
+from eigenwalker.studies.participants import identified_sessions
+from eigenwalker.studies.recruitment import Recruitment, from_link, lacks_identifier
 from eigenwalker.studies.store import Study, find_study
+from eigenwalker.tasks.registry import task_of
 from eigenwalker.text import MAX_LABEL_LENGTH
 from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page
@@ -14,7 +16,10 @@ from eigenwalker.web.rate_limits import rate_limit
 router = APIRouter(include_in_schema=False)
 
 
-def consent_page(request: Request, study: Study, recruitment: Recruitment, preview: bool = False) -> Response:
+def consent_page(
+    request: Request, study: Study, recruitment: Recruitment, preview: bool = False, returning: bool = False
+) -> Response:
+    task = task_of(study.design)
     return page(
         request,
         "studies/join.html",
@@ -22,6 +27,10 @@ def consent_page(request: Request, study: Study, recruitment: Recruitment, previ
         study=study,
         recruitment=recruitment,
         preview=preview,
+        is_free_choice=task.is_free_choice,
+        conditions=list(dict.fromkeys(cell.condition for cell in task.cells())),
+        returning=returning,
+        lacks_identifier=not preview and lacks_identifier(study.design.redirect_url, recruitment),
         countries=countries() if "country" in study.design.demographics else {},
         max_label_length=MAX_LABEL_LENGTH,
     )
@@ -34,10 +43,12 @@ def join_page(request: Request, database: Db, code: str = "") -> Response:
         return page(request, "studies/code.html", frameable=True, code="", problem="")
     try:
         with database.read() as connection:
-            study = find_study(connection, code)
+            study, recruitment = find_study(connection, code), from_link(request.query_params)
+            named = recruitment.participant
+            returning = bool(named and named.casefold() in identified_sessions(connection, study))
     except NotFoundError as error:
         return page(request, "studies/code.html", status=404, frameable=True, code=code, problem=error)
-    return consent_page(request, study, from_link(request.query_params))
+    return consent_page(request, study, recruitment, returning=returning)
 
 
 @router.get("/done/{session_id}")

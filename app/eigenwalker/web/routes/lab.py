@@ -1,14 +1,20 @@
 """The form lab for participants and the public. Answers go to the ordinary rating route."""
 
 from functools import cache
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from sqlalchemy import Connection
 
+from eigenwalker.errors import NotFoundError
 from eigenwalker.form.figures import Stimulus
-from eigenwalker.lab import sessions
-from eigenwalker.lab.demonstration import Demonstration, demonstration
-from eigenwalker.lab.scenes import Showing
-from eigenwalker.sessions.store import own_session
+from eigenwalker.sessions.answers import part_values
+from eigenwalker.sessions.store import Session, own_session
+from eigenwalker.tasks.form.calibration import Calibration, calibrate
+from eigenwalker.tasks.form.demonstration import Demonstration, demonstration
+from eigenwalker.tasks.form.scenes import Showing
+from eigenwalker.tasks.form.task import FormExperiment
+from eigenwalker.tasks.registry import task_of
 from eigenwalker.web.context import Db, Token
 from eigenwalker.web.pages import page
 from eigenwalker.web.replies import Prepared, json_reply, to_json
@@ -32,20 +38,34 @@ def demonstration_trials(request: Request, stimulus: Stimulus) -> Response:
     return _demonstration(stimulus).reply(request, "public, max-age=3600")
 
 
-@router.get("/api/v1/sessions/{session_id}/lab", response_model=sessions.Setup)
+def _form_session(connection: Connection, session_id: str, token: str | None) -> Session:
+    session = own_session(connection, session_id, token)
+    if session.part().task != FormExperiment.name:
+        raise NotFoundError("This is not a form experiment.")
+    return session
+
+
+@router.get("/api/v1/sessions/{session_id}/lab", response_model=dict[str, Any])
 def lab_setup(database: Db, token: Token, session_id: str) -> Response:
     """A form session's experiment and figure."""
     with database.read() as connection:
-        return json_reply(sessions.setup(own_session(connection, session_id, token)))
+        session = _form_session(connection, session_id, token)
+    shown = task_of(session.design).present(session.part(), session.walker_set)
+    return json_reply(
+        shown | {"instructions": session.design.instructions, "n_trials": session.part().n_trials}
+    )
 
 
 @router.get("/api/v1/sessions/{session_id}/lab/trials", response_model=list[Showing])
 def lab_trials(database: Db, token: Token, session_id: str) -> Response:
     """The next trials to show. Rate each with 1 for the scene's first direction or 2 for its second."""
     with database.read() as connection:
-        return json_reply(sessions.next_trials(connection, own_session(connection, session_id, token)))
+        session = _form_session(connection, session_id, token)
+        values = part_values(connection, session.id)
+    return json_reply(FormExperiment.upcoming(session.part(), session.walker_set, values))
 
 
 @router.put("/api/v1/sessions/{session_id}/lab/calibration", status_code=204)
-def lab_calibration(database: Db, token: Token, session_id: str, calibration: sessions.Calibration) -> None:
-    sessions.calibrate(database, session_id, token, calibration)
+def lab_calibration(database: Db, token: Token, session_id: str, calibration: Calibration) -> None:
+    with database.write() as connection:
+        calibrate(connection, _form_session(connection, session_id, token), calibration)

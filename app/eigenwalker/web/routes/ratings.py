@@ -6,40 +6,56 @@ They read their own parameters, as FastAPI's reading costs more than storing a r
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel
 
-from eigenwalker.errors import InvalidInputError
-from eigenwalker.sessions.answers import Answer, Change, apply_changes
+from eigenwalker.sessions.saving import Answer, AnswerChange, Stamp
+from eigenwalker.sessions.trials import MAIN
+from eigenwalker.tasks.registry import apply_changes
 from eigenwalker.validation import refusing_invalid
 from eigenwalker.web.context import session_bearer, site_of
 
 router = APIRouter(prefix="/api/v1/sessions/{session_id}/ratings", tags=["sessions"])
 
-_INTEGER = TypeAdapter(int)
+
+class _Address(BaseModel):
+    trial: int
+    part: int = MAIN
+
+
+_STAMPED = tuple(Stamp.model_fields)
 _ADDRESSED: dict[str, Any] = {
     "security": [{session_bearer.scheme_name: []}],
     "parameters": [
         {"name": "session_id", "in": "path", "required": True, "schema": {"type": "string"}},
         {"name": "trial", "in": "path", "required": True, "schema": {"type": "integer", "minimum": 0}},
+        {"name": "part", "in": "query", "schema": {"type": "integer", "default": MAIN}},
+        *(
+            {"name": name, "in": "query", "schema": schema}
+            for name, schema in Stamp.model_json_schema()["properties"].items()
+        ),
     ],
 }
 _ANSWER = {"required": True, "content": {"application/json": {"schema": Answer.model_json_schema()}}}
 
 
 async def _submit(request: Request, answer: Answer | None) -> Response:
-    try:
-        trial = _INTEGER.validate_python(request.path_params["trial"])
-    except ValidationError:
-        raise InvalidInputError("trial must be a whole number.", field="trial") from None
+    path, query = request.path_params, dict(request.query_params) if request.scope["query_string"] else {}
+    with refusing_invalid():
+        address = _Address.model_validate(query | path)
+        stamp = None if query.keys().isdisjoint(_STAMPED) else Stamp.model_validate(query)
     bearer = await session_bearer(request)
-    change = Change(request.path_params["session_id"], bearer.credentials if bearer else None, trial, answer)
+    token = bearer.credentials if bearer else None
+    change = AnswerChange(path["session_id"], token, address.trial, answer, address.part, stamp)
     await site_of(request).writer.submit(apply_changes, change)
     return Response(status_code=204)
 
 
 @router.put("/{trial}", status_code=204, openapi_extra=_ADDRESSED | {"requestBody": _ANSWER})
 async def save_rating(request: Request) -> Response:
-    """Answers once the rating is on disk. Sending it again is harmless; a new value replaces the old."""
+    """Answers once the rating is on disk. Sending it again is harmless; a new value replaces the old.
+
+    With `seen`, `writer` and `sequence`, it is refused rather than replace a change that the sender missed.
+    """
     body = await request.body()
     with refusing_invalid():
         answer = Answer.model_validate_json(body)

@@ -1,27 +1,30 @@
 """Starting, resuming and deleting a session."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from eigenwalker.db.database import Database
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.clip import Clip
-from eigenwalker.sessions.answers import session_ratings
+from eigenwalker.sessions.answers import part_answers, part_values, value_of
+from eigenwalker.sessions.design import PUBLIC_VISIT
 from eigenwalker.sessions.stimuli import differs_by_session, shown_in
-from eigenwalker.sessions.store import NewSession, Session, delete_session, insert_sessions, own_session
-from eigenwalker.sessions.visit import plan_visit
+from eigenwalker.sessions.store import NewSession, Session, insert_sessions, new_seed, own_session
 from eigenwalker.sets.store import visitor_set
-from eigenwalker.studies.completion import Completion, complete, enrolment_of
-from eigenwalker.studies.joining import Start, join_studies
+from eigenwalker.studies.completion import Completion, claim_redirect, complete, enrolment_of
+from eigenwalker.studies.joining import join_studies
+from eigenwalker.studies.participants import delete_session
+from eigenwalker.studies.planning import Start, plan_session
+from eigenwalker.tasks.registry import TASKS
 from eigenwalker.web.context import Db, SiteDep, Token
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import json_reply
 from eigenwalker.web.schemas import ClipReply, NewSessionReply, SessionReply
-from eigenwalker.web.session_view import present_task
+from eigenwalker.web.session_view import present_parts
 from eigenwalker.web.work import STARTS, in_turn
 
 router = APIRouter(prefix="/api/v1/sessions", tags=["sessions"])
@@ -37,12 +40,16 @@ def _clips_path(session: Session) -> str:
 def _study(connection: Connection, session: Session) -> dict[str, Any] | None:
     if session.study_id is None:
         return None
-    code, title, recruitment = enrolment_of(connection, session)
-    return {"code": code, "title": title, "participant": recruitment.participant}
+    code, title, recruitment, *_ = enrolment_of(connection, session)
+    is_kept = bool(recruitment.participant) and session.consent and session.design.gives_credit
+    return {"code": code, "title": title, "participant": recruitment.participant, "keeps_identifier": is_kept}
 
 
-def _present(connection: Connection, session: Session, ratings: Sequence[Row[Any]]) -> dict[str, Any]:
-    return present_task(session.design, session.walker_set, session.scales, session.trials) | {
+def _present(connection: Connection, session: Session) -> dict[str, Any]:
+    """Read the session before its answers, so that `revision` never claims a change that is not listed."""
+    values = partial(part_values, connection, session.id)
+    return present_parts(session.design, session.walker_set, session.scales, session.parts, values) | {
+        "revision": session.revision,
         "id": session.public_id,
         "study": _study(connection, session),
         "condition": session.condition,
@@ -50,20 +57,21 @@ def _present(connection: Connection, session: Session, ratings: Sequence[Row[Any
         "expires_at": session.expires_at,
         "clips": _clips_path(session),
         "ratings": [
-            {"trial": row.trial, "value": row.value, "response_ms": row.response_ms} for row in ratings
+            {"trial": row.trial, "value": value_of(row), "response_ms": row.response_ms}
+            for row in part_answers(connection, session.id)
         ],
     }
 
 
 def _plan(database: Database, start: Start) -> NewSession:
     with database.read() as connection:
-        return plan_visit(visitor_set(connection), start.scale(), start)
+        return plan_session(PUBLIC_VISIT, visitor_set(connection), start, new_seed())
 
 
 def _started(database: Database, new: NewSession) -> Response:
     with database.read() as connection:
         session = own_session(connection, new.public_id, new.token)
-        return json_reply(_present(connection, session, []) | {"token": new.token}, 201)
+        return json_reply(_present(connection, session) | {"token": new.token}, 201)
 
 
 @router.post(
@@ -87,7 +95,7 @@ async def start_session(site: SiteDep, start: Start) -> Response:
 def get_session(database: Db, token: Token, session_id: str) -> Response:
     with database.read() as connection:
         session = own_session(connection, session_id, token)
-        return json_reply(_present(connection, session, session_ratings(connection, session.id)))
+        return json_reply(_present(connection, session))
 
 
 @router.delete("/{session_id}", status_code=204)
@@ -103,12 +111,28 @@ def session_completion(database: Db, token: Token, session_id: str) -> Completio
         return complete(connection, own_session(connection, session_id, token))
 
 
+@router.post("/{session_id}/redirect")
+def session_redirect(database: Db, token: Token, session_id: str) -> dict[str, bool]:
+    """Notes that the participant is going to the study's credit address. `first` is true only once."""
+    with database.write() as connection:
+        return {"first": claim_redirect(connection, own_session(connection, session_id, token))}
+
+
+@router.get("/{session_id}/parts/{part}/trials", response_model=list[dict[str, Any]])
+def upcoming_trials(database: Db, token: Token, session_id: str, part: int) -> Response:
+    """The next trials of a part in which they depend on the answers so far."""
+    with database.read() as connection:
+        session = own_session(connection, session_id, token)
+        found, values = session.part(part), part_values(connection, session.id, part)
+    return json_reply(TASKS[found.task].upcoming(found, session.walker_set, values))
+
+
 @router.get("/{session_id}/walkers/{walker_id:path}/frames", response_model=ClipReply)
 def session_walker_frames(database: Db, token: Token, session_id: str, walker_id: str) -> Response:
     """A walker of this session's trials, as the session shows it."""
     with database.read() as connection:
         session = own_session(connection, session_id, token)
     walker = session.walker_set.index(walker_id)
-    if all(trial.walker != walker for trial in session.trials):
+    if all(trial.walker != walker for part in session.parts for trial in part.trials):
         raise NotFoundError(f"This session has no trial with walker {walker_id!r}.", field="walker")
     return json_reply(Clip.of(shown_in(session)[walker]).to_json())

@@ -8,24 +8,26 @@ from eigenwalker.db.database import Database
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import CONDITIONS, Condition
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.lab.sessions import preview_setup, preview_trials
 from eigenwalker.sessions.stimuli import shown
+from eigenwalker.sessions.store import new_seed
+from eigenwalker.sessions.trials import MAIN
 from eigenwalker.sets.catalogue import usable_sets
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies import templates
+from eigenwalker.studies.completion import Completion
 from eigenwalker.studies.definition import Definition
-from eigenwalker.studies.joining import ScaleChoice
 from eigenwalker.studies.listing import summaries
-from eigenwalker.studies.preview import preview_completion, preview_session
+from eigenwalker.studies.planning import ScaleChoice, Start, plan_session
 from eigenwalker.studies.recruitment import Recruitment
 from eigenwalker.studies.store import Study, is_frozen
+from eigenwalker.tasks.registry import task_of
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page
 from eigenwalker.web.replies import json_reply
 from eigenwalker.web.routes.join import consent_page
 from eigenwalker.web.routes.visit import runner_page
-from eigenwalker.web.session_view import present_task
+from eigenwalker.web.session_view import present_parts
 from eigenwalker.web.study_access import StudyDep
 
 router = APIRouter(prefix="/research/studies", include_in_schema=False)
@@ -89,18 +91,16 @@ def preview_rating(
     request: Request, database: Db, study: StudyDep, choice: Annotated[PreviewChoice, Query()]
 ) -> Response:
     walker_set = _walkers(database, study)
-    session, here = preview_session(study, walker_set, choice), f"/research/studies/{study.code}/preview"
-    condition = choice.condition or study.design.conditions[0]
-    preview = present_task(study.design, walker_set, session.scales, session.trials) | {
+    session = plan_session(study.design, walker_set, Start(**dict(choice)), new_seed(), study.id)
+    here, condition = f"/research/studies/{study.code}/preview", choice.condition or session.condition
+    preview = present_parts(study.design, walker_set, session.scales, session.parts) | {
         "id": session.public_id,
         "study": {"code": study.code, "title": study.title, "participant": None},
         "ratings": [],
         "clips": f"{here}/clip?condition={condition}&walker={{walker}}",
+        "preview_trials": f"{here}/trials?seed={session.seed}",
         "preview_end": f"{here}/done",
     }
-    if study.design.task == "form":
-        setup = preview_setup(study.design, walker_set, session.seed)
-        preview["preview_lab"] = {"setup": setup, "trials": f"{here}/trials?seed={session.seed}"}
     return runner_page(request, study=study, preview=preview)
 
 
@@ -111,15 +111,20 @@ def preview_clip(database: Db, study: StudyDep, walker: str, condition: Conditio
 
 
 @router.get("/{code}/preview/trials")
-def preview_form_trials(
+def preview_trials(
     database: Db,
     study: StudyDep,
     seed: Annotated[int, Query(ge=0, le=2**53)],
     values: Annotated[str, Query(pattern="^[12]*$")] = "",
 ) -> Response:
-    return json_reply(preview_trials(study.design, _walkers(database, study), seed, list(map(int, values))))
+    """Nothing of a preview is stored, so the page sends all of the main part's answers each time."""
+    walker_set, task = _walkers(database, study), task_of(study.design)
+    session = plan_session(study.design, walker_set, Start(), seed, study.id)
+    main = next(part for part in session.parts if part.number == MAIN)
+    return json_reply(task.upcoming(main, walker_set, dict(enumerate(map(int, values[: main.n_trials])))))
 
 
 @router.get("/{code}/preview/done")
 def preview_end(request: Request, study: StudyDep) -> Response:
-    return page(request, "studies/done.html", study=study, data={"preview": preview_completion(study)})
+    completion = Completion.of(study.design, Recruitment(participant="PREVIEW"))
+    return page(request, "studies/done.html", study=study, data={"preview": completion})

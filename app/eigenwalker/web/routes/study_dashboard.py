@@ -1,24 +1,20 @@
 """A study's live dashboard."""
 
 import io
-from functools import partial
 
 from fastapi import APIRouter, Request, Response
-from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.accounts.researchers import all_researchers
 from eigenwalker.accounts.rights import may
-from eigenwalker.exports.figures import MEDIA_TYPES, check_figure_format, render_figure
-from eigenwalker.exports.sex_figure import sex_errors_drawing
 from eigenwalker.gait.axis import DEFAULT_METHOD, Method
+from eigenwalker.render.figures import MEDIA_TYPES
 from eigenwalker.sets.store import is_published
 from eigenwalker.studies.live import live_view
 from eigenwalker.studies.store import shared_with
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import open_pool
 from eigenwalker.web.access import ResearcherDep
-from eigenwalker.web.context import Db, SiteDep
-from eigenwalker.web.downloads import figure_response
+from eigenwalker.web.context import Db
 from eigenwalker.web.pages import absolute_url, page
 from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.study_access import StudyDep
@@ -55,15 +51,6 @@ def qr_code(request: Request, study: StudyDep) -> Response:
     code = segno.make_qr(absolute_url(request, f"/join/{study.code}"), error="m")
     code.save(picture := io.BytesIO(), kind="svg", light="#fff", border=3, omitsize=True)
     return Response(picture.getvalue(), media_type="image/svg+xml")
-
-
-@router.get("/api/v1/research/studies/{code}/errors.{format}", **sends(MEDIA_TYPES.values()))
-async def sex_error_figure(request: Request, site: SiteDep, study: StudyDep, format: str) -> Response:
-    """A sex judgement's errors, of people and of the classifier, as SVG, PNG or PDF."""
-    format = check_figure_format(format)
-    drawing = await run_in_threadpool(sex_errors_drawing, site.database, study)
-    render = partial(render_figure, drawing, format, simulated=site.simulated)
-    return await figure_response(request, render, "sex-errors", format)
 
 
 @router.get("/api/v1/research/studies/{code}/live", responses={204: {"description": "Nothing has changed."}})

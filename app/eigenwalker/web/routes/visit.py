@@ -50,7 +50,7 @@ async def front_page(request: Request) -> Response:
     )
 
 
-def runner_page(request: Request, *, frameable: bool = False, **context: object) -> Response:
+def runner_page(request: Request, *, frameable: bool = False, **context: Any) -> Response:
     """The one page on which every task runs."""
     return page(request, "rate.html", frameable=frameable, screens=_SCREENS, **context)
 

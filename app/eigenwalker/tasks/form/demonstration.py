@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from eigenwalker.form.display import Layout
 from eigenwalker.form.figures import Stimulus, figure
-from eigenwalker.form.plan import Trial
+from eigenwalker.form.plan import FormTrial
 from eigenwalker.form.staircase import Staircase
-from eigenwalker.lab.scenes import Scene, Showing, scene, showing
+from eigenwalker.tasks.form.scenes import Scene, Showing, scene, showing
 
 N_CYCLES = 8
 
@@ -19,5 +19,5 @@ class Demonstration:
 
 def demonstration(stimulus: Stimulus) -> Demonstration:
     shape = figure(stimulus)
-    trials = (Trial(number, 0, Staircase().start) for number in range(N_CYCLES))
+    trials = (FormTrial(number, 0, Staircase().start) for number in range(N_CYCLES))
     return Demonstration(scene(shape, Layout()), [showing(shape, "images", 0, trial) for trial in trials])

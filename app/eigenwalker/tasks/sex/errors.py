@@ -1,5 +1,6 @@
 """People and a linear classifier at telling sex from a walk (Troje 2008, figures 12.1 and 12.2)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,11 +12,12 @@ from eigenwalker.gait.attribute_axis import AttributeAxis, attribute_axis
 from eigenwalker.gait.axis import Method
 from eigenwalker.gait.conditions import Condition, rated_space
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.sessions.design import Design
+from eigenwalker.sessions.answers import Rated
+from eigenwalker.sessions.attendance import Cohort
 from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import divide, totals
-from eigenwalker.studies.attendance import Attendee
-from eigenwalker.studies.true_sex import right_answers
+from eigenwalker.stats.weighting import weighted_mean
+from eigenwalker.tasks.sex.truth import right_answers
 
 INFORMATION: tuple[Condition, ...] = ("full", "size_normalised", "kinematics_only", "structure_only")
 METHODS: tuple[Method, ...] = ("paper", "bayes")
@@ -25,7 +27,7 @@ PAPER_COMPONENTS = 4
 
 @dataclass(frozen=True)
 class PeopleErrors:
-    """The mean of the people's own error rates, and its standard error. None without enough people."""
+    """The share of wrong answers, and its standard error over people. None without enough people."""
 
     condition: Condition
     view: int
@@ -60,24 +62,24 @@ def _mean(values: Floats) -> float | None:
     return float(values.mean()) if len(values) else None
 
 
-def _group(attendees: list[Attendee], condition: Condition) -> list[Attendee]:
-    return [attendee for attendee in attendees if attendee.counts and attendee.condition == condition]
+def _group(cohort: Cohort, condition: Condition) -> list[Rated]:
+    return [rated for session, rated in cohort.attendees if session.counts and session.condition == condition]
 
 
-def people_errors(attendees: list[Attendee], design: Design, walker_set: WalkerSet) -> list[PeopleErrors]:
-    right, all_views = right_answers(walker_set), np.array(design.views)
+def people_errors(cohort: Cohort, condition: Condition, views: Sequence[int]) -> list[PeopleErrors]:
+    """Each person weighs as much as they have answered."""
+    right, group = right_answers(cohort.walker_set), _group(cohort, condition)
+    wrong, judged = np.zeros((2, len(views), len(group)))
+    for person, rated in enumerate(group):
+        in_view = rated.views[:, None] == np.array(views)
+        wrong[:, person] = in_view[rated.values != right[rated.walkers]].sum(axis=0)
+        judged[:, person] = in_view.sum(axis=0)
     bars = []
-    for condition in design.conditions:
-        group = _group(attendees, condition)
-        wrong, judged = np.zeros((2, len(group), len(all_views)))
-        for person, attendee in enumerate(group):
-            walkers, views, values = attendee.answers(0)
-            in_view = views[:, None] == all_views
-            wrong[person], judged[person] = in_view[values != right[walkers]].sum(axis=0), in_view.sum(axis=0)
-        for view, column in zip(design.views, divide(100 * wrong, judged).T, strict=True):
-            rates = column[~np.isnan(column)]
-            error = float(rates.std(ddof=1) / np.sqrt(len(rates))) if len(rates) > 1 else None
-            bars.append(PeopleErrors(condition, view, len(rates), _mean(rates), error))
+    for view, errors, counts in zip(views, wrong, judged, strict=True):
+        rates, counts = 100 * errors[counts > 0] / counts[counts > 0], counts[counts > 0]
+        mean, error = weighted_mean(rates, counts) if len(rates) else (np.nan, np.nan)
+        figures = (None if np.isnan(figure) else float(figure) for figure in (mean, error))
+        bars.append(PeopleErrors(condition, view, len(rates), *figures))
     return bars
 
 
@@ -100,12 +102,13 @@ def classifier_errors(walker_set: WalkerSet) -> list[ClassifierErrors]:
     ]
 
 
-def shared_misses(attendees: list[Attendee], condition: Condition, walker_set: WalkerSet) -> Misses | None:
+def shared_misses(cohort: Cohort, condition: Condition) -> Misses | None:
     """One group of people against the ridge classifier that has the same information."""
-    group, classifier = _group(attendees, condition), _classifier(walker_set, condition, "bayes")
+    walker_set = cohort.walker_set
+    group, classifier = _group(cohort, condition), _classifier(walker_set, condition, "bayes")
     if not group or classifier is None or classifier.misclassified is None:
         return None
-    walkers, _, values = np.hstack([attendee.answers(0) for attendee in group])
+    walkers, values = np.hstack([rated.on_scale(0) for rated in group])
     errors = totals(walkers, 100.0 * (values != right_answers(walker_set)[walkers]), len(walker_set))
     rates = divide(errors, np.bincount(walkers, minlength=len(walker_set)))[classifier.axis.rated]
     judged = np.argsort(-rates, kind="stable")[: np.count_nonzero(~np.isnan(rates))]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from eigenwalker.form.display import Layout
 from eigenwalker.form.figures import N_FRAMES, Figure, Stimulus
-from eigenwalker.form.plan import Experiment, Trial
+from eigenwalker.form.plan import Experiment, FormTrial
 from eigenwalker.form.samples import draw, patches
 
 DECIMALS = 3
@@ -40,7 +40,7 @@ def scene(figure: Figure, layout: Layout) -> Scene:
     return Scene(figure.name, figure.directions, N_FRAMES, dots, limbs, layout.display())
 
 
-def showing(figure: Figure, experiment: Experiment, seed: int, trial: Trial) -> Showing:
+def showing(figure: Figure, experiment: Experiment, seed: int, trial: FormTrial) -> Showing:
     # The neutral condition has random noise in one experiment, and no crowd in the other.
     bare = trial.context is None or (experiment == "crowd" and trial.context == "neutral")
     return Showing(

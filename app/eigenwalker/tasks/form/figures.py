@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigenwalker.exports.figures import AMBER, BLUE, GREY
-from eigenwalker.exports.lab_images import MAX_Z, Threshold, colours, level, paint
 from eigenwalker.form.images import UNCORRECTED_Z
 from eigenwalker.form.plan import RATIOS, Experiment
 from eigenwalker.form.results import Group
 from eigenwalker.form.staircase import STAIRCASE_TRIALS
+from eigenwalker.render.figures import AMBER, BLUE, GREY, Drawing
+from eigenwalker.tasks.form.images import MAX_Z, Threshold, animation, colours, level, paint
+from eigenwalker.tasks.form.study import FormStudy
+from eigenwalker.tasks.form.tables import lab_tables
+from eigenwalker.tasks.task import Downloads
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -87,3 +91,14 @@ def draw_images(threshold: Threshold, groups: Sequence[Group], figure: Figure) -
     ramp = ListedColormap(colours(np.linspace(-MAX_Z, MAX_Z, 256), UNCORRECTED_Z) / 255)
     scale = ScalarMappable(Normalize(-MAX_Z, MAX_Z), ramp)
     figure.colorbar(scale, ax=grid, label="orientation ← z → position", aspect=30, shrink=0.8)
+
+
+def lab_downloads(study: FormStudy, threshold: Threshold) -> Downloads:
+    def of_all(draw: Callable[[Sequence[Group], Figure], None]) -> Drawing:
+        return lambda figure: draw(study.results.groups, figure)
+
+    tables, figures = lab_tables(study), {"staircases": of_all(draw_staircases)}
+    if (experiment := study.plan.experiment) != "images":
+        return Downloads(tables, figures | {"conditions": of_all(partial(draw_conditions, experiment))})
+    film = {"images": lambda: animation(study.results, threshold, simulated=study.cohort.simulated)}
+    return Downloads(tables, figures | {"images": of_all(partial(draw_images, threshold))}, film)

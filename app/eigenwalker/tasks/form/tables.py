@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from eigenwalker.exports.pooled.sessions import DEVICE, FACTS, HIDDEN_MS, REPEATED, SESSION
 from eigenwalker.form.figures import figure
 from eigenwalker.form.plan import CONTEXTS, RATIOS
-from eigenwalker.lab.study import FAULTS, FormStudy
+from eigenwalker.sessions.columns import DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION
 from eigenwalker.tabular.table import Column, Table, codebook
+from eigenwalker.tasks.form.study import FAULTS, FormStudy
 
 Rows = Iterator[Sequence[Any]]
 Declaration = tuple[str, Sequence[Column], Callable[[FormStudy], Rows]]
@@ -28,7 +28,6 @@ DETAILS = (
     Column("cropped_context", "number", "The share of the noise or the crowd beyond the screen's edge."),
     Column("pixels_per_deg", "number", "CSS pixels in a degree of visual angle."),
 )
-PERSON = [column for column in FACTS if column.name in ("age", "sex", "country")]
 DISPLAY = (
     Column("card_px", "number", "A bank card's long side in CSS pixels, at the last calibration."),
     Column("distance_cm", "number", "The viewing distance given at the last calibration."),
@@ -37,18 +36,18 @@ DISPLAY = (
 
 
 def _trials(study: FormStudy) -> Rows:
-    directions = {name: figure(name, study.walkers).directions for name in study.plan.groups}
+    directions = {name: figure(name, study.cohort.walker_set).directions for name in study.plan.groups}
     for person in study.participants:
         run = person.run
         names = directions[run.stimulus]
-        for trial, answer, rating in zip(run.trials, run.answers, person.ratings, strict=False):
+        for trial, answer, stored in zip(run.trials, run.answers, person.answers, strict=False):
             yield (
                 *(person.session.id, person.session.repeated, run.stimulus, str(run.seed), trial.number),
                 "staircase" if trial.ratio is None else "main",
                 *(trial.frequency, trial.ratio, trial.context),
-                *(names[trial.direction], names[answer], rating.value, answer == trial.direction),
-                *(rating.response_ms, rating.hidden_ms, rating.rated_at),
-                *((rating.details or {}).get(column.name) for column in DETAILS),
+                *(names[trial.direction], names[answer], stored.value, answer == trial.direction),
+                *(stored.response_ms, stored.hidden_ms, stored.answered_at),
+                *((stored.details or {}).get(column.name) for column in DETAILS),
             )
 
 
@@ -78,7 +77,7 @@ def _participants(study: FormStudy) -> Rows:
         run = person.run
         yield (
             *(person.session.id, person.session.repeated, run.stimulus, str(run.seed), len(run.answers)),
-            *(run.is_analysed and not person.session.repeated, run.point_of_equality, run.position_share),
+            *(run.is_analysed and person.session.counts, run.point_of_equality, run.position_share),
             *map(person.trials_with, FAULTS),
             *((person.session.device or {}).get(column.name) for column in DISPLAY),
             *(getattr(person.session, column.name) for column in PERSON),
@@ -91,7 +90,11 @@ PARTICIPANTS: Declaration = (
     (
         *(SESSION, REPEATED, STIMULUS, SEED),
         Column("n_answers", "integer", "Trials answered, the staircase included."),
-        Column("analysed", "boolean", "The participant is in the images, or the conditions and ANOVA."),
+        Column(
+            "analysed",
+            "boolean",
+            "The participant is in the images, or the conditions; if finished, the ANOVA.",
+        ),
         Column("point_of_equality", "number", "The staircase's estimate in cycles a degree."),
         Column("position_share", "number", "The share of main trials that followed position."),
         Column("trials_with_dropped_frames", "integer", "Trials that lost at least one frame."),
@@ -207,7 +210,9 @@ def lab_tables(study: FormStudy) -> dict[str, Table]:
         else {"conditions": CONDITIONS, "anova": ANOVA}
     )
     tables = {
-        name: Table(f"form-{name}", description, columns, partial(rows, study), simulated=study.simulated)
+        name: Table(
+            f"form-{name}", description, columns, partial(rows, study), simulated=study.cohort.simulated
+        )
         for name, (description, columns, rows) in declared.items()
     }
     return tables | {"codebook": codebook(list(tables.values()))}

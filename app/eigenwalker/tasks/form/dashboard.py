@@ -2,17 +2,17 @@
 
 import base64
 from dataclasses import dataclass
+from functools import partial
 
-from eigenwalker.exports.figures import MEDIA_TYPES
-from eigenwalker.exports.lab import figure_file, figure_formats
-from eigenwalker.exports.lab_images import Threshold, film_strip, level
-from eigenwalker.exports.lab_tables import lab_tables
 from eigenwalker.form.fitting import ContextFit
 from eigenwalker.form.images import Correlation
 from eigenwalker.form.plan import Experiment
 from eigenwalker.form.results import Group
-from eigenwalker.lab.study import FAULTS, FormStudy
+from eigenwalker.render.figures import MEDIA_TYPES, Drawing, render_figure
 from eigenwalker.stats.anova import Effect
+from eigenwalker.tasks.form.figures import draw_conditions, draw_staircases, lab_downloads
+from eigenwalker.tasks.form.images import Threshold, film_strip, level
+from eigenwalker.tasks.form.study import FAULTS, FormStudy
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,15 @@ class Dashboard:
 
 
 def dashboard(study: FormStudy, threshold: Threshold) -> Dashboard:
+    downloads = lab_downloads(study, threshold)
     return Dashboard(
         study.plan.experiment,
         [_panel(study, group, threshold) for group in study.results.groups],
         study.results.anovas,
-        sum(len(person.ratings) for person in study.counted),
+        sum(len(person.answers) for person in study.counted),
         {fault: sum(person.trials_with(fault) for person in study.counted) for fault in FAULTS},
-        list(lab_tables(study)),
-        figure_formats(study),
+        list(downloads.tables),
+        downloads.figure_formats,
     )
 
 
@@ -65,8 +66,8 @@ def _data_url(content: bytes, media_type: str) -> str:
 
 
 def _panel(study: FormStudy, group: Group, threshold: Threshold) -> Panel:
-    def drawn(name: str) -> str:
-        return _data_url(figure_file(study, name, [group], "svg"), MEDIA_TYPES["svg"])
+    def drawn(drawing: Drawing) -> str:
+        return _data_url(render_figure(drawing, "svg", simulated=study.cohort.simulated), MEDIA_TYPES["svg"])
 
     strips = {
         source: Strip(
@@ -81,8 +82,8 @@ def _panel(study: FormStudy, group: Group, threshold: Threshold) -> Panel:
         group.figure.name,
         group.n_analysed,
         len(group.points_of_equality),
-        drawn("staircases"),
-        drawn("conditions") if group.conditions else None,
+        drawn(partial(draw_staircases, [group])),
+        drawn(partial(draw_conditions, study.plan.experiment, [group])) if group.conditions else None,
         group.conditions.fit if group.conditions else None,
         strips,
         group.images.correlation if group.images else None,

@@ -3,18 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigenwalker.db.database import Database
-from eigenwalker.errors import NotFoundError
-from eigenwalker.exports.figures import Drawing
-from eigenwalker.sets.store import load_set
-from eigenwalker.studies.attendance import attendees
-from eigenwalker.studies.sex_errors import ClassifierErrors, PeopleErrors, classifier_errors, people_errors
-from eigenwalker.studies.store import Study
+from eigenwalker.tasks.sex.errors import ClassifierErrors, PeopleErrors
 from eigenwalker.text import counted
 
 if TYPE_CHECKING:
@@ -40,7 +33,7 @@ def _draw_bars(axes: Axes, title: str, bars: Bars) -> None:
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=2)
 
 
-def _draw(people: list[PeopleErrors], classifier: list[ClassifierErrors], figure: Figure) -> None:
+def draw_errors(people: list[PeopleErrors], classifier: list[ClassifierErrors], figure: Figure) -> None:
     by_people: Bars = defaultdict(dict)
     for bar in people:
         size = max(each.n_people for each in people if each.condition == bar.condition)
@@ -53,11 +46,3 @@ def _draw(people: list[PeopleErrors], classifier: list[ClassifierErrors], figure
     left, right = figure.subplots(1, 2, sharey=True)
     _draw_bars(left, "People, by view (mean and standard error)", by_people)
     _draw_bars(right, "Linear classifier, leaving one walker out", by_classifier)
-
-
-def sex_errors_drawing(database: Database, study: Study) -> Drawing:
-    if study.design.task != "sex":
-        raise NotFoundError("This study is not a sex judgement.")
-    with database.snapshot() as connection:
-        walker_set, present = load_set(connection, study.set_id), attendees(connection, study)
-    return partial(_draw, people_errors(present, study.design, walker_set), classifier_errors(walker_set))

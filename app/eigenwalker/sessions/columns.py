@@ -1,0 +1,20 @@
+"""What the tables of any task say about a session, so that a name means the same in all of them."""
+
+from eigenwalker.tabular.table import Column
+
+SESSION = Column("session", "integer", "The session's number, the same in every export. It opens nothing.")
+HIDDEN_MS = Column(
+    "hidden_ms", "integer", "Milliseconds for which the page was hidden during this row's trials."
+)
+REPEATED = Column("repeated", "boolean", "Another session of this person counts, so no result uses this one.")
+PERSON = (
+    Column("age", "integer", "The rater's age in years, if given."),
+    Column("sex", "text", "The rater's sex, if given."),
+    Column("country", "text", "The rater's country as an ISO 3166 code, if given."),
+)
+DEVICE = (
+    Column("refresh_hz", "number", "The display's refresh rate."),
+    Column("pixel_ratio", "number", "Device pixels for each CSS pixel."),
+    Column("viewport_width", "integer", "The window's width in CSS pixels."),
+    Column("viewport_height", "integer", "The window's height in CSS pixels."),
+)

@@ -1,0 +1,62 @@
+"""From a design to one person's session. Public visits, studies and previews are all planned here."""
+
+from pydantic import BaseModel, Field
+
+from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.sessions.design import Design
+from eigenwalker.sessions.rater import Rater
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.store import NewSession
+from eigenwalker.studies.recruitment import Recruitment
+from eigenwalker.tasks.registry import tasks_of
+from eigenwalker.tasks.task import Seat
+from eigenwalker.text import Label
+from eigenwalker.validation import refusing_invalid
+
+
+class ScaleChoice(BaseModel):
+    """Needed for a public visit and where a study lets people choose; ignored elsewhere."""
+
+    attribute: Label | None = None
+    low_label: Label | None = None
+    high_label: Label | None = None
+
+    def scale(self) -> Scale:
+        with refusing_invalid():
+            return Scale(**self.model_dump(include=set(Scale.model_fields), exclude_none=True))
+
+
+class Start(Rater, ScaleChoice, Recruitment):
+    study: Label | None = Field(None, description="A study's code. Without one this is a public visit.")
+    token: str | None = Field(
+        None,
+        pattern=r"^[A-Za-z0-9_-]{32,128}$",
+        description="For a study: a random token of the caller's own, so that a retry gets the same session.",
+    )
+
+
+def plan_session(
+    design: Design,
+    walker_set: WalkerSet,
+    start: Start,
+    seed: int,
+    study_id: int | None = None,
+    cell: int | None = None,
+    turn: int | None = None,
+) -> NewSession:
+    """The seed stands in for a `cell` or a `turn` that the study's balancing has not given."""
+    main, *others = tasks_of(design)
+    cells = main.cells()
+    variant = cells[seed % len(cells) if cell is None else cell]
+    seat = Seat(walker_set, variant, seed, study_id or 0, seed if turn is None else turn)
+    unasked = {name: None for name in ("age", "sex", "country") if name not in design.demographics}
+    return NewSession(
+        rater=start.model_copy(update=unasked),
+        set_id=walker_set.digest,
+        scales=main.session_scales(variant, start.scale() if main.is_free_choice else None),
+        parts=[part for task in (main, *others) for part in task.plan(seat)],
+        seed=seed,
+        condition=variant.condition,
+        study_id=study_id,
+        cell=cell,
+    )

@@ -1,0 +1,1 @@
+"""The form experiments: which way does an ambiguous figure move?"""

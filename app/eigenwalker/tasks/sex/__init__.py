@@ -1,0 +1,1 @@
+"""Telling female from male walkers, scored against what is known of them."""
