@@ -228,3 +228,14 @@ def test_the_order_names_each_walker_once_and_position_says_nothing(space, rng):
         3,
         4,
     ]
+
+
+@pytest.mark.parametrize("noise", [0.5, 100])
+def test_the_short_cuts_on_a_large_set_change_no_figure(monkeypatch, noise):
+    space = thousand_like(Space.of(built_in()))
+    values = space.scores[:250, :3].sum(axis=1) + np.random.default_rng(0).normal(0, noise, 250)
+    quick = fit_axis(space, range(250), values)
+    figures = quick.loo_r, quick.p_value
+    monkeypatch.setattr(regression, "DECISIVE", np.inf)
+    whole = fit_axis(space, range(250), values)
+    assert figures == pytest.approx((whole.loo_r, whole.p_value), abs=1e-4)

@@ -12,7 +12,7 @@ from eigenwalker.errors import ConflictError, InvalidInputError
 from eigenwalker.gait.anatomy import MAX_ALPHA, plausible_weights
 from eigenwalker.gait.axis_prior import visible_prior
 from eigenwalker.gait.clip import Clip, frames_needed
-from eigenwalker.gait.permutation import permutation_p
+from eigenwalker.gait.permutation import SHUFFLES, permutation_p
 from eigenwalker.gait.reach import Range, within_reach
 from eigenwalker.gait.regression import BayesianRidge, LeastSquares
 from eigenwalker.gait.space import Space
@@ -106,7 +106,10 @@ class Axis:
     @cached_property
     def p_value(self) -> float:
         """How often ratings shuffled among the walkers fit as well. It holds for one look."""
-        return permutation_p(self.regression.strength, self.ratings)
+        regression = self.regression
+        if isinstance(regression, BayesianRidge) and regression.is_beyond_chance(self.ratings):
+            return 1 / (SHUFFLES + 1)
+        return permutation_p(regression.strength, self.ratings)
 
     @property
     def has_evidence(self) -> bool:

@@ -21,6 +21,7 @@ TESTED_BINS = slice(1, 4, 2)
 CHANCE_OF_A_CUE = 0.8
 SHARE_OF_THE_CUE = 0.6
 TINY = 1e-12
+DECISIVE = 12  # A log Bayes factor of 160,000 to 1.
 # An array over all models takes 14 kB a walker, and leaving one out needs several.
 WALKERS_AT_ONCE = 100
 ALL = slice(None)
@@ -125,10 +126,10 @@ class BayesianRidge:
         """Cached: an axis and its verdict need the same one, and so do all who rate the whole set."""
         return (small_ridges if len(rated) <= SMALL_RIDGE else large_ridge)(prior, rated)
 
-    def _cue_residuals(self, bins: slice = ALL, walkers: slice = ALL) -> Floats:
+    def _cue_residuals(self, bins: slice | Ints, cues: slice | Ints = ALL, walkers: slice = ALL) -> Floats:
         """What the blend leaves of each cue."""
-        fitted = (self._cue_components * self._kept[bins, None]) @ self._design.vectors[walkers].T
-        return np.asarray(self._rated_cues[:, walkers] - fitted)
+        fitted = (self._cue_components[cues] * self._kept[bins, None]) @ self._design.vectors[walkers].T
+        return np.asarray(self._rated_cues[cues, walkers] - fitted)
 
     @cached_property
     def _probes(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -149,20 +150,46 @@ class BayesianRidge:
         left_to_blend = np.outer(posterior.sum(axis=1), values) - slopes @ self._rated_cues
         return np.asarray(slopes.sum(axis=0) @ self._cues + self._design.predict(self._kept, left_to_blend))
 
+    def _evidence(self, values: Floats) -> Floats | None:
+        """Each model's log Bayes factor against pure noise, times its prior.
+
+        None unless the values are many, and none is so extreme that it alone could sway a decisive factor.
+        """
+        squares = _centred(values) ** 2
+        if len(values) <= SMALL_RIDGE or squares.max() > 0.1 * squares.sum():
+            return None
+        unexplained = self._fit(values)[2] / squares.sum()
+        return np.asarray(self._log_weights - (len(values) - 1) / 2 * np.log(unexplained))
+
+    def is_beyond_chance(self, values: Floats) -> bool:
+        """Whether no shuffle need be tried: noise reaches a Bayes factor B less than once in B times."""
+        return (evidence := self._evidence(values)) is not None and bool(evidence.max() > DECISIVE)
+
     def leave_one_out(self, values: Floats) -> Floats:
         """Each value predicted from the others, with the models weighed anew without it."""
         residuals, slopes, unexplained = self._fit(values)
+        evidence = self._evidence(values)
+        # Models that have no weight with all the values have none without one of them.
+        live = np.ones_like(slopes) if evidence is None else evidence > evidence.max() - DECISIVE
+        bins, cues = np.flatnonzero(live.any(axis=1)), np.flatnonzero(live.any(axis=0))
+        models = np.ix_(bins, cues)
+        residuals, slopes, unexplained = residuals[bins], slopes[models], unexplained[models]
         predicted = np.empty(len(values))
         for start in range(0, len(values), WALKERS_AT_ONCE):
             some = slice(start, start + WALKERS_AT_ONCE)
-            of_cues = self._cue_residuals(walkers=some)
+            of_cues = self._cue_residuals(bins, cues, some)
             missed = residuals[:, None, some] - slopes[..., None] * of_cues
             freedom = (
-                self._design.freedom(self._kept, some)[:, None] - of_cues**2 / self._precisions[..., None]
+                self._design.freedom(self._kept[bins], some)[:, None]
+                - of_cues**2 / self._precisions[models][..., None]
             )
             errors = missed / freedom
             left = np.maximum(unexplained[..., None] - errors * missed, TINY * unexplained.min())
-            logs = self._log_weights[..., None] - 0.5 * np.log(freedom) - (len(values) - 2) / 2 * np.log(left)
+            logs = (
+                self._log_weights[models][..., None]
+                - 0.5 * np.log(freedom)
+                - (len(values) - 2) / 2 * np.log(left)
+            )
             predicted[some] = values[some] - (_posterior(logs) * errors).sum(axis=(0, 1))
         return predicted
 
@@ -188,4 +215,4 @@ def _ridge(prior: Prior, rated: tuple[int, ...]) -> BayesianRidge:
     return BayesianRidge(prior, np.array(rated))
 
 
-small_ridges, large_ridge = lru_cache(maxsize=4)(_ridge), lru_cache(maxsize=1)(_ridge)
+small_ridges, large_ridge = lru_cache(maxsize=4)(_ridge), lru_cache(maxsize=3)(_ridge)

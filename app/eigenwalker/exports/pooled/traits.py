@@ -1,6 +1,8 @@
 """What raters say together: trait means in long and wide form, reliability and axes."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -11,8 +13,9 @@ from eigenwalker.sets.store import load_set
 from eigenwalker.stats.reliability import TARGET
 from eigenwalker.tabular.table import FILTERS, SIMULATED, Column, Table
 from eigenwalker.traits.catalogue import Trait, distinct_names, list_traits
-from eigenwalker.traits.means import read_traits, trait_matrix
+from eigenwalker.traits.means import TRAITS_AT_ONCE, read_traits, trait_matrix
 from eigenwalker.traits.pool import Pool
+from eigenwalker.traits.report import TraitReport
 
 WORDING = (columns.TRAIT, columns.LOW_LABEL, columns.HIGH_LABEL)
 IDENTITY = (columns.TRAIT_ID, columns.STEPS, columns.CONDITION, columns.SET)
@@ -42,7 +45,6 @@ AXIS = (
     columns.N_RATERS,
     Column("loo_r", "number", "The correlation of the means with their leave-one-out predictions."),
     Column("p_value", "number", "How often means shuffled among the walkers fit as well."),
-    Column("has_evidence", "boolean", "Whether the axis beats chance and its raters agree at all."),
     METHOD,
 )
 
@@ -119,21 +121,21 @@ def reliability_table(pool: Pool) -> Table:
     )
 
 
+def _axis_rows(read: TraitReport) -> list[tuple[Any, ...]]:
+    if (axis := read.axis) is None:
+        return []
+    facts = (read.trait.n_raters, axis.loo_r, axis.p_value, axis.method, *_identity(read.trait))
+    parts = {"mean": axis.mean, "step": axis.step}
+    return [(*_wording(read.trait), part, *facts, *numbers.tolist()) for part, numbers in parts.items()]
+
+
 def axes_table(pool: Pool, method: Method) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
-        for read in read_traits(pool, list_traits(pool), method):
-            if (axis := read.axis) is None:
-                continue
-            facts = (
-                read.trait.n_raters,
-                axis.loo_r,
-                axis.p_value,
-                read.has_evidence,
-                method,
-                *_identity(read.trait),
-            )
-            for part, coefficients in (("mean", axis.mean), ("step", axis.step)):
-                yield *_wording(read.trait), part, *facts, *coefficients.tolist()
+        reads = read_traits(pool, list_traits(pool), method)
+        # Fitting is mostly matrix products, during which another thread may run.
+        with ThreadPoolExecutor(2) as threads:
+            while some := list(islice(reads, TRAITS_AT_ONCE)):
+                yield from chain.from_iterable(threads.map(_axis_rows, some))
 
     description = (
         "Two rows for each trait that has an axis: the mean walker, and one step towards high_label."
