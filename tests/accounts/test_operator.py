@@ -1,15 +1,18 @@
 """The site under its operator's name."""
 
 import json
+import re
 
 import pytest
 
 from eigenwalker.formatting import markdown
+from eigenwalker.sessions.consent import CONSENT_BOX
 from tests.support.command import run
 from tests.support.databases import on_sqlite
 from tests.support.researchers import Account
 from tests.support.server import environment
 from tests.support.studies import make_study
+from tests.support.visits import MOOD, Visit
 
 SITE = "/research/site"
 LAB = {
@@ -36,6 +39,33 @@ def test_pages_name_the_operator_and_the_home_page_asks_until_there_is_a_contact
         footer = html.partition("<footer")[2]
         assert all(LAB[name] in footer for name in LAB if name not in ("site_name", "consent_text")), path
     assert "We keep your <em>ratings</em>" in client.get("/about").text
+
+
+def test_each_session_keeps_the_consent_text_that_it_was_shown(client, settings):
+    account = Account(settings)
+
+    def shown(path):
+        return re.search(r'name="consent_id"[^>]*value="(\w+)"', client.get(path).text)[1]
+
+    def exported(table, query=""):
+        reply = client.get(f"/api/v1/research/exports/{table}?format=json&{query}", headers=account.headers)
+        return reply.json()
+
+    def agreed(query=""):
+        texts = {row["consent_id"]: row["consent_text"] for row in exported("consent", query)}
+        return [texts[row["consent_id"]] for row in exported("sessions", query)]
+
+    Visit(client, consent=True, consent_id=(earlier := shown("/")))
+    client.post(SITE, data=LAB, headers=account.headers)
+    assert "We keep your <em>ratings</em>" in client.get("/").text
+    stale = client.post("/api/v1/sessions", json=MOOD | {"consent": True, "consent_id": earlier})
+    assert stale.status_code == 409
+    Visit(client, consent=True, consent_id=shown("/"))
+    assert agreed() == [CONSENT_BOX, f"{LAB['consent_text']}\n\n{CONSENT_BOX}"]
+
+    code = make_study(client, account, consent_text="Our own terms")
+    Visit(client, study=code, consent=True, consent_id=shown(f"/join/{code}"))
+    assert agreed(f"study={code}") == ["Our own terms"]
 
 
 @on_sqlite

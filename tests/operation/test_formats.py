@@ -106,3 +106,4 @@ def test_a_database_of_each_format_opens(settings, revision):
         assert client.get(f"{path}/axis").json()["n_ratings"] == 21
         signed_in = client.post("/research/sign-in", data={"name": "keeper", "password": PASSWORD})
         assert signed_in.url.path == "/research"
+        assert "may be used for research" in client.get("/api/v1/research/exports/consent").text

@@ -6,6 +6,8 @@ from eigenwalker.db.schema import now
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.walker_set import built_in
+from eigenwalker.sessions.consent import consent_text, visit_design
+from eigenwalker.sessions.operator import Operator
 from eigenwalker.sessions.rater import Rater
 from eigenwalker.sessions.saving import Answer, AnswerChange
 from eigenwalker.sessions.scale import SessionScale
@@ -31,6 +33,7 @@ def add_session(database, values, *scales, trials=None, ms=1500, rater=None, ste
         scales=scales,
         parts=[Rating.part(trials, [steps] * len(scales))],
         **{"set_id": built_in().digest, "seed": 0} | fields,
+        agreed_to=consent_text(visit_design(Operator())),
     )
     changes = [
         AnswerChange(new.public_id, new.token, trial, Answer(value=int(value), response_ms=ms))

@@ -19,6 +19,7 @@ from eigenwalker.errors import ForbiddenError, NotFoundError, UnauthorizedError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.i18n import _
+from eigenwalker.sessions.consent import ConsentText, store_consent_texts
 from eigenwalker.sessions.design import PUBLIC_VISIT, Design
 from eigenwalker.sessions.rater import Rater
 from eigenwalker.sessions.scale import SessionScale
@@ -46,6 +47,7 @@ class NewSession:
     study_id: int | None = None
     cell: int | None = None
     repeated: bool = False
+    agreed_to: ConsentText | None = None
     public_id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     token: str = field(default_factory=new_token)
 
@@ -91,6 +93,7 @@ def append_part(connection: Connection, session_id: int, part: Part) -> None:
 
 def insert_sessions(connection: Connection, new_sessions: Sequence[NewSession]) -> list[int]:
     """Stores sessions and returns their row ids."""
+    store_consent_texts(connection, (new.agreed_to for new in new_sessions if new.agreed_to))
     statement = insert(sessions).returning(sessions.c.public_id, sessions.c.id)
     stored = {row.public_id: row.id for row in connection.execute(statement, list(map(_row, new_sessions)))}
     scale_rows = [
@@ -117,6 +120,7 @@ def _row(new: NewSession) -> dict[str, Any]:
         "seed": new.seed,
         "n_trials": sum(part.n_trials or 0 for part in new.parts),
         "consent": rater.consent,
+        "consent_id": new.agreed_to and new.agreed_to.id,
         **{name: getattr(rater, name) if rater.consent else None for name in ("age", "sex", "country")},
         "participant": None if new.study_id is None else rater.participant,
         "created_at": started,

@@ -2,7 +2,10 @@
 
 from pydantic import BaseModel, Field
 
+from eigenwalker.errors import ConflictError
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.i18n import _
+from eigenwalker.sessions.consent import consent_text
 from eigenwalker.sessions.design import Design
 from eigenwalker.sessions.rater import Rater
 from eigenwalker.sessions.scale import Scale
@@ -28,6 +31,9 @@ class ScaleChoice(BaseModel):
 
 class Start(Rater, ScaleChoice, Recruitment):
     study: Label | None = Field(None, description="A study's code. Without one this is a public visit.")
+    consent_id: Label | None = Field(
+        None, description="Of the consent text that was shown. If that has changed since, the reply is 409."
+    )
     token: str | None = Field(
         None,
         pattern=r"^[A-Za-z0-9_-]{32,128}$",
@@ -45,6 +51,9 @@ def plan_session(
     turn: int | None = None,
 ) -> NewSession:
     """The seed stands in for a `cell` or a `turn` that the study's balancing has not given."""
+    asked = consent_text(design, study_id)
+    if start.consent and start.consent_id not in (None, asked.id):
+        raise ConflictError(_("The consent text has changed. Please reload this page and read it again."))
     main, *others = tasks_of(design)
     cells = main.cells()
     variant = cells[seed % len(cells) if cell is None else cell]
@@ -59,4 +68,5 @@ def plan_session(
         condition=variant.condition,
         study_id=study_id,
         cell=cell,
+        agreed_to=asked if start.consent else None,
     )

@@ -33,6 +33,7 @@ sessions = Table(
     Column("seed", BigInteger, nullable=False),
     Column("n_trials", Integer, nullable=False),  # Of all parts but open-ended ones.
     Column("consent", Boolean, nullable=False),
+    Column("consent_id", Text),  # In `consent_texts`.
     Column("age", SmallInteger),
     Column("sex", Text),
     Column("country", Text),
@@ -47,6 +48,14 @@ sessions = Table(
     Column("redirected", Boolean, nullable=False, server_default=false()),  # To its study's credit address.
     Index("ix_sessions_changed", "id", sqlite_where=text("changed = 1"), postgresql_where=text("changed")),
     sqlite_autoincrement=True,
+)
+
+consent_texts = Table(
+    "consent_texts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("study_id", RowId, ForeignKey("studies.id", ondelete="CASCADE")),
+    Column("text", Text, nullable=False),
 )
 
 scales = Table(

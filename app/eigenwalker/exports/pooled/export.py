@@ -10,6 +10,7 @@ from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.dataset import write_dataset
 from eigenwalker.exports.formats import Format, find_format
+from eigenwalker.exports.pooled.consent import consent_table
 from eigenwalker.exports.pooled.ratings import ratings_table
 from eigenwalker.exports.pooled.sessions import sessions_table
 from eigenwalker.exports.pooled.traits import axes_table, means_table, reliability_table, wide_table
@@ -72,6 +73,11 @@ TABLES: Mapping[str, Content] = {
         "Walkers",
         "Each walker's 226 numbers, speed and attributes.",
         lambda pool, export: walkers_table(pool, export.identifiers),
+    ),
+    "consent": Content(
+        "Consent texts",
+        "What the raters agreed to; the sessions name their text.",
+        lambda pool, _: consent_table(pool),
     ),
 }
 

@@ -13,6 +13,7 @@ from eigenwalker.db.tables.studies import recruitments, studies
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.pooled.columns import CONDITION, N_RATINGS, SET, STEPS
+from eigenwalker.exports.pooled.consent import CONSENT_ID
 from eigenwalker.sessions.columns import DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION
 from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.tabular.table import Column, Table
@@ -107,6 +108,7 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
         Column("cell", "integer", "The session's place in its study's balancing of conditions and orders."),
         Column("seed", "text", "The seed of the session's trial order, as text because of its length."),
         *DEVICE,
+        CONSENT_ID,
     )
     totals = (
         select(
@@ -118,7 +120,7 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
 
     def rows() -> Iterator[tuple[Any, ...]]:
         wanted = (
-            *sessions.c["created_at", "cell", "seed", "device"],
+            *sessions.c["created_at", "cell", "seed", "device", "consent_id"],
             *scales.c["attribute", "low_label", "high_label"],
         )
         found = reader.read(*wanted)
@@ -138,6 +140,7 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
                     first.cell,
                     str(first.seed),
                     *device,
+                    first.consent_id,
                     facts,
                 )
 

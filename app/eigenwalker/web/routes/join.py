@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from eigenwalker.errors import NotFoundError
+from eigenwalker.sessions.consent import consent_text
 from eigenwalker.sessions.rater import countries
 from eigenwalker.studies.participants import identified_sessions
 from eigenwalker.studies.recruitment import Recruitment, from_link, lacks_identifier
@@ -27,6 +28,7 @@ def consent_page(
         study=study,
         recruitment=recruitment,
         preview=preview,
+        consent=consent_text(study.design, study.id),
         is_free_choice=task.is_free_choice,
         conditions=list(dict.fromkeys(cell.condition for cell in task.cells())),
         returning=returning,

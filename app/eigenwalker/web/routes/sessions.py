@@ -11,7 +11,8 @@ from eigenwalker.db.database import Database
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.clip import Clip
 from eigenwalker.sessions.answers import part_answers, part_values, value_of
-from eigenwalker.sessions.design import PUBLIC_VISIT
+from eigenwalker.sessions.consent import visit_design
+from eigenwalker.sessions.operator import known_operator
 from eigenwalker.sessions.stimuli import differs_by_session, shown_in
 from eigenwalker.sessions.store import NewSession, Session, insert_sessions, new_seed, own_session
 from eigenwalker.sets.store import visitor_set
@@ -65,7 +66,9 @@ def _present(connection: Connection, session: Session) -> dict[str, Any]:
 
 def _plan(database: Database, start: Start) -> NewSession:
     with database.read() as connection:
-        return plan_session(PUBLIC_VISIT, visitor_set(connection), start, new_seed())
+        return plan_session(
+            visit_design(known_operator(database)), visitor_set(connection), start, new_seed()
+        )
 
 
 def _started(database: Database, new: NewSession) -> Response:

@@ -8,10 +8,13 @@ from fastapi import APIRouter, Request, Response
 from eigenwalker.folders import TEMPLATES
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.walker_set import built_in
+from eigenwalker.sessions.consent import CONSENT_BOX, consent_text, visit_design
 from eigenwalker.sessions.design import MIN_WALKERS
+from eigenwalker.sessions.operator import known_operator
 from eigenwalker.sessions.rater import countries
 from eigenwalker.sessions.store import LIFETIME_WITHOUT_CONSENT
 from eigenwalker.text import MAX_LABEL_LENGTH
+from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page
 
 router = APIRouter(include_in_schema=False)
@@ -35,7 +38,7 @@ def _average_walker() -> dict[str, Any]:
 
 
 @router.get("/")
-async def front_page(request: Request) -> Response:
+async def front_page(request: Request, database: Db) -> Response:
     return page(
         request,
         "front.html",
@@ -44,6 +47,8 @@ async def front_page(request: Request) -> Response:
         n_walkers=len(built_in()),
         suggestions=SUGGESTIONS,
         countries=countries(),
+        consent_box=CONSENT_BOX,
+        consent=consent_text(visit_design(known_operator(database))),
         min_walkers=MIN_WALKERS,
         max_label_length=MAX_LABEL_LENGTH,
         lifetime_days=LIFETIME_WITHOUT_CONSENT.days,
