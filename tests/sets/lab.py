@@ -7,13 +7,16 @@ from functools import cache
 
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.mocap import Options
+from eigenwalker.sets.answers import Answers
 from eigenwalker.sets.building import Recipe, anonymous, build
 from eigenwalker.sets.changes import add_set
-from eigenwalker.sets.planning import plan
+from eigenwalker.sets.inventory import take_inventory
+from eigenwalker.sets.review import propose
 from tests.support.recordings import as_joints, csv_text, walk
 
 UPLOADS = "/research/set-uploads"
 N_PEOPLE = 22
+ENDS = ("done", "failed", "review")
 
 
 @cache
@@ -47,8 +50,12 @@ def zipped(files):
     return content.getvalue()
 
 
+def plan(path, options=None, **answers):
+    return propose(take_inventory(path), Answers(**answers), options or Options(), strict=True)
+
+
 def built_from(path, **recipe):
-    return build(plan(path, Options()), Recipe(**recipe), processes=1)
+    return build(plan(path), Recipe(**recipe), processes=1)
 
 
 def store(database, built, name="Clinic", owner_id=None):
@@ -70,6 +77,6 @@ def until(condition):
 def outcome(client, account, upload_id):
     def ended():
         uploads = client.get(UPLOADS, headers=account.headers).json()["uploads"]
-        return [each for each in uploads if each["id"] == upload_id and each["state"] in ("done", "failed")]
+        return [each for each in uploads if each["id"] == upload_id and each["state"] in ENDS]
 
     return until(ended)[0]

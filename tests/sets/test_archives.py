@@ -35,7 +35,7 @@ def test_a_macos_zip_loses_its_clutter_and_keeps_its_accents(tmp_path):
         "lab/film.mov": "x",
     }
     content = zipped(files).replace(b"Zoe__", "Zoe\u0308".encode())
-    assert unpacked(tmp_path, content) == ["lab/Zoë/a.c3d"]
+    assert unpacked(tmp_path, content) == ["lab/Zoë/a.c3d", "lab/film.mov"]
 
 
 def test_a_windows_zip_may_have_backslashes_and_its_own_code_page(tmp_path):

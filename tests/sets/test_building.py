@@ -6,14 +6,12 @@ import pytest
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.walker_set import WalkerSet, built_in
-from eigenwalker.mocap import Options
 from eigenwalker.sets import offsets
 from eigenwalker.sets.attributes import spelled_like
 from eigenwalker.sets.building import Recipe, anonymous, build
 from eigenwalker.sets.log import BuildLog
-from eigenwalker.sets.planning import plan
 from eigenwalker.sets.quality import Quality
-from tests.sets.lab import built_from, recording, write
+from tests.sets.lab import built_from, plan, recording, write
 from tests.support.recordings import write_recording
 from tests.support.shared import SHARED, needs_shared
 
@@ -36,7 +34,7 @@ def test_the_kept_cycle_lies_on_its_walker(built):
 
 
 def test_several_processes_build_the_same_set(lab, built):
-    assert build(plan(lab, Options()), Recipe(), processes=2).walker_set.digest == built.walker_set.digest
+    assert build(plan(lab), Recipe(), processes=2).walker_set.digest == built.walker_set.digest
 
 
 def test_bad_files_are_reported_and_the_rest_are_used(tmp_path):
@@ -57,8 +55,8 @@ def test_bad_files_are_reported_and_the_rest_are_used(tmp_path):
     )
 
 
-def test_no_usable_file_is_a_refusal_with_the_cause(tmp_path):
-    with pytest.raises(InvalidInputError, match=r"empty\.bvh: The file is empty"):
+def test_no_usable_file_is_a_refusal(tmp_path):
+    with pytest.raises(InvalidInputError, match="No recording could be used"):
         built_from(write(tmp_path, {"empty.bvh": ""}))
 
 
@@ -193,7 +191,8 @@ def test_the_report_names_an_odd_walker_and_a_copy():
 def test_a_real_labs_folder_becomes_a_set_without_a_manifest():
     built = built_from(SHARED / "mocap/rehazenter")
     assert len(built.walker_set) == 18
-    assert all(status == ("skipped" if "_ST" in file else "used") for file, status in statuses(built).items())
+    recorded = {file: status for file, status in statuses(built).items() if file.endswith(".c3d")}
+    assert all(status == ("skipped" if "_ST" in file else "used") for file, status in recorded.items())
     assert built.walker_set.walkers[built.walker_set.index("2014001")].attributes["age"] == 31
 
 

@@ -112,3 +112,14 @@ def test_output_writes_named_walkers_and_stores_nothing(sets, lab, built, tmp_pa
     assert not (tmp_path / "data").exists()
     with pytest.raises(InvalidInputError, match="cannot be written"):
         sets("build", manifest, "--root", lab, "--output", manifest)
+
+
+def test_a_build_in_doubt_needs_an_answer_or_a_yes(sets, tmp_path):
+    files = lab_files(6)
+    files["manifest.csv"] = files["manifest.csv"].replace(",5", ",<5")
+    folder = write(tmp_path / "lab", files | {"notes.pdf": "x"})
+    with pytest.raises(ConflictError, match=r"(?s)In doubt \(--attribute\).*'<5'.*Nothing was built"):
+        sets("build", folder, "--name", "A")
+    assert "score: number, 0 to 4; known in 5 of 6 rows; missing: <5" in sets("build", folder, "--review")
+    assert sets("build", folder, "--review", "--missing", "score=<5", "--json")["doubts"] == []
+    assert "Files: 6 used, 1 left over." in sets("build", folder, "--name", "A", "--yes")

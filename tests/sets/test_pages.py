@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from eigenwalker.exports.set_report import report_html
 from eigenwalker.sets.quality import Quality
-from tests.sets.lab import built_from, lab_files, write, zipped
+from tests.sets.lab import built_from, lab_files, recording, write, zipped
 from tests.support.pages import assert_usable
 from tests.support.researchers import Account
 
@@ -51,21 +51,35 @@ def test_a_researcher_uploads_inspects_publishes_and_deletes_a_set(new_page, ser
         page.get_by_label("Zip file").set_input_files(
             {"name": name, "mimeType": "application/zip", "buffer": content}
         )
-        page.get_by_role("button", name="Build the set").click()
+        page.get_by_role("button", name="Upload and review").click()
 
     page.goto(f"{server.url}/research/sets")
     upload("Ward 3.zip", b"not a zip")
     expect(page.get_by_role("alert")).to_contain_text("not a zip file")
     upload("Ward 3.zip", zipped({"a.bvh": "", "b.bvh": ""}))
-    expect(page.locator("#uploads")).to_contain_text("b.bvh: The file is empty.", timeout=PATIENT_MS)
+    page.get_by_role("button", name="Build the set").click(timeout=PATIENT_MS)
+    expect(page.get_by_label("Why the build failed")).to_contain_text(
+        "b.bvh: The file is empty.", timeout=PATIENT_MS
+    )
+    page.goto(f"{server.url}/research/sets")
     assert_usable(page)
     page.get_by_role("button", name="Delete the upload").click()
     expect(page.locator("#uploads")).to_be_hidden()
 
-    upload("Ward 3.zip", zipped(lab_files(12)))
+    upload("Ward 3.zip", zipped(lab_files(12) | {"extra.csv": recording(12)}))
+    page.wait_for_url("**/review", timeout=PATIENT_MS)
+    score = page.get_by_role("group", name="score")
+    score.get_by_label("Missing codes").fill("0; 11")
+    page.keyboard.press("Enter")
+    expect(score).to_contain_text("1 to 10; known in 10 of 12 rows")
+    expect(score.get_by_label("Missing codes")).to_be_focused()
+    assert_usable(page)
+    page.get_by_label("The person of extra.csv").fill("newcomer")
+    page.get_by_role("button", name="Build the set").click()
     page.wait_for_url("**/report", timeout=PATIENT_MS)
     expect(page.get_by_role("heading", level=1)).to_have_text("Ward 3")
     drawn(page)
+    expect(page.locator(".tiles")).to_contain_text("13 of 13")
 
     page.get_by_role("link", name="Back to the set").click()
     expect(page.locator("#verdict")).to_contain_text("anxious or calm, known for 12 walkers")

@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -72,7 +73,7 @@ def test_a_zip_with_nothing_usable_fails_with_each_cause_and_can_be_deleted(clie
     upload_id = send(client, account, {"a.bvh": "", "b.csv": recording(0, tempo=0)}).json()["id"]
     ended = outcome(client, account, upload_id)
     assert ended["state"] == "failed"
-    assert "a.bvh: The file is empty." in ended["problems"][0] and ended["problems"][1].startswith("b.csv")
+    assert ended["problems"][1] == "a.bvh: The file is empty." and ended["problems"][2].startswith("b.csv")
 
     colleague = Account(settings)
     assert client.get(UPLOADS, headers=colleague.headers).json() == {"uploads": []}
@@ -139,3 +140,37 @@ def test_strangers_and_oversized_zips_are_refused_before_the_body_is_sent(server
     assert status(10**8) == 401
     assert status(10**8, signed, "Sec-Fetch-Site: cross-site") == 403
     assert status(10**9 + 1, signed) == 413
+
+
+def test_an_upload_in_doubt_waits_for_its_review_and_expires(client, database, settings, account):
+    files = {f"p{person}_{trial}.csv": recording(person) for person in (1, 2) for trial in (1, 2)}
+    kept, deleted, forgotten = (send(client, account, files, name).json()["id"] for name in "ABC")
+    for upload_id in (kept, deleted, forgotten):
+        assert "may show 4 people" in outcome(client, account, upload_id)["problems"][0]
+    client.delete(f"{UPLOADS}/{deleted}", headers=account.headers)
+    with database.write() as connection:
+        old = update(set_uploads).values(alive_at=now() - timedelta(hours=25))
+        connection.execute(old.where(set_uploads.c.id == forgotten))
+    remove_leftovers(database, settings)
+    assert [folder.name for folder in uploads_folder(settings).iterdir()] == [kept]
+    assert "erased" in client.get(f"{UPLOADS}/{forgotten}/review", headers=account.headers).text
+
+    def revision():
+        return re.search(
+            r'revision="(\w+)"', client.get(f"{UPLOADS}/{kept}/review", headers=account.headers).text
+        )[1]
+
+    def build(revision):
+        return client.post(f"{UPLOADS}/{kept}/build?revision={revision}", headers=account.headers).status_code
+
+    stale, correction = revision(), {"option": "group", "values": ["file"]}
+    for headers, status in [(Account(settings).headers, 404), (account.headers, 204)]:
+        assert (
+            client.patch(f"{UPLOADS}/{kept}/review", json=correction, headers=headers).status_code == status
+        )
+    current = revision()
+    assert [build(stale), build(current), build(current)] == [409, 202, 409]
+    assert outcome(client, account, kept)["state"] == "done"
+    with database.read() as connection:
+        assert usable_sets(connection, account.id)[-1].n_walkers == 4
+    assert list(uploads_folder(settings).iterdir()) == []

@@ -2,7 +2,8 @@
 
 import tempfile
 from collections import Counter
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,15 +13,17 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from eigenwalker import mocap
 from eigenwalker.accounts.researchers import find_researcher
+from eigenwalker.errors import ConflictError
 from eigenwalker.exports.set_report import report_html
 from eigenwalker.installation import open_installation
 from eigenwalker.replacing import replacing
 from eigenwalker.sets import archive, changes
+from eigenwalker.sets.answers import Answers, flag
 from eigenwalker.sets.building import Built, Recipe, anonymous, build
-from eigenwalker.sets.files import Folder
+from eigenwalker.sets.inventory import take_inventory
 from eigenwalker.sets.log import FileOutcome, some
-from eigenwalker.sets.planning import plan, plan_folder
 from eigenwalker.sets.quality import Quality
+from eigenwalker.sets.review import Review, propose
 from eigenwalker.settings import Settings
 from eigenwalker.text import counted
 
@@ -36,6 +39,8 @@ class Order:
     recipe: Recipe
     options: mocap.Options
     processes: int | None
+    answers: Answers
+    accepted: bool
 
 
 @dataclass(frozen=True)
@@ -101,17 +106,69 @@ class Result:
         return "\n".join(lines)
 
 
-def _build(order: Order) -> Built:
-    console = Console(stderr=True)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+@contextmanager
+def reviewed(order: Order) -> Iterator[Review]:
     with ExitStack() as stack:
         if order.source.suffix.lower() == ".zip" and order.source.is_file():
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             archive.unpack(stack.enter_context(order.source.open("rb")).fileno(), folder)
-            planned = plan_folder(Folder(folder, confined=True), order.options)
+            inventory = take_inventory(folder, confined=True)
         else:
-            planned = plan(order.source, order.options, order.root)
-        total = len(planned.trials)
+            inventory = take_inventory(order.source, order.root)
+        yield propose(inventory, order.answers, order.options, strict=True)
+
+
+def review_json(review: Review) -> dict[str, object]:
+    tables = [
+        {
+            "name": use.sheet.name,
+            "file_column": None if use.files is None else use.sheet.label(use.files),
+            "person": None if use.people is None else use.sheet.label(use.people),
+            "attributes": use.attributes,
+        }
+        for use in review.tables
+    ]
+    return {
+        "tables": tables,
+        "people": {person: [take.file for take in takes] for person, takes in review.people.items()},
+        "left_over": review.left_over,
+        "notes": review.notes,
+        "doubts": [doubt._asdict() for doubt in review.doubts],
+    }
+
+
+def describe_review(review: Review) -> str:
+    lines = [*review.notes, "", f"{counted(len(review.people), 'person', 'people')}:"]
+    for person, takes in review.people.items():
+        lines.append(
+            f"  {person}: {', '.join(t.file + (f' ({t.problem})' if t.problem else '') for t in takes)}"
+        )
+    for use in (use for use in review.tables if use.attributes):
+        lines += ["", f"Attributes in {use.sheet.name}:"]
+        for each in use.attributes:
+            codes = f"; missing: {', '.join(each.missing)}" if each.missing else ""
+            lines.append(
+                f"  {each.name}: "
+                + ("ignored" if each.kind == "ignore" else f"{each.kind}, {each.summary()}{codes}")
+            )
+    return "\n".join(
+        [*lines, "", *map(str, review.left_over), *(_doubts(review) or ["Nothing is in doubt."])]
+    )
+
+
+def _doubts(review: Review) -> list[str]:
+    return [f"In doubt ({flag(doubt.option)}): {doubt.text}" for doubt in review.doubts]
+
+
+def _build(order: Order) -> Built:
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with ExitStack() as stack:
+        review = stack.enter_context(reviewed(order))
+        if review.doubts and not order.accepted:
+            advice = "Nothing was built. See --review, then give the options named, or --yes to accept."
+            raise ConflictError("\n".join([*_doubts(review), advice]))
+        total = len(review.takes)
         progress = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         task = stack.enter_context(progress).add_task("Fitting", total=total)
 
@@ -124,9 +181,9 @@ def _build(order: Order) -> Built:
             if not console.is_terminal and done % max(LINES_OF_PROGRESS, total // LINES_OF_PROGRESS) == 0:
                 console.out(f"Read {done} of {total} files.", highlight=False)
 
-        built = build(planned, order.recipe, on_file, order.processes)
+        built = build(review, order.recipe, on_file, order.processes)
     for outcome in built.log.files:
-        if outcome.status == "left out":
+        if outcome.status in ("left out", "left over"):
             typer.echo(outcome, err=True)
     return built
 

@@ -10,8 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 
 from eigenwalker.errors import InvalidInputError, TooLargeError
-from eigenwalker.sets.files import is_clutter
-from eigenwalker.sets.manifest import is_recording
+from eigenwalker.sets.files import COMPANION_SUFFIXES, is_clutter, is_recording
 
 GIGABYTE = 10**9
 MAX_ZIP_BYTES = GIGABYTE
@@ -21,10 +20,9 @@ MAX_DEPTH = 10
 MAX_PATH_BYTES = 240
 # The list of entries is read in one piece, and would fill the memory before they could be counted.
 MAX_LISTING_BYTES = 5_000_000
-COMPANION_SUFFIXES = (".asf", ".toml")
 ENCRYPTED, UTF8_NAME = 0x1, 0x800
 
-Members = dict[PurePosixPath, zipfile.ZipInfo]
+Members = dict[PurePosixPath, zipfile.ZipInfo | None]
 
 
 def _too_many_entries() -> TooLargeError:
@@ -67,7 +65,7 @@ def _path(entry: zipfile.ZipInfo) -> PurePosixPath:
 
 
 def _members(archive: zipfile.ZipFile) -> Members:
-    """The entries worth unpacking. This reads only the listing."""
+    """Each file's entry, or None where only its name matters, for the report. This reads only the listing."""
     if len(archive.filelist) > MAX_ENTRIES:
         raise _too_many_entries()
     members: Members = {}
@@ -77,6 +75,7 @@ def _members(archive: zipfile.ZipFile) -> Members:
         if path.suffix.lower() == ".zip":
             raise InvalidInputError(f"The zip holds another, {path.name!r}: unpack that first.", field="file")
         if not (is_recording(path.name) or path.suffix.lower() in COMPANION_SUFFIXES):
+            members.setdefault(path, None)
             continue
         if entry.flag_bits & ENCRYPTED:
             raise InvalidInputError("The zip has a password: zip the folder again without one.", field="file")
@@ -86,7 +85,7 @@ def _members(archive: zipfile.ZipFile) -> Members:
             raise InvalidInputError(f"The zip holds {str(path)!r} twice.", field="file")
     if not any(is_recording(path.name) for path in members):
         raise InvalidInputError("The zip holds no C3D, BVH, AMC, TRC, CSV, TSV or xlsx file.", field="file")
-    if (size := sum(entry.file_size for entry in members.values())) > MAX_UNPACKED_BYTES:
+    if (size := sum(entry.file_size for entry in members.values() if entry)) > MAX_UNPACKED_BYTES:
         raise TooLargeError(
             f"The zip holds {size / GIGABYTE:,.1f} GB; the limit is {MAX_UNPACKED_BYTES // GIGABYTE} GB.",
             field="file",
@@ -105,7 +104,7 @@ def unpack(descriptor: int, folder: Path) -> None:
     with _opened(descriptor) as archive:
         members = _members(archive)
         # The database may be on the same disk, and must not find it full.
-        if 2 * sum(entry.file_size for entry in members.values()) > shutil.disk_usage(folder).free:
+        if 2 * sum(entry.file_size for entry in members.values() if entry) > shutil.disk_usage(folder).free:
             raise TooLargeError("There is too little free disk space to unpack this zip.", field="file")
         for path, entry in members.items():
             target = folder.joinpath(*path.parts)
@@ -113,6 +112,9 @@ def unpack(descriptor: int, folder: Path) -> None:
                 raise InvalidInputError(f"The path {str(path)!r} leads out of the zip.", field="file")
             try:
                 target.parent.mkdir(parents=True, exist_ok=True)
+                if entry is None:
+                    target.touch()
+                    continue
                 with archive.open(entry) as packed, target.open("xb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
             except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError):

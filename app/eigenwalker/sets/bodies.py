@@ -8,9 +8,9 @@ import numpy as np
 from eigenwalker import mocap
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.vectors import length
-from eigenwalker.sets.manifest import Trial
+from eigenwalker.sets.review import Take
 
-Fitted = tuple[Trial, mocap.Fit]
+Fitted = tuple[Take, mocap.Fit]
 LIMBS = (
     (w.LEFT_SHOULDER, w.LEFT_ELBOW), (w.LEFT_ELBOW, w.LEFT_WRIST),
     (w.LEFT_HIP, w.LEFT_KNEE), (w.LEFT_KNEE, w.LEFT_ANKLE),

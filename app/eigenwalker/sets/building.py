@@ -14,7 +14,7 @@ from eigenwalker.sets.attributes import agreed, spelled_like
 from eigenwalker.sets.bodies import Fitted, people_in
 from eigenwalker.sets.fitting import fit_trials
 from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit, some
-from eigenwalker.sets.manifest import Plan, Trial
+from eigenwalker.sets.review import Review, Take
 
 # Without vowels and digits, so that no id reads as a word or a number.
 ID_LETTERS = "bcdfghjkmnpqrstvwxz"
@@ -41,18 +41,18 @@ class Built:
 
 
 def build(
-    plan: Plan,
+    review: Review,
     recipe: Recipe,
     on_file: Callable[[FileOutcome | None], None] = lambda problem: None,
     processes: int | None = None,
 ) -> Built:
     """A set whose ids are the people's names. `on_file` hears of each file, and its problem if any."""
-    for mapping in {trial.options.mapping for trial in plan.trials}:
+    for mapping in {trial.options.mapping for trial in review.takes}:
         read_mapping(mapping)  # A faulty one is refused once, and not as a fault of every file.
-    log = BuildLog(notes=[*plan.notes])
+    log = BuildLog(notes=[*review.notes, *(doubt.text for doubt in review.doubts)])
     fitted: dict[str, list[Fitted]] = defaultdict(list)
-    unfitted: dict[str, list[Trial]] = defaultdict(list)
-    for trial, result in zip(plan.trials, fit_trials(plan.trials, processes), strict=True):
+    unfitted: dict[str, list[Take]] = defaultdict(list)
+    for trial, result in zip(review.takes, fit_trials(review.takes, processes), strict=True):
         if isinstance(result, FileOutcome):
             log.files.append(result)
             unfitted[trial.person].append(trial)
@@ -61,12 +61,14 @@ def build(
             fitted[trial.person].append((trial, result))
             on_file(None)
     if not fitted:
-        first = log.files[0]
-        raise InvalidInputError(f"No recording could be used; the first is {first.file}: {first.cause}")
+        raise InvalidInputError(
+            "No recording could be used." if log.files else "There is no recording to use."
+        )
     if lost := [person for person in unfitted if person not in fitted]:
         log.notes.append(f"There is no walker for {some(lost)}: none of their files could be used.")
 
     walkers = [_walker(person, trials, unfitted[person], log) for person, trials in _people(fitted, log)]
+    log.files.extend(review.left_over)
     walkers = _pooled(walkers, recipe, log)
     return Built(WalkerSet(tuple(walkers)), {walker.id: walker.id for walker in walkers}, log)
 
@@ -93,14 +95,17 @@ def _people(fitted: dict[str, list[Fitted]], log: BuildLog) -> Iterator[tuple[st
         people = dict(people_in(name, trials)) if all(t.by_folder for t, _ in trials) else {name: trials}
         if len(people) > 1:
             log.notes.append(f"By their limb lengths, the files in {name} show {len(people)} people.")
-        group = {"folder": name} if len(people) >= MIN_PEOPLE_IN_GROUP else None
+        group = {"folder": name} if len(people) >= MIN_PEOPLE_IN_GROUP else {}
         for person, own in people.items():
-            yield person, [(replace(trial, attributes=group or trial.attributes), fit) for trial, fit in own]
+            yield (
+                person,
+                [(replace(trial, attributes={**group, **trial.attributes}), fit) for trial, fit in own],
+            )
 
 
-def _walker(person: str, trials: Sequence[Fitted], unfitted: Sequence[Trial], log: BuildLog) -> Walker:
+def _walker(person: str, trials: Sequence[Fitted], unfitted: Sequence[Take], log: BuildLog) -> Walker:
     fit, left_out = mocap.combine([fit for _, fit in trials])
-    used: list[Trial] = []
+    used: list[Take] = []
     unused = [*unfitted]
     for position, (trial, _) in enumerate(trials):
         cause = left_out.get(position, "")

@@ -8,9 +8,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
+from eigenwalker import mocap
 from eigenwalker.errors import InvalidInputError, TooLargeError
 
 MAX_FILES_SEARCHED = 100_000
+COMPANION_SUFFIXES = (".asf", ".toml")
+
+
+def is_recording(name: str) -> bool:
+    """By its extension, which a table about people may have too."""
+    return PurePosixPath(name).suffix.lower() in mocap.SUFFIXES
 
 
 def is_clutter(name: str) -> bool:
@@ -71,7 +78,7 @@ class Folder:
         path = PurePosixPath(written.replace("\\", "/"))
         if not self.confined and os.path.isfile(self.root / path):  # noqa: PTH113 - Path raises on long names.
             return self.root / path
-        key = _key(path)
+        key = tuple(part for part in _key(path) if part != "..") or ("",)
         absolute = path.is_absolute() or PureWindowsPath(written).is_absolute()
         named = self._by_name.get(key[-1], [])
         matches = [file for found, file in named if found == key] or [

@@ -1,13 +1,24 @@
 """How a set was built. This names people and files, so only the set's owner sees it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Self
 
 import orjson
 
-Status = Literal["used", "left out", "skipped", "refused"]
+Status = Literal["used", "left out", "skipped", "refused", "left over"]
 NAMES_IN_A_NOTE = 8
+_IN_A_MANIFEST = {
+    "asf": "in a manifest's column asf",
+    "subject": "in a manifest's column marker_prefix",
+    "sheet": "in a manifest's column sheet",
+}
+ON_THE_COMMAND_LINE = _IN_A_MANIFEST | {"units": "--units", "rate": "--rate", "mapping": "--mapping"}
+ON_THE_PAGE = _IN_A_MANIFEST | {
+    "units": "“Units” in the upload's review",
+    "rate": "“Frames a second” in the upload's review",
+    "mapping": "in a mapping.toml at the top of the zip",
+}
 
 
 def some(names: Sequence[str]) -> str:
@@ -17,15 +28,24 @@ def some(names: Sequence[str]) -> str:
 
 @dataclass(frozen=True)
 class FileOutcome:
-    """A `left out` file fitted, but is unlike its person's others; a `skipped` one shows standing."""
+    """A `left out` file fitted, but is unlike its person's others; a `skipped` one shows standing.
+
+    One that is `left over` was not tried. `option` is the reader's option that would mend a refusal.
+    """
 
     file: str
     person: str
     status: Status
     cause: str = ""
+    option: str | None = None
 
     def __str__(self) -> str:
-        return f"{self.status.capitalize()}: {self.file}: {self.cause}"
+        return f"{self.status.capitalize()}: {self.file}: {self.advice(ON_THE_COMMAND_LINE)}"
+
+    def advice(self, places: Mapping[str, str] = ON_THE_PAGE) -> str:
+        """The cause, and where to mend it."""
+        place = places.get(self.option or "")
+        return f"{self.cause.removesuffix('.')} ({place})." if place else self.cause
 
 
 @dataclass(frozen=True)

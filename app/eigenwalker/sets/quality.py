@@ -91,7 +91,7 @@ class Quality:
 
     @property
     def unused_files(self) -> list[FileOutcome]:
-        order = ("refused", "left out", "skipped")
+        order = ("refused", "left out", "skipped", "left over")
         return [outcome for status in order for outcome in self.log.files if outcome.status == status]
 
     @property

@@ -3,24 +3,20 @@
 import logging
 import os
 import pickle
-import shutil
 import subprocess
 import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import IO, Any
 
-import orjson
-
-from eigenwalker import mocap
 from eigenwalker.db.database import Database
-from eigenwalker.errors import EigenwalkerError, UnavailableError
+from eigenwalker.errors import ConflictError, EigenwalkerError, UnavailableError
 from eigenwalker.sets import archive
-from eigenwalker.sets.building import Recipe
-from eigenwalker.sets.changes import add_set
+from eigenwalker.sets.changes import add_set, new_name
+from eigenwalker.sets.staging import Order, Staged, awaiting_review
 from eigenwalker.sets.uploads import Upload, add_upload, renew, uploads_folder
 from eigenwalker.settings import Settings
 
@@ -40,18 +36,33 @@ def start_build(
     owner_id: int,
     name: str,
     zip_file: IO[bytes],
-    recipe: Recipe,
-    options: mocap.Options,
+    order: Order,
 ) -> Upload:
-    """Returns at once, and closes `zip_file` when the build ends."""
+    """Returns at once, and closes `zip_file` once it is unpacked."""
     zip_file.flush()
     archive.check(zip_file.fileno())
     upload = add_upload(database, owner_id, name)
-    job = _Job(
-        database, settings, owner_id, upload, zip_file, orjson.dumps({"recipe": recipe, "options": options})
-    )
-    threading.Thread(target=job.run, daemon=True).start()
+    staged = Staged(uploads_folder(settings) / upload.id)
+    staged.folder.mkdir(mode=0o700)
+    staged.save_order(order)
+    threading.Thread(target=_Job(database, owner_id, upload, staged, zip_file).run, daemon=True).start()
     return upload
+
+
+def accept_review(
+    database: Database, settings: Settings, owner_id: int, upload_id: str, revision: str
+) -> None:
+    """Builds the set as the review showed it at `revision`."""
+    with database.write() as connection:
+        upload, staged = awaiting_review(connection, settings, owner_id, upload_id)
+        if (order := staged.order).revision != revision:
+            raise ConflictError(
+                "The review was changed in another tab: look at it again, then build the set."
+            )
+        new_name(connection, upload.name, owner_id)
+        staged.save_order(order.model_copy(update={"accepted": True}))
+        renew(connection, upload_id, state="waiting", problems=None, files_done=0, files_total=0)
+    threading.Thread(target=_Job(database, owner_id, upload, staged, None).run, daemon=True).start()
 
 
 class _UnwantedError(Exception):
@@ -67,27 +78,34 @@ def _listen(stream: IO[bytes], news: dict[str, Any]) -> None:
 @dataclass(frozen=True)
 class _Job:
     database: Database
-    settings: Settings
     owner_id: int
     upload: Upload
-    zip_file: IO[bytes]
-    order: bytes
+    staged: Staged
+    zip_file: IO[bytes] | None
 
     def run(self) -> None:
         try:
-            with self.zip_file, self._in_turn():
+            with self.zip_file or nullcontext(), self._in_turn():
                 news = self._build()
-            problems = [] if self._store(news) else news.get("problems", [CRASHED])
+            if "result" in news:
+                self._store(news)
+                return
         except _UnwantedError:
-            return
+            news = {}
         except EigenwalkerError as error:
-            problems = [str(error)]
+            news = {"problems": [str(error)]}
         except Exception:
             logger.exception("A build failed.")
-            problems = [CRASHED]
-        if problems:
-            with suppress(_UnwantedError):
-                self._renew(state="failed", problems=problems)
+            news = {}
+        # A build that fails after its review returns there, to be corrected without another upload.
+        waits = news.get("review") or self.zip_file is None
+        with suppress(_UnwantedError):
+            if waits:
+                self._renew(state="review", problems=news.get("problems", [CRASHED]))
+                return
+            self.staged.erase()
+            self._renew(state="failed", problems=news.get("problems", [CRASHED]))
+        self.staged.erase()
 
     def _renew(self, **values: Any) -> None:
         # A database that is away for a moment is no reason to give up.
@@ -107,13 +125,12 @@ class _Job:
     def _build(self) -> dict[str, Any]:
         """The last that the worker said on each subject."""
         self._renew(state="building")
-        folder = uploads_folder(self.settings) / self.upload.id
-        command = [sys.executable, "-P", "-m", "eigenwalker.sets.worker", str(folder), self.order.decode()]
+        command = [sys.executable, "-P", "-m", "eigenwalker.sets.worker", str(self.staged.folder)]
         environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
         deadline = time.monotonic() + MAX_BUILD_S
         news: dict[str, Any] = {"files_done": 0, "files_total": 0}
         with subprocess.Popen(
-            command, stdin=self.zip_file, stdout=subprocess.PIPE, env=environment
+            command, stdin=self.zip_file or subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment
         ) as worker:
             listener = threading.Thread(target=_listen, args=(worker.stdout, news), daemon=True)
             listener.start()
@@ -129,15 +146,12 @@ class _Job:
                 worker.kill()
                 worker.wait()
                 listener.join()
-                shutil.rmtree(folder, ignore_errors=True)
         return news
 
-    def _store(self, news: dict[str, Any]) -> bool:
-        if "result" not in news:
-            return False
+    def _store(self, news: dict[str, Any]) -> None:
         walker_set, people, log = news["result"]
         with self.database.write() as connection:
             add_set(connection, self.upload.name, self.owner_id, walker_set, people, log)
             if not renew(connection, self.upload.id, state="done", set_id=walker_set.digest):
                 raise _UnwantedError
-        return True
+            self.staged.erase()

@@ -17,16 +17,19 @@ from eigenwalker.sets.changes import new_name
 from eigenwalker.settings import Settings
 from eigenwalker.text import fold
 
-State = Literal["waiting", "building", "done", "failed"]
+State = Literal["waiting", "building", "review", "done", "failed"]
 UNDER_WAY: tuple[State, ...] = ("waiting", "building")
+HAS_FILES: tuple[State, ...] = (*UNDER_WAY, "review")
 MAX_UNDER_WAY = 3
 SILENT_FOR_TOO_LONG = timedelta(seconds=45)
+REVIEW_HOURS = 24
+EXPIRED = f"The upload was not reviewed within {REVIEW_HOURS} hours, and has been erased."
 INTERRUPTED = "The server stopped before the set was built: upload the zip again."
 
 
 @dataclass(frozen=True)
 class Upload:
-    """`problems` say why it failed: first in general, then file by file."""
+    """`problems` say why it failed or awaits a review: first in general, then one by one."""
 
     id: str
     name: str
@@ -39,16 +42,18 @@ class Upload:
 
 
 def _is_alive() -> ColumnElement[bool]:
-    return set_uploads.c.state.in_(UNDER_WAY) & (set_uploads.c.alive_at > now() - SILENT_FOR_TOO_LONG)
+    state, alive_at = set_uploads.c["state", "alive_at"]
+    running = state.in_(UNDER_WAY) & (alive_at > now() - SILENT_FOR_TOO_LONG)
+    return running | ((state == "review") & (alive_at > now() - timedelta(hours=REVIEW_HOURS)))
 
 
 def list_uploads(connection: Connection, owner_id: int) -> list[Upload]:
     query = select(set_uploads, _is_alive().label("alive")).where(set_uploads.c.owner_id == owner_id)
     uploads = []
     for row in connection.execute(query.order_by(set_uploads.c.created_at.desc())):
-        crashed = row.state in UNDER_WAY and not row.alive
+        crashed = row.state in HAS_FILES and not row.alive
         state: State = "failed" if crashed else row.state
-        problems = [INTERRUPTED] if crashed else row.problems or []
+        problems = [EXPIRED if row.state == "review" else INTERRUPTED] if crashed else row.problems or []
         uploads.append(
             Upload(
                 row.id, row.name, state, row.files_done, row.files_total, problems, row.set_id, row.created_at
@@ -67,11 +72,11 @@ def find_upload(connection: Connection, owner_id: int, upload_id: str) -> Upload
 def check_new_upload(connection: Connection, owner_id: int, name: str) -> str:
     """The name as it will be stored, if the researcher may start another build under it."""
     name = new_name(connection, name, owner_id)
-    under_way = [upload for upload in list_uploads(connection, owner_id) if upload.state in UNDER_WAY]
+    under_way = [upload for upload in list_uploads(connection, owner_id) if upload.state in HAS_FILES]
     if any(fold(upload.name) == fold(name) for upload in under_way):
-        raise ConflictError(f"A set named {name!r} is already being built.", field="name")
+        raise ConflictError(f"A set named {name!r} is already being built or reviewed.", field="name")
     if len(under_way) >= MAX_UNDER_WAY:
-        raise RateLimitedError(f"{MAX_UNDER_WAY} of your uploads are still being built: wait for one to end.")
+        raise RateLimitedError(f"{MAX_UNDER_WAY} of your uploads are being built or reviewed: finish one.")
     return name
 
 
@@ -96,11 +101,12 @@ def renew(connection: Connection, upload_id: str, **values: Any) -> bool:
     return bool(connection.execute(statement.values(alive_at=now(), **values)).rowcount)
 
 
-def delete_upload(database: Database, owner_id: int, upload_id: str) -> None:
-    """A build under way notices, stops and removes its files. A set that is already built stays."""
+def delete_upload(database: Database, settings: Settings, owner_id: int, upload_id: str) -> None:
+    """A build under way notices and stops. A set that is already built stays."""
     with database.write() as connection:
         find_upload(connection, owner_id, upload_id)
         connection.execute(delete(set_uploads).where(set_uploads.c.id == upload_id))
+    shutil.rmtree(uploads_folder(settings) / upload_id, ignore_errors=True)
 
 
 def uploads_folder(settings: Settings) -> Path:
@@ -111,7 +117,7 @@ def uploads_folder(settings: Settings) -> Path:
 
 
 def remove_leftovers(database: Database, settings: Settings) -> None:
-    """Removes the unpacked recordings of builds that a crash or a power cut ended."""
+    """Removes the unpacked recordings of expired reviews, and of builds that a crash or a power cut ended."""
     # Listed first: a folder is made only after its row, so none can be new and yet seem dead.
     if folders := list(settings.data_dir.glob("uploads/*/")):
         with database.read() as connection:

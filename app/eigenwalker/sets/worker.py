@@ -1,24 +1,18 @@
-"""The process that builds a set from a zip on its standard input, and reports on its standard output.
+"""The process that unpacks the zip on its standard input, builds the set, and reports on its output.
 
 It never opens the database: at low priority, it could keep ratings waiting for a lock that it holds.
 """
 
 import pickle
-import shutil
 import sys
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-import orjson
-
-from eigenwalker import mocap
 from eigenwalker.errors import EigenwalkerError
-from eigenwalker.sets import archive
-from eigenwalker.sets.building import Recipe, anonymous, build
-from eigenwalker.sets.files import Folder
+from eigenwalker.sets.building import anonymous, build
 from eigenwalker.sets.log import FileOutcome
-from eigenwalker.sets.planning import plan_folder
+from eigenwalker.sets.staging import Staged
 
 MAX_PROBLEMS_SHOWN = 50
 
@@ -29,29 +23,30 @@ def _tell(**news: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def main(folder: Path, recipe: Recipe, options: mocap.Options) -> None:
+def main(staged: Staged) -> None:
+    order = staged.order
     problems: list[str] = []
     n_done = count(1)
 
     def on_file(problem: FileOutcome | None) -> None:
         if problem:
-            problems.append(f"{problem.file}: {problem.cause}")
+            problems.append(f"{problem.file}: {problem.advice()}")
         _tell(files_done=next(n_done))
 
     try:
-        folder.mkdir(mode=0o700)
-        archive.unpack(sys.stdin.fileno(), folder)
-        plan = plan_folder(Folder(folder, confined=True), options)
-        _tell(files_total=len(plan.trials))
-        built = anonymous(build(plan, recipe, on_file, processes=1))
+        if not order.accepted:
+            staged.unpack(sys.stdin.fileno())
+        review = staged.review(order, strict=not order.accepted)
+        if not order.accepted and (order.review or review.doubts):
+            _tell(review=True, problems=[doubt.text for doubt in review.doubts[:MAX_PROBLEMS_SHOWN]])
+            return
+        _tell(files_total=len(review.takes))
+        built = anonymous(build(review, order.recipe, on_file, processes=1))
         _tell(result=(built.walker_set, built.people, built.log.to_json()))
     except EigenwalkerError as error:
-        _tell(problems=[str(error), *problems[1:MAX_PROBLEMS_SHOWN]])
-    finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        _tell(problems=[str(error), *problems[:MAX_PROBLEMS_SHOWN]])
 
 
 if __name__ == "__main__":
-    asked = orjson.loads(sys.argv[2])
     with suppress(BrokenPipeError, KeyboardInterrupt):
-        main(Path(sys.argv[1]), Recipe(**asked["recipe"]), mocap.Options(**asked["options"]))
+        main(Staged(Path(sys.argv[1])))

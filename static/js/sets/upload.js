@@ -5,7 +5,7 @@ import { element, find, pageData } from "../lib/dom.js";
 
 /**
  * @typedef {{
- *   id: string, name: string, state: "waiting" | "building" | "done" | "failed",
+ *   id: string, name: string, state: "waiting" | "building" | "review" | "done" | "failed",
  *   files_done: number, files_total: number, problems: string[], set_id: string | null
  * }} Upload
  */
@@ -24,7 +24,8 @@ const submit = find(".primary", HTMLButtonElement, form);
 const cancel = find("#cancel", HTMLButtonElement);
 /** @type {Map<string, HTMLElement>} */
 const cards = new Map();
-let startedHere = "";
+// The review sends its upload back here to be followed.
+let startedHere = location.hash.slice(1);
 let timer = 0;
 
 /** @param {Upload} upload */
@@ -41,7 +42,7 @@ function newCard({ id, name: title }) {
     status,
     element("progress", { "aria-label": "Files fitted" }),
     element("ul", { class: "hint stack tight findings" }),
-    element("div", { class: "row" }, remove),
+    element("div", { class: "row" }, element("a", { class: "button primary" }), remove),
   );
   remove.addEventListener("click", async () => {
     try {
@@ -61,13 +62,14 @@ function newCard({ id, name: title }) {
 /** @param {Upload} upload */
 function show(upload) {
   const { id, state, files_done: done, files_total: total, problems, set_id: setId } = upload;
-  if (state === "done" && !cards.has(id)) return;
+  if (state === "done" && !cards.has(id) && id !== startedHere) return;
   const card = cards.get(id) ?? newCard(upload);
   const status = find("[role=status]", HTMLElement, card);
   const progress = find("progress", HTMLProgressElement, card);
   const text = {
     waiting: "Waiting for its turn. You can leave this page.",
-    building: total ? `Fitting ${total} files. You can leave this page.` : "Unpacking. You can leave this page.",
+    building: total ? `Fitting ${total} files. You can leave this page.` : "Reading the files. You can leave this page.",
+    review: "The upload awaits your review.",
     done: "The set is ready.",
     failed: problems[0],
   }[state];
@@ -76,16 +78,21 @@ function show(upload) {
   status.className = state === "failed" ? "notice bad" : "muted";
   Object.assign(progress, { max: total || 1, value: done, hidden: !isUnderWay(upload) });
   const details = find("ul", HTMLElement, card);
-  details.replaceChildren(...problems.slice(1).map((cause) => element("li", {}, cause)));
-  details.hidden = problems.length < 2;
-  if (state !== "done") {
-    find("button", HTMLButtonElement, card).textContent = state === "failed" ? "Delete the upload" : "Stop and delete";
-    return;
-  }
-  const report = siteUrl(`/research/sets/${setId}/report`);
-  find(".row", HTMLElement, card).replaceChildren(element("a", { class: "button primary", href: report }, "Quality report"));
-  cards.delete(id);
-  if (id === startedHere && !zip.value) location.assign(report);
+  details.replaceChildren(...problems.slice(state === "failed" ? 1 : 0).map((cause) => element("li", {}, cause)));
+  details.hidden = !details.childElementCount;
+  Object.assign(find("button", HTMLButtonElement, card), {
+    textContent: isUnderWay(upload) ? "Stop and delete" : "Delete the upload",
+    hidden: state === "done",
+  });
+  const next = Object.assign(find("a", HTMLAnchorElement, card), {
+    textContent: state === "done" ? "Quality report" : "Review",
+    href: siteUrl(state === "done" ? `/research/sets/${setId}/report` : `${UPLOADS}/${id}/review`),
+    hidden: state !== "done" && state !== "review",
+  });
+  if (next.hidden || id !== startedHere) return;
+  startedHere = "";
+  history.replaceState(null, "", location.pathname);
+  if (!zip.value) location.assign(next.href);
 }
 
 /** @param {Upload[]} all Newest first. */
@@ -132,7 +139,7 @@ zip.addEventListener("change", () => (name.value ||= zip.files?.[0]?.name.replac
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
   const file = /** @type {FileList} */ (zip.files)[0];
-  const query = new URLSearchParams();
+  const query = new URLSearchParams({ review: "true" });
   for (const [key, value] of new FormData(form)) if (value) query.set(key, String(value));
   problem.textContent = "";
   setSending(true);

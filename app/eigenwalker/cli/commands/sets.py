@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -21,6 +21,10 @@ if TYPE_CHECKING:
 app = typer.Typer(name="sets", help="Build and manage walker sets.", no_args_is_help=True)
 
 SetName = Annotated[str, typer.Argument(metavar="SET", help="A set's name or id.")]
+
+
+def _of_review(text: str, metavar: str | None = None, *names: str) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Review")
 
 
 @contextmanager
@@ -63,16 +67,51 @@ def build(
     rate: Rate = None,
     mapping: Mapping = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=60, help="Processes. By default one a core.")] = None,
+    review: Annotated[
+        bool, _of_review("Show who is who and each attribute; build nothing.", None, "--review")
+    ] = False,
+    yes: Annotated[bool, _of_review("Accept the proposal where it is in doubt.", None, "--yes")] = False,
+    table: Annotated[
+        list[str] | None, _of_review("Use only these tables or sheets, or none.", "FILE#SHEET")
+    ] = None,
+    file_column: Annotated[
+        list[str] | None, _of_review("What names the files, or none.", "[TABLE:]COLUMN")
+    ] = None,
+    person: Annotated[
+        list[str] | None, _of_review("What names the people, or none.", "[TABLE:]COLUMN")
+    ] = None,
+    group: Annotated[
+        Literal["folder", "prefix", "file"] | None, _of_review("What makes a person, where no table says.")
+    ] = None,
+    assign: Annotated[
+        list[str] | None, _of_review("Whose a file is; * stands for any text.", "FILE=PERSON")
+    ] = None,
+    attribute: Annotated[list[str] | None, _of_review("number, category or ignore.", "COLUMN=TYPE")] = None,
+    missing: Annotated[
+        list[str] | None, _of_review("A code for missing values; empty for none.", "COLUMN=CODE")
+    ] = None,
+    level: Annotated[list[str] | None, _of_review("What a spelling stands for.", "COLUMN:TEXT=LEVEL")] = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Fit recordings, combine each person's trials, and store the walkers as a private set."""
     from eigenwalker.cli import set_building
     from eigenwalker.mocap import Options
+    from eigenwalker.sets.answers import Answers
     from eigenwalker.sets.building import Recipe
 
+    said = {"table": table, "file_column": file_column, "person": person, "group": group, "assign": assign}
+    said |= {"attribute": attribute, "missing": missing, "level": level}
+    answers = Answers.model_validate({option: given for option, given in said.items() if given})
     order = set_building.Order(
-        source, root, Recipe(extend, remove_offsets), Options(units, rate, mapping), jobs
+        source, root, Recipe(extend, remove_offsets), Options(units, rate, mapping), jobs, answers, yes
     )
+    if review:
+        with set_building.reviewed(order) as proposal:
+            if as_json:
+                print_json(set_building.review_json(proposal))
+            else:
+                typer.echo(set_building.describe_review(proposal))
+        return
     for target in (report, output):
         if target and (target.is_dir() or not target.parent.is_dir() or target.resolve() == source.resolve()):
             raise InvalidInputError(f"{target} cannot be written: name a new file in a folder that exists.")

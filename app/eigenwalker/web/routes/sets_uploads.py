@@ -1,19 +1,22 @@
-"""Uploading a zip of recordings. The zip is the request's whole body."""
+"""Uploading a zip of recordings, and reviewing it. The zip is the request's whole body."""
 
 import shutil
 import tempfile
 from contextlib import ExitStack
-from typing import IO, Annotated, Literal
+from functools import partial
+from typing import IO, Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from eigenwalker.errors import TooLargeError
-from eigenwalker.mocap import Options
 from eigenwalker.sets.archive import GIGABYTE, MAX_ZIP_BYTES
-from eigenwalker.sets.building import Recipe
-from eigenwalker.sets.supervision import start_build
+from eigenwalker.sets.review import GROUPINGS
+from eigenwalker.sets.staging import Correction, Order, Staged, Wishes, awaiting_review
+from eigenwalker.sets.supervision import accept_review, start_build
 from eigenwalker.sets.uploads import (
+    REVIEW_HOURS,
+    Upload,
     check_new_upload,
     delete_upload,
     list_uploads,
@@ -22,11 +25,11 @@ from eigenwalker.sets.uploads import (
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.guard import lift_body_limit
+from eigenwalker.web.pages import page
 from eigenwalker.web.replies import json_reply
+from eigenwalker.web.work import compute
 
 PIECE_BYTES = 1 << 20
-Offsets = Literal["auto", "keep", "remove"]
-REMOVE_OFFSETS: dict[Offsets, bool | None] = {"auto": None, "keep": False, "remove": True}
 
 router = APIRouter(prefix="/research/set-uploads", include_in_schema=False)
 
@@ -76,24 +79,48 @@ async def upload(
     site: SiteDep,
     researcher: ResearcherDep,
     name: FreeName,
-    extend: bool = False,
-    offsets: Offsets = "auto",
-    units: Literal["mm", "cm", "m", "in"] | None = None,
-    rate: Annotated[float | None, Query(gt=0, allow_inf_nan=False)] = None,
+    asked: Annotated[Wishes, Query()],
 ) -> Response:
     folder = uploads_folder(site.settings)
     with ExitStack() as unless_started:
         # The file has no name, so not even a crash leaves it behind.
         file = unless_started.enter_context(tempfile.TemporaryFile(dir=folder))
         await _receive(request, file, shutil.disk_usage(folder).free)
-        recipe, options = Recipe(extend, REMOVE_OFFSETS[offsets]), Options(units, rate)
+        order = Order.model_validate(asked.model_dump())
         started = await run_in_threadpool(
-            start_build, site.database, site.settings, researcher.id, name, file, recipe, options
+            start_build, site.database, site.settings, researcher.id, name, file, order
         )
         unless_started.pop_all()
     return json_reply(started, 202)
 
 
 @router.delete("/{upload_id}", status_code=204)
-def delete(database: Db, researcher: ResearcherDep, upload_id: str) -> None:
-    delete_upload(database, researcher.id, upload_id)
+def delete(site: SiteDep, researcher: ResearcherDep, upload_id: str) -> None:
+    delete_upload(site.database, site.settings, researcher.id, upload_id)
+
+
+def _in_review(site: SiteDep, researcher: ResearcherDep, upload_id: str) -> tuple[Upload, Staged]:
+    with site.database.read() as connection:
+        return awaiting_review(connection, site.settings, researcher.id, upload_id)
+
+
+InReview = Annotated[tuple[Upload, Staged], Depends(_in_review)]
+
+
+@router.get("/{upload_id}/review")
+async def review_page(request: Request, researcher: ResearcherDep, in_review: InReview) -> Response:
+    upload, staged = in_review
+    order = staged.order
+    review = await compute(request, partial(staged.review, order))
+    draw = partial(page, request, "sets/review.html", researcher=researcher, upload=upload, order=order)
+    return await run_in_threadpool(draw, review=review, groupings=GROUPINGS, hours=REVIEW_HOURS)
+
+
+@router.patch("/{upload_id}/review", status_code=204)
+async def correct(request: Request, in_review: InReview, correction: Correction) -> None:
+    await compute(request, partial(in_review[1].correct, correction))
+
+
+@router.post("/{upload_id}/build", status_code=202)
+def build(site: SiteDep, researcher: ResearcherDep, upload_id: str, revision: str) -> None:
+    accept_review(site.database, site.settings, researcher.id, upload_id, revision)
