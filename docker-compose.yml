@@ -8,7 +8,10 @@ services:
       # Outside the URL, the password needs no escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env; there is no default.}
       EIGENWALKER_ROOT_PATH: ${EIGENWALKER_ROOT_PATH:-}
-      EIGENWALKER_TRUSTED_PROXIES: ${EIGENWALKER_TRUSTED_PROXIES:-}
+      EIGENWALKER_PUBLIC_URL: ${EIGENWALKER_PUBLIC_URL:-}
+      # A proxy on the host arrives from Docker's bridge, whose address is in one of these networks. Nobody else
+      # can connect while the port below is on 127.0.0.1.
+      EIGENWALKER_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,${EIGENWALKER_TRUSTED_PROXIES:-127.0.0.1}
     ports:
       - "127.0.0.1:${PORT:-8000}:8000"
     volumes:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.load import Connection, bearer, run
 from benchmarks.measuring import backends, installation, print_table
+from tests.support.load import Connection, bearer, run
 from tests.support.researchers import Account
 from tests.support.server import Server
 from tests.support.studies import STUDIES, make_study

@@ -10,8 +10,8 @@ import venv
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from benchmarks.load import CONNECTIONS, Connection, Measured, Reply, run, saturate
 from tests.support.databases import free_port
+from tests.support.load import CONNECTIONS, Connection, Measured, Reply, run, saturate
 
 VERSION = "6.0.15"
 ENVIRONMENT = Path(__file__).parents[1] / f".venv-otree-{VERSION}"

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from sqlalchemy import func, select
 
 from benchmarks import baselines, otree
-from benchmarks.load import CONNECTIONS, Connection, Measured, bearer, run, saturate
 from benchmarks.measuring import installation, print_table
 from eigenwalker.db.tables.sessions import answers
 from eigenwalker.installation import open_installation
+from tests.support.load import CONNECTIONS, Connection, Measured, bearer, run, saturate
 from tests.support.server import Server
 from tests.support.visits import MOOD
 

@@ -11,7 +11,6 @@ from pathlib import Path
 import orjson
 
 from benchmarks import saving
-from benchmarks.load import Connection, bearer, run, saturate
 from benchmarks.measuring import backends, installation, milliseconds, print_table, seconds
 from eigenwalker.db.facts import set_fact
 from eigenwalker.installation import open_installation
@@ -22,6 +21,7 @@ from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.planted import simulated_set
 from eigenwalker.traits.simulation import simulate_raters
 from tests.support import command
+from tests.support.load import Connection, bearer, run, saturate
 from tests.support.recordings import write_recording
 from tests.support.researchers import Account
 from tests.support.server import Server, environment

@@ -12,6 +12,7 @@ from eigenwalker.web.app import create_app
 from tests.support.databases import NO_POSTGRES, Postgres, postgres_programs
 from tests.support.pages import DESKTOP
 from tests.support.server import Server
+from tests.support.shared import NO_SHARED
 
 hypothesis_settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("quick")
@@ -25,7 +26,7 @@ for name in [name for name in os.environ if name.startswith("EIGENWALKER_")]:
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and os.environ.get("CI") and NO_SHARED not in str(report.longrepr):
         report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
     return report
 

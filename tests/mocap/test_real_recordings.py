@@ -10,7 +10,7 @@ from eigenwalker import mocap
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.fit import mean_square
-from tests.support.shared import SHARED, needs_shared
+from tests.support.shared import SHARED, matching, needs_shared
 
 pytestmark = needs_shared
 FOLDER = SHARED / "mocap"
@@ -96,13 +96,13 @@ def test_only_the_joints_that_are_truly_missing_are_named(file):
 
 
 def test_standing_trials_are_told_apart():
-    for path in FOLDER.glob("rehazenter/*_ST.c3d"):
+    for path in matching(FOLDER, "rehazenter/*_ST.c3d"):
         with pytest.raises(mocap.StandingError):
             mocap.fit_file(path)
 
 
 def test_c3d_points_are_those_of_the_c3d_package():
-    for path in FOLDER.glob("samples/*.c3d"):
+    for path in matching(FOLDER, "samples/*.c3d"):
         with warnings.catch_warnings(action="ignore"), path.open("rb") as file:
             reader = c3d.Reader(file)
             labels = [label.strip() for label in reader.point_labels]

@@ -11,7 +11,7 @@ import pytest
 
 from eigenwalker.settings import Settings
 from eigenwalker.studies.joining import join_studies
-from eigenwalker.web.guard import MAX_ADDRESS_BYTES, MAX_BODY_BYTES
+from eigenwalker.web.guard import MAX_ADDRESS_BYTES, MAX_BODY_BYTES, MAX_HEADER_BYTES
 from eigenwalker.web.routes import sessions
 from eigenwalker.web.work import STARTS
 from tests.support.crowd import wait_for
@@ -62,6 +62,11 @@ def test_a_declared_size_is_refused_before_the_body_is_sent(site):
 def test_an_address_past_the_limit_is_refused(site):
     assert site.client.get("/about?" + "x" * (MAX_ADDRESS_BYTES - 10)).status_code == 200
     assert site.client.get("/about?" + "x" * MAX_ADDRESS_BYTES).status_code == 414
+
+
+def test_headers_are_refused_at_the_stated_size(site):
+    for size, status in ((MAX_HEADER_BYTES - 500, 200), (MAX_HEADER_BYTES, 431)):
+        assert site.client.get("/healthz", headers={"Cookie": "x" * size}).status_code == status
 
 
 def test_headers_that_never_end_are_cut_off(site):

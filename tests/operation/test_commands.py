@@ -9,6 +9,7 @@ from tests.support.command import run
         (["serve", "--port", "many"], {}, "--port"),
         (["nonsense"], {}, "nonsense"),
         (["backup", "file"], {"EIGENWALKER_DATABASE_URL": "mysql://localhost/x"}, "EIGENWALKER_DATABASE_URL"),
+        (["backup", "file"], {"EIGENWALKER_PUBLIC_URL": "example.org"}, "EIGENWALKER_PUBLIC_URL"),
         (["restore", "missing.sqlite3"], {}, "missing.sqlite3"),
     ],
 )

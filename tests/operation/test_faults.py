@@ -14,7 +14,7 @@ from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
 from tests.support.command import run
 from tests.support.crowd import Crowd, wait_for
-from tests.support.databases import Postgres
+from tests.support.databases import Postgres, free_port
 from tests.support.server import Server, environment
 from tests.support.visits import MOOD, Visit
 
@@ -119,7 +119,7 @@ def test_a_database_from_a_newer_release_is_refused_untouched(settings):
             connection.exec_driver_sql("CREATE TABLE alembic_version (version_num TEXT)")
             connection.exec_driver_sql("INSERT INTO alembic_version VALUES ('9999')")
         files = {path: path.read_bytes() for path in settings.data_dir.glob("*")}
-        refused = run("serve", env=environment(settings))
+        refused = run("serve", "--port", free_port(), env=environment(settings))
         assert refused.returncode == 1 and refused.stderr.count("\n") == 1
         assert "newer release" in refused.stderr
         assert files == {path: path.read_bytes() for path in settings.data_dir.glob("*")}

@@ -6,14 +6,19 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+import yaml
+from fastapi.testclient import TestClient
 from playwright.sync_api import expect
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from eigenwalker.settings import Settings
+from eigenwalker.web.app import create_app
 from tests.support.crowd import wait_for
-from tests.support.databases import free_port
+from tests.support.databases import free_port, on_sqlite
 from tests.support.researchers import PASSWORD, Account
 from tests.support.server import Server
 from tests.support.shared import ROOT
+from tests.support.studies import make_study
 from tests.support.visits import Visit
 
 TEMPORARY_FOLDERS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -79,6 +84,27 @@ def test_visitors_and_researchers_can_use_the_site_under_a_prefix_with_tls(new_p
                 assert address.startswith("/walk/") or not address.startswith("/"), (link, address)
         web = [(url, status) for url, status in answers if url.startswith("http")]
         assert [(url, status) for url, status in web if not url.startswith(f"{site}/") or status >= 400] == []
+
+
+@on_sqlite
+def test_links_for_others_start_with_the_public_address_whatever_the_proxy_says(settings):
+    settings = Settings(data_dir=settings.data_dir, public_url="https://example.org/walk/")
+    with TestClient(create_app(settings)) as client:
+        account = Account(settings)
+        dashboard = client.get(
+            f"/walk/research/studies/{make_study(client, account)}", headers=account.headers
+        )
+    assert "https://example.org/walk/join" in dashboard.text
+    assert 'href="/walk/research"' in dashboard.text
+    assert "testserver" not in dashboard.text
+
+
+@pytest.mark.parametrize("bridge", ["172.18.0.1", "192.168.65.1"])
+def test_the_compose_file_trusts_a_proxy_that_arrives_from_dockers_bridge(bridge):
+    service = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]["app"]
+    trusted = service["environment"]["EIGENWALKER_TRUSTED_PROXIES"].partition(",${")[0]
+    assert bridge in ProxyHeadersMiddleware(None, trusted).trusted_hosts
+    assert all(port.startswith("127.0.0.1:") for port in service["ports"])
 
 
 @pytest.mark.parametrize(("trusted", "limited"), [("", True), ("127.0.0.1", False)])

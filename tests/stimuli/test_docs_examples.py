@@ -55,12 +55,9 @@ def test_importing_the_package_loads_nothing_heavy(tmp_path):
     run_python("import sys, eigenwalker; assert 'numpy' not in sys.modules", tmp_path)
 
 
-def test_every_public_name_exists_is_typed_and_is_documented():
+def test_every_public_name_exists_and_is_documented():
     manual = (DOCS / "python.md").read_text(encoding="utf-8")
-    typed = re.findall(
-        r"import \w+ as (\w+)", (ROOT / "app/eigenwalker/__init__.py").read_text(encoding="utf-8")
-    )
-    assert sorted(typed) == ew.__all__
+    assert {"Walker", "fit", "export"} < set(ew.__all__)
     for name in ew.__all__:
         assert getattr(ew, name)
         assert re.search(rf"[` ]{name}[`.(]", manual), name

@@ -19,6 +19,7 @@ WALKERS = built_in()
 def test_a_download_is_the_file_that_the_library_makes(server):
     reply = server.client.get(RENDER, params={"walker": WALKERS.ids[0], "mask": 5, "seed": 2})
     assert reply.headers["content-type"] == "image/gif"
+    assert reply.headers["access-control-allow-origin"] == "*"
     assert reply.headers["content-disposition"].endswith(f"{WALKERS.ids[0]}.gif")
     assert reply.content == Film(Stimulus(WALKERS.coefficients[0], mask=5, seed=2)).content()
 
@@ -51,6 +52,7 @@ def test_repeated_parameters_give_a_zip_with_a_conditions_table(server):
 def test_bad_and_oversized_requests_are_refused(server, query, status, field):
     reply = server.client.get(f"{RENDER}?{query}")
     assert (reply.status_code, reply.json()["field"]) == (status, field)
+    assert reply.headers["access-control-allow-origin"] == "*"
 
 
 def test_only_published_sets_can_be_explored_and_rendered(client, database):

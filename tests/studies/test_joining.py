@@ -10,10 +10,10 @@ from itertools import permutations
 import pytest
 from sqlalchemy import func, select
 
-from benchmarks import load
 from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.studies.recruitment import Recruitment, fill_in, from_link
+from tests.support import load
 from tests.support.command import run
 from tests.support.databases import on_sqlite
 from tests.support.server import Server, environment

@@ -1,9 +1,10 @@
 """One handle for SQLite and Postgres, with the same guarantees on both."""
 
 import logging
+import sqlite3
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import Any
 
@@ -18,6 +19,7 @@ from eigenwalker.settings import Settings
 logger = logging.getLogger(__name__)
 
 SQLITE_FILE = "eigenwalker.sqlite3"
+OLDEST_SQLITE = (3, 35)  # For RETURNING.
 LOCK_WAIT_S = 5
 UNAVAILABLE = "The database is not available right now; please try again."
 
@@ -26,7 +28,12 @@ INSERTS: dict[str, Callable[[Table], sqlite.Insert | postgresql.Insert]] = {
     "postgresql": postgresql.insert,
 }
 _SESSION_SETUP = {
-    "sqlite": ("PRAGMA foreign_keys = ON", "PRAGMA synchronous = FULL", "PRAGMA secure_delete = ON"),
+    "sqlite": (
+        "PRAGMA foreign_keys = ON",
+        "PRAGMA synchronous = FULL",
+        "PRAGMA fullfsync = ON",  # On macOS, a plain fsync leaves the data in the drive's cache.
+        "PRAGMA secure_delete = ON",
+    ),
     # Compiling a query can take Postgres longer than running it.
     "postgresql": (f"SET lock_timeout = '{LOCK_WAIT_S}s'", "SET synchronous_commit = on", "SET jit = off"),
 }
@@ -58,6 +65,11 @@ class Database:
     def __init__(self, url: URL) -> None:
         backend = url.get_backend_name()
         self.is_sqlite = backend == "sqlite"
+        if self.is_sqlite and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise UnavailableError(
+                f"Eigenwalker needs SQLite {OLDEST_SQLITE[0]}.{OLDEST_SQLITE[1]} or newer, and this Python "
+                f"has {sqlite3.sqlite_version}: install a newer Python, or use Postgres."
+            )
         self.engine = create_engine(
             url,
             connect_args=_CONNECT_ARGUMENTS[backend],
@@ -123,13 +135,31 @@ class Database:
         if not self._sqlite_turn.acquire(timeout=LOCK_WAIT_S):
             raise UnavailableError(UNAVAILABLE)
         try:
-            yield
+            with self._alone_among_processes():
+                yield
         finally:
             self._sqlite_turn.release()
 
     @contextmanager
+    def _alone_among_processes(self) -> Iterator[None]:
+        """Before 3.51.3, a checkpoint that overlaps another connection's commit can corrupt the file.
+
+        That is SQLite's WAL-reset fault. A commit checkpoints after giving up SQLite's own lock, so both
+        happen under the lock of a second, empty database, which works alike on every system.
+        """
+        with ExitStack() as held:
+            try:
+                lock = sqlite3.connect(f"{self.engine.url.database}-lock", LOCK_WAIT_S, isolation_level=None)
+                held.callback(lock.close)
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN IMMEDIATE")
+            except sqlite3.Error as error:
+                logger.error("The database failed: %s", error)
+                raise UnavailableError(UNAVAILABLE) from error
+            yield
+
+    @contextmanager
     def between_writes(self) -> Iterator[Connection]:
-        """A connection outside any transaction, which on SQLite this process's writers wait for."""
+        """A connection outside any transaction, which on SQLite all writers wait for."""
         with self._turn(), self.read() as connection:
             yield connection
 

@@ -32,7 +32,7 @@ class Demo(NamedTuple):
 def open_demo() -> Iterator[Demo]:
     """In a temporary folder that is deleted afterwards, whatever database the environment names."""
     with TemporaryDirectory(prefix="eigenwalker-demo-") as folder:
-        settings = Settings(data_dir=Path(folder), database_url="")
+        settings = Settings(data_dir=Path(folder), database_url="", public_url="")
         with open_installation(settings) as database:
             planted = simulate_raters(database, DEMO_RATINGS, len(NAMED_TRAITS))
             atlas = Atlas(database, None)

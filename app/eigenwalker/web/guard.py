@@ -6,7 +6,10 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from eigenwalker.web.replies import json_reply
 
 MAX_ADDRESS_BYTES = 8 * 1024
+MAX_HEADER_BYTES = 64 * 1024
 MAX_BODY_BYTES = 256 * 1024
+# Other sites' experiments fetch from here, and must be able to read a refusal too.
+OPEN_PATH = "/api/v1/render"
 _ANY_BODY = "eigenwalker.any_body"
 
 _ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
@@ -45,6 +48,8 @@ def _refusal(scope: Scope) -> ASGIApp | None:
     path, query = scope["path"], scope["query_string"]
     if len(path) + len(query) > MAX_ADDRESS_BYTES:
         status, detail = 414, f"An address may hold at most {MAX_ADDRESS_BYTES // 1024} kB."
+    elif sum(len(name) + len(value) for name, value in scope["headers"]) > MAX_HEADER_BYTES:
+        status, detail = 431, f"A request's headers may hold at most {MAX_HEADER_BYTES // 1024} kB."
     # Postgres cannot even look for text that holds a NUL.
     elif "\0" in path or b"%00" in query:
         status, detail = 400, "The address must not hold a NUL character."
@@ -68,6 +73,8 @@ class Guard:
                 given = dict(message["headers"])
                 defaults = (header for header in _UNLESS_SET.items() if header[0] not in given)
                 message["headers"] = [*message["headers"], *_ALWAYS, *defaults]
+                if scope["path"] == self._root_path + OPEN_PATH:
+                    message["headers"].append((b"access-control-allow-origin", b"*"))
             await send(message)
 
         # A proxy may pass the site's prefix on or strip it.

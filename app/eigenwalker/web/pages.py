@@ -30,7 +30,9 @@ def site_path(request: Request, path: str) -> str:
 
 
 def absolute_url(request: Request, path: str) -> str:
-    return f"{request.url.scheme}://{request.url.netloc}{site_path(request, path)}"
+    """For a link that others will open."""
+    as_asked = f"{request.url.scheme}://{request.url.netloc}{site_path(request, '')}"
+    return (site_of(request).settings.public_url or as_asked) + path
 
 
 @pass_context

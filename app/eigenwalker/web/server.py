@@ -1,30 +1,36 @@
 """Running the application."""
 
+import errno
 import multiprocessing
 import os
 import signal
+import socket
+import sys
 import threading
 
 import uvicorn
 from fastapi import FastAPI
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
+from eigenwalker.errors import UnavailableError
 from eigenwalker.logs import LOG_CONFIG
 from eigenwalker.settings import Settings
 from eigenwalker.web.app import create_app
+from eigenwalker.web.guard import MAX_HEADER_BYTES
 
-MAX_HEAD_BYTES = 64 * 1024
+# Each phone opens several connections. macOS starts a process with 256 files, and allows this many.
+OPEN_FILES = 10_240 if sys.platform == "darwin" else 65_536
 
 
 class _BoundedHead(HttpToolsProtocol):
-    """Uvicorn's fast parser would keep a request's headers however long they grew."""
+    """Uvicorn's fast parser would keep headers however long they grew, before `Guard` sees them."""
 
     _pending = 0
 
     def data_received(self, data: bytes) -> None:
         self._pending += len(data)
         super().data_received(data)
-        if self._pending > MAX_HEAD_BYTES and not self.transport.is_closing():
+        if self._pending > 2 * MAX_HEADER_BYTES and not self.transport.is_closing():
             self.send_400_response("The request's headers are too long.")
 
     def on_headers_complete(self) -> None:
@@ -39,7 +45,30 @@ class _BoundedHead(HttpToolsProtocol):
 def site_address(settings: Settings, host: str, port: int) -> str:
     # "Every interface" is not an address that a browser can open.
     reachable = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    return f"http://{reachable}:{port}{settings.root_path}"
+    return settings.public_url or f"http://{reachable}:{port}{settings.root_path}"
+
+
+def require_free_port(host: str, port: int) -> None:
+    """Before a link is printed that would lead to another program, or nowhere."""
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise UnavailableError(
+                f"Port {port} is in use: stop that program, or choose another --port."
+            ) from None
+        cause = str(error.strerror).partition(" (")[0]
+        raise UnavailableError(f"Cannot listen on {host}, port {port}: {cause}.") from None
+
+
+def _raise_open_file_limit() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        allowed = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if 0 < soft < allowed:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
 def _worker_app() -> FastAPI:
@@ -55,6 +84,7 @@ def _worker_app() -> FastAPI:
 
 
 def run_server(settings: Settings, host: str, port: int, workers: int = 1) -> None:
+    _raise_open_file_limit()
     # Workers are new processes, which read their settings from the environment.
     os.environ.update({f"EIGENWALKER_{name.upper()}": str(value) for name, value in settings})
     uvicorn.run(

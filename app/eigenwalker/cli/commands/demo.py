@@ -13,8 +13,9 @@ def demo(
 ) -> None:
     """Serve a throwaway site of simulated raters. Your own database is not opened."""
     from eigenwalker.traits.demo import open_demo
-    from eigenwalker.web.server import run_server, site_address
+    from eigenwalker.web.server import require_free_port, run_server, site_address
 
+    require_free_port(host, port)
     with open_demo() as site:
         address = site_address(site.settings, host, port)
         typer.echo(f"A demonstration with simulated raters is starting at {address}/")

@@ -16,8 +16,9 @@ def serve(
     from eigenwalker.installation import open_installation
     from eigenwalker.settings import Settings
     from eigenwalker.web.access import WELCOME
-    from eigenwalker.web.server import run_server, site_address
+    from eigenwalker.web.server import require_free_port, run_server, site_address
 
+    require_free_port(host, port)
     settings = Settings()
     address = site_address(settings, host, port)
     with open_installation(settings) as database:

@@ -1,0 +1,32 @@
+"""The public API."""
+
+from .errors import EigenwalkerError as EigenwalkerError
+from .exports.pooled.export import export as export
+from .gait.attribute_axis import attribute_axis as attribute_axis
+from .gait.axis import Axis as Axis
+from .gait.axis import fit_axis as fit_axis
+from .gait.clip import Clip as Clip
+from .gait.conditions import apply_condition as apply_condition
+from .gait.measures import measure as measure
+from .gait.projection import Camera as Camera
+from .gait.space import Space as Space
+from .gait.stimulus import Stimulus as Stimulus
+from .gait.walker import JOINTS as JOINTS
+from .gait.walker_set import Walker as Walker
+from .gait.walker_set import WalkerSet as WalkerSet
+from .gait.walker_set import built_in as built_in
+from .mocap import Fit as Fit
+from .mocap import Options as Options
+from .mocap import Recording as Recording
+from .mocap import fit as fit
+from .mocap import read as read
+from .render.look import Look as Look
+from .render.render import Film as Film
+from .stats.factors import analyse_factors as analyse_factors
+from .stats.ratings import Ratings as Ratings
+from .stats.reliability import reliability as reliability
+from .stats.reliability import walker_means as walker_means
+from .stats.stimulus_table import read_stimulus_table as read_stimulus_table
+from .traits.atlas import open_atlas as open_atlas
+from .traits.factors import pooled_factors as pooled_factors
+from .traits.filters import Filters as Filters
