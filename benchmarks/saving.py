@@ -36,7 +36,9 @@ async def rate(port: int, visits: Sequence[Visit]) -> Measured:
         trial, visit = divmod(number, len(visits))
         path, headers = visits[visit]
         answer = {"value": 1 + number % 6, "response_ms": 1500}
-        await connection.request("PUT", f"{path}/ratings/{trial}", answer, headers)
+        await connection.request(
+            "PUT", f"{path}/ratings/{trial}?seen=0&writer=1&sequence={trial}", answer, headers
+        )
 
     return await saturate(port, put, SECONDS, most=TRIALS * len(visits))
 

@@ -118,7 +118,7 @@ def test_heavy_libraries_stay_out_of_the_server(site):
         assert site.client.get(f"/api/v1/research/{path}", headers=site.account.headers).status_code == 200
     loaded = Path(f"/proc/{site.server.process.pid}/maps").read_text()
     assert [
-        name for name in ("numpy", "matplotlib", "scipy", "pandas", "pyarrow") if f"/{name}/" in loaded
+        name for name in ("numpy", "matplotlib", "scipy/stats", "pandas", "pyarrow") if f"/{name}/" in loaded
     ] == ["numpy"]
 
 

@@ -70,11 +70,12 @@ def test_a_commit_reaches_a_macs_disk_and_no_other_process_checkpoints_meanwhile
 
         @event.listens_for(ours.engine, "checkin")
         def after_the_commit(*_):
-            with pytest.raises(UnavailableError) as refusal:
-                theirs.empty_log()
+            with pytest.raises(UnavailableError) as refusal, theirs.between_writes():
+                pass
             refusals.append(refusal)
 
         with ours.write() as connection:
             assert connection.exec_driver_sql("PRAGMA fullfsync").scalar() == 1
         assert len(refusals) == 1
-        theirs.empty_log()
+        with theirs.between_writes() as connection:
+            assert connection.exec_driver_sql("PRAGMA wal_checkpoint").scalar() == 0

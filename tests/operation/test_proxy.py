@@ -111,10 +111,10 @@ def test_the_compose_file_trusts_a_proxy_that_arrives_from_dockers_bridge(bridge
 def test_forwarded_addresses_count_only_from_a_configured_proxy(tmp_path, trusted, limited):
     with Server(Settings(data_dir=tmp_path, trusted_proxies=trusted)) as server:
         statuses = {
-            server.client.post(
-                "/research/welcome/none", headers={"X-Forwarded-For": f"127.0.1.{n}"}
+            server.client.get(
+                "/api/v1/render?format=none", headers={"X-Forwarded-For": f"127.0.1.{n % 250}"}
             ).status_code
-            for n in range(125)
+            for n in range(305)
         }
     assert (429 in statuses) == limited
 
