@@ -1,5 +1,7 @@
 import re
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from itertools import islice
+from threading import Event
 
 from fastapi.testclient import TestClient
 from sqlalchemy import select, update
@@ -101,6 +103,18 @@ def test_guessing_is_slowed_across_workers_but_never_shuts_the_owner_out(client,
         sign_in(client, name, "wrong")
     monkeypatch.setattr(client.app.state.site.rate_limits, "caller", lambda _: "elsewhere")
     assert sign_in(client, name).status_code == 303
+
+
+@on_sqlite
+def test_the_stated_number_of_sign_ins_can_wait(client, monkeypatch):
+    done = Event()
+    monkeypatch.setattr("eigenwalker.accounts.researchers.matches", lambda *_: not done.wait(60))
+    with ThreadPoolExecutor(35) as pool:
+        asked = [pool.submit(sign_in, client, f"name {number}") for number in range(35)]
+        refused = list(islice(as_completed(asked), 2))
+        done.set()
+    assert [each.result().status_code for each in refused] == [503] * 2
+    assert [each.result().status_code for each in asked].count(401) == 1 + 32
 
 
 @on_sqlite

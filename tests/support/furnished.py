@@ -76,7 +76,7 @@ class Furnished:
             "figure": "map",
             "format": "svg",
             "stimulus": "walker",
-            **dict.fromkeys(["trial", "edit_id", "credential_id", "upload_id"], "9"),
+            **dict.fromkeys(["part", "trial", "edit_id", "credential_id", "upload_id"], "9"),
             **dict.fromkeys(["version", "invitation", "token"], "unknown"),
         }
 

@@ -21,6 +21,7 @@ from sqlalchemy import (
 )
 
 from eigenwalker.db.database import Database
+from eigenwalker.db.tables.sessions import sessions
 
 ROWS_A_DELETION = 200
 TRIALS_A_DELETION = 10_000
@@ -65,22 +66,23 @@ def json_rows(dialect: str, table: Table) -> Select[*tuple[Any, ...]]:
     return select(records.table_valued(*table.c.keys()))
 
 
-def delete_in_batches(database: Database, table: Table, which: ColumnElement[bool]) -> int:
-    """Deletes sessions in small transactions, so that ratings are not kept waiting. Returns how many."""
-    deleted = 0
-    next_ones = select(*table.c["id", "n_trials"]).where(which).order_by(table.c.id).limit(ROWS_A_DELETION)
+def delete_sessions(database: Database, which: ColumnElement[bool]) -> None:
+    """In small transactions, so that ratings are not kept waiting."""
+    next_ones = (
+        select(*sessions.c["id", "n_trials"]).where(which).order_by(sessions.c.id).limit(ROWS_A_DELETION)
+    )
     while True:
         with database.read() as connection:
             found = connection.execute(next_ones).all()
         if not found:
-            return deleted
+            return
         fitting = bisect(list(accumulate(row.n_trials for row in found)), TRIALS_A_DELETION)
-        batch = table.c.id.in_([row.id for row in found[: max(fitting, 1)]]) & which
+        batch = sessions.c.id.in_([row.id for row in found[: max(fitting, 1)]]) & which
         began = time.monotonic()
         with database.write() as connection:
             # In the order in which saving locks them: in any other, Postgres could deadlock.
-            connection.execute(select(table.c.id).where(batch).order_by(table.c.id).with_for_update())
-            deleted += connection.execute(delete(table).where(batch)).rowcount
+            connection.execute(select(sessions.c.id).where(batch).order_by(sessions.c.id).with_for_update())
+            connection.execute(delete(sessions).where(batch))
         if database.is_sqlite:
             # Other processes poll for the write lock, and would never find it free.
             time.sleep(min(time.monotonic() - began, MAX_PAUSE_S))

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
-from eigenwalker.db.bulk import delete_in_batches
+from eigenwalker.db.bulk import delete_sessions
 from eigenwalker.db.database import Database
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.sessions import scales, sessions
@@ -206,4 +206,4 @@ def session_for_result(connection: Connection, public_id: str, token: str | None
 
 
 def delete_expired(database: Database) -> None:
-    delete_in_batches(database, sessions, sessions.c.expires_at <= now())
+    delete_sessions(database, sessions.c.expires_at <= now())

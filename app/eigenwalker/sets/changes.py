@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, func, insert, select, update
 
 from eigenwalker.accounts.rights import allowed
-from eigenwalker.db.bulk import delete_in_batches
+from eigenwalker.db.bulk import delete_sessions
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import set_fact
 from eigenwalker.db.tables.accounts import researchers
@@ -167,7 +167,7 @@ def delete_set(
         require_deletable(connection, entry, researcher_id)
         _withdraw_from_visitors(connection, entry)
         connection.execute(update(studies).where(studies.c.set_id == entry.id).values(is_open=False))
-    delete_in_batches(database, sessions, sessions.c.set_id == entry.id)
+    delete_sessions(database, sessions.c.set_id == entry.id)
     with database.write() as connection:
         connection.execute(delete(walker_sets).where(walker_sets.c.id == entry.id))
     report_file(settings, entry.id).unlink(missing_ok=True)

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, delete, exists, select, update
 
 from eigenwalker.accounts.researchers import Researcher, find_researcher
 from eigenwalker.accounts.rights import ANY_RESEARCHER, allowed
-from eigenwalker.db.bulk import delete_in_batches
+from eigenwalker.db.bulk import delete_sessions
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.accounts import researchers
@@ -149,7 +149,7 @@ def switch(database: Database, study: Study, **settings: bool) -> None:
 def delete_study(database: Database, study: Study) -> None:
     """In small transactions, so that other people's ratings are not kept waiting."""
     switch(database, study, is_open=False)
-    delete_in_batches(database, sessions, sessions.c.study_id == study.id)
+    delete_sessions(database, sessions.c.study_id == study.id)
     with database.write() as connection:
         connection.execute(delete(studies).where(studies.c.id == study.id))
 
