@@ -5,16 +5,15 @@ import { find, pageData } from "../lib/dom.js";
 import { ClassResult } from "./class-result.js";
 import { offerManagement } from "./management.js";
 import { showSeats } from "./seats.js";
-import { showSexErrors } from "./sex-errors.js";
 
 const POLL_MS = 2000;
 
-const { code, task } = pageData();
+const { code } = pageData();
 const api = `/api/v1/research/studies/${code}`;
 const live = find("#live", HTMLElement);
 const trouble = find("#trouble", HTMLElement);
 const switchButton = find("#switch", HTMLButtonElement);
-const result = task === "form" ? null : new ClassResult(refresh);
+const result = document.querySelector("#axis") ? new ClassResult(refresh) : null;
 
 let version = "";
 let timer = 0;
@@ -28,7 +27,8 @@ function show(news) {
   switchButton.textContent = news.is_open ? "Close the study" : "Open the study";
   showSeats(news.progress);
   result?.show(news);
-  if (news.sex) showSexErrors(news.sex, news.traits.find(({ trait_key }) => trait_key === news.result?.key)?.condition);
+  // For the task's own panels.
+  dispatchEvent(new CustomEvent("news", { detail: news }));
 }
 
 async function poll() {

@@ -41,7 +41,7 @@ function describeMisses({ percent_where_wrong: wrong, percent_where_right: right
  * @param {import("./types.js").SexErrors} errors
  * @param {string} [condition] The group whose axis is shown.
  */
-export function showSexErrors({ people, classifier, misses }, condition = "") {
+function showSexErrors({ people, classifier, misses }, condition = "") {
   draw(
     "people-errors",
     people.map((bar) => ({ ...bar, group: `${bar.view}°`, series: conditionName(bar.condition), error: bar.standard_error })),
@@ -60,3 +60,8 @@ export function showSexErrors({ people, classifier, misses }, condition = "") {
   draw("misses", walkers ?? [], OUTCOMES);
   say("#misses .hint", misses?.percent.length ? describeMisses(misses, condition) : "Waiting for answers.");
 }
+
+addEventListener("news", (event) => {
+  const { sex, result } = /** @type {CustomEvent} */ (event).detail;
+  showSexErrors(sex, result?.condition);
+});

@@ -52,7 +52,7 @@ def _form_page(
         frozen = study is not None and is_frozen(connection, study)
     return page(
         request,
-        "studies/form.html",
+        f"tasks/{definition.task}/settings.html",
         definition=definition,
         study=study,
         frozen=frozen,

@@ -32,7 +32,7 @@ def dashboard_page(request: Request, database: Db, researcher: ResearcherDep, st
         is_owner = may(connection, researcher.id, "manage study", study.id)
     return page(
         request,
-        "studies/dashboard.html",
+        f"tasks/{study.design.task}/dashboard.html",
         study=study,
         is_owner=is_owner,
         colleagues=colleagues,
