@@ -140,3 +140,12 @@ def test_another_researcher_gets_no_results(settings, client):
         f"/api/v1/research/studies/{study.code}/lab/trials",
     ):
         assert client.get(path, headers=stranger.headers).status_code == 404
+
+
+def test_an_unfinished_run_weighs_by_its_answers_and_stays_out_of_the_anova():
+    plan = Plan("crowd", stimuli="square")
+    runs = [guessing(plan, "square", 1), guessing(plan, "square", 2), guessing(plan, "square", 3, 130)]
+    found, counts = analyse(plan, runs), sum(run.counts for run in runs)
+    assert found.groups[0].n_analysed == 3
+    assert found.groups[0].conditions.mean == pytest.approx(counts[1] / counts.sum(axis=0))
+    assert found.anovas == analyse(plan, runs[:2]).anovas

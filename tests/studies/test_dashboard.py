@@ -170,6 +170,18 @@ def test_the_sex_dashboard_shows_the_planted_errors_by_group_view_and_walker(cli
 
 
 @on_sqlite
+def test_someone_who_leaves_after_one_wrong_answer_weighs_one_answer(client, owner, settings, live):
+    code, missed = make_study(client, owner, "sex", views=[0], conditions=["full"]), np.flatnonzero(RIGHT)[:5]
+    simulate_class(
+        settings, code, lambda _, __, t: 3 - RIGHT[t.walker] if t.walker in missed else RIGHT[t.walker], 2
+    )
+    simulate_class(settings, code, lambda _, __, t: 3 - RIGHT[t.walker], 1, share=lambda _: 1 / 20)
+    [bar] = live(code)["sex"]["people"]
+    assert (bar["n_people"], bar["percent"]) == (3, pytest.approx(100 * 11 / 41))
+    assert bar["standard_error"] < 3
+
+
+@on_sqlite
 def test_the_classifiers_errors_equal_a_regression_refitted_without_each_walker(client, owner, live):
     known = np.flatnonzero(RIGHT)
     scores = Space.of(built_in()).scores[known]

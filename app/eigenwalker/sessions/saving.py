@@ -63,7 +63,7 @@ class Stamp(BaseModel):
     sequence: Counter = Field(description="Grows with each of that sender's changes.")
 
     def follows(self, last: Mapping[str, Any]) -> bool:
-        if last["writer"] == self.writer:
+        if last.get("writer") == self.writer:
             return bool(last["sequence"] <= self.sequence)
         return bool(last["revision"] <= self.seen)
 
@@ -91,6 +91,7 @@ _BUMP_REVISIONS = (
     .where(sessions.c.id.in_(bindparam("ids", expanding=True)))
     .values(revision=sessions.c.revision + 1, changed=True)
 )
+_GIVEN = (*Trial._fields, "response_ms", "hidden_ms", "details")
 _KEY = ("session_id", "part", "trial")
 
 
@@ -137,19 +138,24 @@ class _Batch:
 
     def add(self, session: Row[Any], change: AnswerChange) -> None:
         require_token(session.token_hash, change.token)
-        part, trial, answer, stamp = find_part(session.parts, change.part), *change[2:4], change.stamp
+        part = find_part(session.parts, change.part)
+        trial, answer, stamp = change.trial, change.answer, change.stamp
         if trial not in range(n_trials := part.n_trials or MAX_OPEN_ENDED):
             raise NotFoundError(f"trial must be from 0 to {n_trials - 1} in this session.", field="trial")
         key, earlier = (session.id, part.number, trial), partial(self._earlier, session.id, part.number)
-        row: dict[str, Any] = dict(zip(_KEY, key, strict=True), revision=session.revision + 1, writer=None)
+        row = {
+            "session_id": session.id,
+            "part": part.number,
+            "trial": trial,
+            "revision": session.revision + 1,
+        }
         if answer:
-            row |= self._check(part, trial, answer.value, earlier)._asdict() | value_columns(answer.value)
-            row |= {"response_ms": _whole(answer.response_ms), "hidden_ms": _whole(answer.hidden_ms)}
-            row |= {"details": answer.details, "open_ended": part.n_trials is None}
+            row |= _columns(self._check(part, trial, answer.value, earlier), answer)
+            row["open_ended"] = part.n_trials is None
         if stamp:
             if key in self._last and not stamp.follows(self._last[key]):
                 raise ConflictError(STALE, field="seen")
-            row |= {"writer": stamp.writer, "sequence": stamp.sequence}
+            row["writer"], row["sequence"] = stamp.writer, stamp.sequence
         if part.final:
             if trial in earlier() and (answer is None or answer.value != earlier()[trial]):
                 raise ConflictError(FINAL, field="trial")
@@ -167,6 +173,13 @@ class _Batch:
             connection.execute(delete(answers).where(of_sessions, tuple_(*answers.c[_KEY]).in_(withdrawn)))
         if accepted:
             connection.execute(_BUMP_REVISIONS, {"ids": list({key[0] for key in accepted})})
+
+
+def _columns(trial: Trial, answer: Answer) -> dict[str, Any]:
+    """Without the empty ones, which would only slow the database's reading of the batch."""
+    times = _whole(answer.response_ms), _whole(answer.hidden_ms)
+    given = zip(_GIVEN, (*trial, *times, answer.details), strict=True)
+    return {name: value for name, value in given if value is not None} | value_columns(answer.value)
 
 
 def _whole(milliseconds: float | None) -> int | None:
