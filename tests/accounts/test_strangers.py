@@ -26,6 +26,8 @@ PUBLIC = {
     "/api/v1/sessions/{}/lab/calibration",
     "/api/v1/sessions/{}/lab/trials",
     "/api/v1/sessions/{}/ratings.csv",
+    "/api/v1/sessions/{}/redirect",
+    "/api/v1/sessions/{}/parts/{}/trials",
     "/api/v1/sessions/{}/ratings/{}",
     "/api/v1/sessions/{}/walkers/{}/frames",
     "/api/v1/sets/{}/walkers/{}/frames",

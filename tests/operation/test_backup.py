@@ -46,7 +46,7 @@ def test_a_backup_moves_a_whole_installation_into_a_running_server(saved, settin
     original, visit, file = saved
     assert file.stat().st_mode & 0o077 == 0
     restored = run("restore", file, env=environment(settings))
-    assert "1 sessions, 3 ratings" in restored.stdout, restored.stderr
+    assert "1 sessions, 3 answers" in restored.stdout, restored.stderr
     assert everything(settings) == everything(original)
 
     visit.client = client
@@ -74,7 +74,7 @@ def test_a_copy_that_differs_is_undone(saved, client, database, monkeypatch):
     insert_rows = backup.insert_rows
 
     def lose_a_rating(connection, table, rows):
-        insert_rows(connection, table, list(rows)[table.name == "ratings" :])
+        insert_rows(connection, table, list(rows)[table.name == "answers" :])
 
     monkeypatch.setattr(backup, "insert_rows", lose_a_rating)
     with pytest.raises(ConflictError, match="answers differs"):

@@ -110,7 +110,7 @@ def test_exporting_and_backing_up_while_people_rate(settings, tmp_path):
         open_installation(Settings(database_url=f"sqlite:///{tmp_path / 'backup'}")) as backup,
         backup.read() as read,
     ):
-        assert read.exec_driver_sql("SELECT count(*) FROM ratings").scalar() >= before
+        assert read.exec_driver_sql("SELECT count(*) FROM answers").scalar() >= before
 
 
 def test_a_database_from_a_newer_release_is_refused_untouched(settings):

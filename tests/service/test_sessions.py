@@ -79,7 +79,7 @@ def test_labels_in_any_script_and_markup_stay_text(client):
         "می\u200cخواهم",
         "👩\u200d🔬",
         "<script>alert(1)</script>",
-        "'; DROP TABLE ratings; --",
+        "'; DROP TABLE answers; --",
     ):
         assert Visit(client, attribute=label).get().json()["attribute"] == label
 

@@ -149,6 +149,7 @@ def test_a_study_from_a_file_is_shared_pooled_and_copied_and_a_participant_erase
     simulate_class(server.settings, code, lambda *_: 1, 1, participant="P7")
     expect(page.locator("#joined")).to_have_text("1")
     page.get_by_label("identifier").fill("P7")
+    click(page, "Erase…")
     click(page, "Erase for good")
     expect(page.locator("#joined")).to_have_text("0")
 

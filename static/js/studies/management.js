@@ -43,7 +43,11 @@ export function offerManagement(api) {
     return names.length ? `Shared with ${names.join(", ")}.` : "Shared with nobody.";
   });
   offer("#erase", "submit", async (form) => {
-    const input = find("input", HTMLInputElement, form);
+    find("#erased-name", HTMLElement).textContent = find("input", HTMLInputElement, form).value;
+    find("#erasure", HTMLDialogElement).showModal();
+  });
+  offer("#really-erase", "click", async () => {
+    const input = find("#erase input", HTMLInputElement);
     const { erased } = await request(`${api}/erasures`, { method: "POST", body: { participant: input.value } });
     input.value = "";
     return `Erased ${erased === 1 ? "1 session and its" : `${erased} sessions and their`} ratings.`;

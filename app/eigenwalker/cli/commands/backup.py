@@ -13,7 +13,7 @@ def _report(done: str, counts: dict[str, int], as_json: bool) -> None:
         print_json({"rows": counts})
     else:
         typer.echo(
-            f"{done}: {counts['sessions']:,} sessions, {counts['ratings']:,} ratings, verified row for row."
+            f"{done}: {counts['sessions']:,} sessions, {counts['answers']:,} answers, verified row for row."
         )
 
 
