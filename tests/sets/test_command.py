@@ -91,7 +91,12 @@ def test_an_attribute_becomes_an_axis_on_each_kind_of_information(sets, lab, tmp
     sets("build", lab, "--name", "A")
     table = sets("axis", "A", "GROUP").splitlines()
     assert table[0] == "group: anxious to calm, 22 walkers"
-    assert [line.split()[0] for line in table[2:]] == ["full", "size-normalised", "kinematic", "structural"]
+    assert [line.split()[0] for line in table[2:]] == [
+        "full",
+        "size_normalised",
+        "kinematics_only",
+        "structure_only",
+    ]
     axis = sets("axis", "A", "score", "--information", "kinematic", "-o", tmp_path / "axis.json", "--json")
     assert axis["loo_r"] > 0.5
     assert axis["step_coefficients"][-1] > 0  # The score rises with cadence.

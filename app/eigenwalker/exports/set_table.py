@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from eigenwalker.exports.pooled.columns import COEFFICIENTS
-from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.sets.axes import attribute_columns
+from eigenwalker.gait.walker_set import WalkerSet, values_by_attribute
 from eigenwalker.tabular.table import Column, Table
+from eigenwalker.text import fold
 
 MEANINGS = {"source": "The lab that recorded the walker.", "speed_m_s": "Walking speed in metres a second."}
 
@@ -17,7 +17,11 @@ def walkers_table(walker_set: WalkerSet, people: Mapping[str, str]) -> Table:
         names.append(Column("person", "text", "The person's name in the manifest."))
     taken = {column.name for column in COEFFICIENTS}
     attributes, values = [], []
-    for name, column in attribute_columns(walker_set).items():
+    walkers = walker_set.walkers
+    columns = dict(sorted(values_by_attribute(walkers).items(), key=lambda item: fold(item[0])))
+    columns.setdefault("source", [walker.source or None for walker in walkers])
+    columns.setdefault("speed_m_s", [walker.speed_m_s for walker in walkers])
+    for name, column in columns.items():
         is_text = name == "source" or any(isinstance(value, str) for value in column)
         label = f"attribute_{name}" if name.casefold() in taken else name
         attributes.append(

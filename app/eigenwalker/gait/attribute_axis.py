@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -38,6 +39,29 @@ class AttributeAxis:
         """The share classified correctly when left out. Needs two levels."""
         wrong = self.misclassified
         return None if wrong is None else 1 - float(wrong.mean())
+
+    @property
+    def trend(self) -> tuple[float, float] | None:
+        """Of a graded attribute: its value at α = 0, and its change in a step."""
+        if self.levels:
+            return None
+        slope, middle = np.polyfit(self.axis.scores[self.axis.rated], self.axis.ratings, 1)
+        return float(middle), float(slope) * self.axis.step_length
+
+    def summary(self) -> dict[str, Any]:
+        """`accuracy`, `errors` and `chance`, the larger group's share, are None for a graded attribute."""
+        axis, wrong = self.axis, self.misclassified
+        high_share = float((axis.ratings > 0).mean())
+        return {
+            "method": axis.method,
+            "n_walkers": self.sample_size,
+            "accuracy": self.accuracy,
+            "errors": None if wrong is None else int(wrong.sum()),
+            "chance": None if wrong is None else max(high_share, 1 - high_share),
+            "loo_r": axis.loo_r,
+            "p_value": axis.p_value,
+            "has_evidence": axis.has_evidence,
+        }
 
 
 def attribute_axis(

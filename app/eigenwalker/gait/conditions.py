@@ -14,6 +14,8 @@ from eigenwalker.gait.walker_set import WalkerSet
 
 Condition = Literal["full", "size_normalised", "kinematics_only", "structure_only", "inverted", "scrambled"]
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)
+# These keep more or less of the information, and each has a space of its own.
+INFORMATIVE = CONDITIONS[:4]
 # These rearrange every walker in the same way, so their axis is that of the intact walkers.
 AS_INTACT = ("full", "inverted", "scrambled")
 
@@ -41,8 +43,16 @@ def apply_condition(
             return _normalise(coefficients, whole_set, shared=slice(None, N_POSE))
         case "structure_only":
             return _normalise(coefficients, whole_set, shared=slice(N_POSE, None))
+    return apply_condition(coefficients, find_condition(condition), seed, whole_set)
+
+
+def find_condition(typed: str) -> Condition:
+    spellings: dict[str, Condition] = {"kinematic": "kinematics_only", "structural": "structure_only"}
+    for condition in CONDITIONS:
+        if spellings.get(typed, typed.replace("-", "_")) == condition:
+            return condition
     raise InvalidInputError(
-        f"There is no condition {condition!r}; choose from {', '.join(CONDITIONS)}.", field="condition"
+        f"There is no condition {typed!r}; choose from {', '.join(CONDITIONS)}.", field="condition"
     )
 
 

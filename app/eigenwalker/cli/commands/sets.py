@@ -191,10 +191,17 @@ def export(
 @app.command()
 def axis(
     name: SetName,
-    attribute: Annotated[str, typer.Argument(help="A column of the manifest, source or speed_m_s.")],
-    information: Annotated[
-        Literal["full", "size-normalised", "kinematic", "structural"] | None,
-        typer.Option(help="What the axis may use. By default each in turn, or full with --json or --output."),
+    attribute: Annotated[
+        str, typer.Argument(help="A column of the manifest, source, size, speed or a measure.")
+    ],
+    condition: Annotated[
+        str | None,
+        typer.Option(
+            "--condition",
+            "--information",
+            help="full, size_normalised, kinematics_only or structure_only. By default each in turn, or full "
+            "with --json or --output.",
+        ),
     ] = None,
     level: Annotated[str | None, typer.Option(help="The category to set against all others.")] = None,
     method: Annotated[Literal["bayes", "paper"], typer.Option(help="The estimator.")] = "bayes",
@@ -205,29 +212,41 @@ def axis(
     as_json: JsonFlag = False,
 ) -> None:
     """Fit an axis to an attribute, and test it on each walker left out in turn."""
-    import orjson
+    import json
 
+    from eigenwalker.errors import InvalidInputError
+    from eigenwalker.gait.conditions import INFORMATIVE, find_condition
+    from eigenwalker.gait.sliders import named_axis
     from eigenwalker.replacing import replacing
-    from eigenwalker.sets.axes import INFORMATION, Contrast, set_axis
 
-    kinds = [information or "full"] if information or as_json or output else INFORMATION
+    conditions = [find_condition(condition or "full")] if condition or as_json or output else INFORMATIVE
+    wanted = attribute if level is None else f"{attribute}={level}"
     with _opened(name) as (_, _, walker_set):
-        axes = [set_axis(walker_set, Contrast(attribute, level), kind, method, components) for kind in kinds]
-    first = axes[0]
+        sliders = [named_axis(walker_set, wanted, each, method, components) for each in conditions]
+    rows = [{"condition": each} | slider.summary() for each, slider in zip(conditions, sliders, strict=True)]
+    if sliders[0].axis is None:
+        raise InvalidInputError(
+            f"{attribute} is no attribute, so there is nothing to test.", field="attribute"
+        )
+    fitted = sliders[0].axis
+    whole = rows[0] | {
+        "scores": dict(zip(walker_set.ids, fitted.scores.tolist(), strict=True)),
+        "alpha_range": fitted.alpha_range,
+        "mean_coefficients": fitted.mean.tolist(),
+        "step_coefficients": fitted.step.tolist(),
+    }
     if output:
         with replacing(output) as file:
-            file.write(orjson.dumps(first.to_json(walker_set), option=orjson.OPT_SERIALIZE_NUMPY))
+            file.write(json.dumps(whole).encode())
     if as_json:
-        print_json(first.to_json(walker_set))
+        print_json(whole)
         return
-    typer.echo(
-        f"{first.attribute}: {first.low_label} to {first.high_label}, {first.fitted.sample_size} walkers"
-    )
-    typer.echo(f"{'Information':15}  Leave-one-out r       p  {'Accuracy' if first.fitted.levels else ''}")
-    for each in axes:
-        row = each.summary()
-        accuracy = "{accuracy:.0%} ({errors} wrong; chance is {chance:.0%})" if each.fitted.levels else ""
-        typer.echo(("{information:15}  {loo_r:15.2f}  {p_value:6.4f}  " + accuracy).format_map(row))
+    has_levels = whole["accuracy"] is not None
+    typer.echo("{attribute}: {low_label} to {high_label}, {n_walkers} walkers".format_map(whole))
+    typer.echo(f"{'Condition':15}  Leave-one-out r       p  {'Accuracy' if has_levels else ''}")
+    accuracy = "{accuracy:.0%} ({errors} wrong; chance is {chance:.0%})" if has_levels else ""
+    for row in rows:
+        typer.echo(("{condition:15}  {loo_r:15.2f}  {p_value:6.4f}  " + accuracy).format_map(row))
 
 
 @app.command()

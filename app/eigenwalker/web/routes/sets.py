@@ -11,8 +11,9 @@ from eigenwalker.exports.formats import FORMATS
 from eigenwalker.exports.set_report import report_context, report_html
 from eigenwalker.exports.set_table import walkers_table
 from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Method
+from eigenwalker.gait.conditions import INFORMATIVE, Condition
+from eigenwalker.gait.sliders import axis_names, named_axis
 from eigenwalker.sets import archive, changes
-from eigenwalker.sets.axes import INFORMATION, Contrast, Information, contrasts, set_axis
 from eigenwalker.sets.catalogue import SetEntry, entry_for, people, set_as_seen, usable_set, usable_sets
 from eigenwalker.sets.quality import stored_quality
 from eigenwalker.sets.store import attribute_names, visitor_set
@@ -62,7 +63,7 @@ def set_page(request: Request, database: Db, researcher: ResearcherDep, set_id: 
         entry=entry,
         visitors_id=visitors_id,
         attributes=attribute_names(walker_set),
-        contrasts=contrasts(walker_set),
+        axes=list(axis_names(walker_set)),
         formats={name: format for name, format in FORMATS.items() if format.is_installed},
         min_walkers=changes.MIN_WALKERS_FOR_VISITORS,
     )
@@ -87,24 +88,23 @@ def attribute_axes(
     researcher: ResearcherDep,
     set_id: str,
     attribute: str,
-    level: str | None = None,
     method: Method = DEFAULT_METHOD,
     components: Annotated[int, Query(ge=1, le=226)] = PAPER_COMPONENTS,
 ) -> Response:
-    """One axis for each kind of information, or why there is none."""
+    """One axis for each condition, or why there is none."""
     with database.read() as connection:
         walker_set = usable_set(connection, researcher.id, set_id)
 
-    def present(information: Information) -> dict[str, object]:
+    def present(condition: Condition) -> dict[str, object]:
         try:
-            found = set_axis(walker_set, Contrast(attribute, level), information, method, components)
+            slider = named_axis(walker_set, attribute, condition, method, components)
         except ConflictError as error:
-            if information == "full":
+            if condition == "full":
                 raise
-            return {"information": information, "problem": str(error)}
-        return found.summary() | clips_json(found.fitted.axis)
+            return {"problem": str(error)}
+        return slider.summary() | clips_json(slider)
 
-    return json_reply({"axes": [present(information) for information in INFORMATION]})
+    return json_reply({"axes": list(map(present, INFORMATIVE))})
 
 
 @router.get("/{set_id}/walkers")
