@@ -7,7 +7,8 @@ import { Player } from "./player.js";
 
 /**
  * @typedef {import("./player.js").Clip} Clip
- * @typedef {{mean: Clip, step: Clip, alpha_range: [number, number], low_label: string, high_label: string}} Axis
+ * @typedef {{mean: number, step: number, unit: string}} Values An attribute's value along its axis.
+ * @typedef {{mean: Clip, step: Clip, alpha_range: [number, number], low_label: string, high_label: string, values?: Values | null}} Axis
  * @typedef {"both" | "build" | "movement"} Part
  */
 
@@ -32,6 +33,12 @@ export function signed(value, decimals = 1) {
  */
 export const endsOf = ({ alpha_range: [low, high] }, most = END_ALPHA) => ({ low: Math.max(low, -most), high: Math.min(high, most) });
 
+/** Such as "≈ 1.45 m/s", to a tenth of a step. @param {Values} values @param {number} alpha */
+export function valueAt({ mean, step, unit }, alpha) {
+  const decimals = Math.min(6, Math.max(0, 1 - Math.floor(Math.log10(Math.abs(step)))));
+  return `≈ ${number(mean + alpha * step, decimals)} ${unit}`.trim();
+}
+
 /** The height of a walker's head, or its change in a step. @param {Clip} clip */
 export const topOf = ({ frames }) => Math.abs(frames[0][0][2]);
 
@@ -50,7 +57,7 @@ function buildOf({ frames }) {
   return { frequency_hz: 0, frames: [pose] };
 }
 
-/** Sends "change" when the axis or the exaggerated part has changed. */
+/** Sends "change" when the axis or the exaggerated part has changed, and "slide" when the walker moves. */
 export class AxisViewer extends EventTarget {
   /** @type {Axis | null} */ #axis = null;
   /** @type {Part} */ #part = "both";
@@ -176,10 +183,11 @@ export class AxisViewer extends EventTarget {
 
   #slide(alpha = this.#slider.valueAsNumber) {
     this.place(this.player, alpha);
-    this.#readout.textContent = `α = ${signed(alpha)}`;
+    this.#readout.textContent = this.#axis?.values ? valueAt(this.#axis.values, alpha) : `α = ${signed(alpha)}`;
     const label = (alpha < 0 ? this.#axis?.low_label : this.#axis?.high_label) ?? "";
     const amount = number(Math.abs(alpha), 1);
     this.#slider.ariaValueText = alpha ? _("{amount} towards {label}", { amount, label }) : _("The average walker");
+    this.dispatchEvent(new Event("slide"));
   }
 
   /** Moves the slider to and fro until someone takes it. */

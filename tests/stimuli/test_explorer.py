@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.measures import measure
-from eigenwalker.gait.sliders import sliders
-from eigenwalker.gait.walker import PELVIS
+from eigenwalker.gait.sliders import measured
+from eigenwalker.gait.walker import LEFT_ANKLE, LEFT_WRIST, PELVIS
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
@@ -34,19 +34,49 @@ def picture(page):
     return grey_levels(page)
 
 
-def test_the_built_in_set_offers_its_attributes_and_no_mood():
-    offered = sliders(built_in())
-    assert list(offered) == ["sex", "age", "bmi", "size", "speed", *(f"eigenwalker{n}" for n in range(1, 11))]
-    assert [offered[name].sample_size for name in ("sex", "age", "bmi", "size", "speed")] == [
-        20,
-        18,
-        18,
-        40,
-        40,
-    ]
+def test_an_axis_is_offered_only_with_evidence_or_when_the_address_names_it(page, server):
+    offered = {slider.name: slider for slider in measured(built_in())}
+    assert list(offered)[:3] == ["sex", "size", "speed"]
     assert (offered["sex"].low, offered["sex"].high) == ("female", "male")
-    assert not offered["size"].is_weak
-    assert offered["age"].is_weak
+    visit(page, f"{server.url}/explore")
+    expect(page.get_by_label("Age", exact=True)).to_have_count(0)
+    visit(page, f"{server.url}/explore?shift=age:2")
+    expect(page.get_by_label("Age", exact=True)).to_have_value("2")
+    expect(page.get_by_label("Age", exact=True)).to_have_accessible_description(re.compile("could be chance"))
+
+
+def downloaded(page):
+    page.get_by_label("Format").select_option("json")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    return {name: np.array(value) for name, value in json.loads(download.value.path().read_bytes()).items()}
+
+
+def test_a_held_quantity_stays_and_a_slider_with_nothing_left_says_so(page, server):
+    visit(page, f"{server.url}/explore?shift=sex:3")
+    average = built_in().coefficients.mean(axis=0)[2]
+    taller = downloaded(page)["frames"][:, 0, 2].mean() - average
+    page.get_by_text("Hold constant").click()
+    page.get_by_label("Hold Height").check()
+    expect(page.get_by_label("Sex", exact=True)).to_have_accessible_description(re.compile(r"\d+% is left"))
+    assert abs(downloaded(page)["frames"][:, 0, 2].mean() - average) < taller / 10
+    for label in ("Hold Cadence", "Hold Stride"):
+        page.get_by_label(label).check()
+    expect(page.get_by_label("Walking speed", exact=True)).to_be_disabled()
+    expect(page).to_have_url(re.compile("hold=height&hold=cadence&hold=stride"))
+    page.reload()
+    expect(page.get_by_text("Nothing is left of this axis").first).to_be_visible()
+    assert_usable(page)
+
+
+def test_the_head_and_the_mask_dots_on_show_stay_in_the_picture(page, server):
+    visit(page, f"{server.url}/explore?shift=size:6&shift=sex:6&phase=0")
+    assert not picture(page)[:8].any()
+    assert downloaded(page)["screen"][..., 1].min() > 6
+    visit(page, f"{server.url}/explore?mask=200")
+    page.evaluate("document.querySelector('canvas').style.width = '1200px'")
+    across = downloaded(page)["screen"][..., 0]
+    assert 0 < across.min() < across.max() < 400
 
 
 def test_the_page_is_usable_and_states_each_axis_accuracy(page, server):
@@ -128,13 +158,14 @@ def test_a_mangled_address_still_shows_a_walker(page, server):
         expect(page.get_by_label(label, exact=True)).to_have_value(value)
 
 
-def test_sliders_cannot_stop_the_walker_and_the_download_follows(page, server):
-    slowest = "&".join(f"shift={s.name}:{-6 * np.sign(s.step[-1])}" for s in sliders(built_in()).values())
-    visit(page, f"{server.url}/explore?{slowest}")
+def test_sliders_together_reverse_no_arm_in_the_download_or_its_sweep(page, server):
+    visit(page, f"{server.url}/explore?shift=speed:-6&shift=eigenwalker1:2")
+    expect(page.get_by_label("Walking speed", exact=True)).to_have_value("-2")
     expect(page.locator("#problem")).to_contain_text("toned down")
-    page.get_by_label("Format").select_option("json")
-    with page.expect_download():
-        page.get_by_role("button", name="Download").click()
+    for sweep in ("", "speed"):
+        page.get_by_label("Sweep").select_option(sweep)
+        forwards = downloaded(page)["frames"][:75, :, 0]
+        assert np.corrcoef(forwards[:, LEFT_WRIST], forwards[:, LEFT_ANKLE])[0, 1] < 0.1
 
 
 def test_surprise_and_reset_move_the_sliders_and_reduced_motion_starts_paused(new_page, server):
@@ -184,10 +215,7 @@ def test_only_published_traits_get_a_slider_and_all_works_under_a_path_prefix(pa
         expect(slider).to_have_attribute("aria-valuetext", "+3.0, happy")
         assert not np.array_equal(picture(page), average)
 
-        page.get_by_label("Format").select_option("json")
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Download").click()
-    heights = np.array(json.loads(download.value.path().read_bytes())["frames"])[:, PELVIS, 2]
+        heights = downloaded(page)["frames"][:, PELVIS, 2]
     assert np.ptp(heights) > 1.2 * np.ptp(Clip.of(built_in().coefficients.mean(axis=0)).frames[:, PELVIS, 2])
 
 

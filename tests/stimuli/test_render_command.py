@@ -11,13 +11,15 @@ import eigenwalker as ew
 from eigenwalker.cli.main import create_cli
 from eigenwalker.errors import EigenwalkerError
 from eigenwalker.gait.conditions import apply_condition
-from eigenwalker.gait.sliders import sliders
+from eigenwalker.gait.measures import measure
+from eigenwalker.gait.sliders import named_axis
 from eigenwalker.gait.walker import cycle, poses
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.installation import open_installation
 from eigenwalker.sets.store import store_set
 from tests.support.command import run
 from tests.support.databases import on_sqlite
+from tests.support.raters import BY_BOUNCE, add_session
 from tests.support.server import environment
 from tests.support.visits import Visit
 
@@ -44,7 +46,7 @@ def test_an_axis_position_and_shifts_add_to_a_recorded_walker():
     render(
         f"-o a.json --walker {WALKERS.ids[3]} --axis sex --alpha -2 --shift eigenwalker2:1.5 --shift size:1"
     )
-    step = {name: slider.step for name, slider in sliders(WALKERS).items()}
+    step = {name: named_axis(WALKERS, name).step for name in ("sex", "eigenwalker2", "size")}
     assert_shows(
         "a.json", WALKERS.coefficients[3] - 2 * step["sex"] + 1.5 * step["eigenwalker2"] + step["size"]
     )
@@ -106,6 +108,61 @@ def test_the_command_renders_a_stored_set_by_name_and_reports_as_json(settings):
     assert_shows("a.json", own.coefficients.mean(axis=0))
 
 
+@on_sqlite
+def test_a_trait_is_rendered_by_name_with_another_and_size_held(settings):
+    cues = measure(WALKERS.coefficients)
+    by_height, by_lean = (1 + cues[name].argsort().argsort() * 6 // 40 for name in ("height", "lean"))
+    with open_installation(settings) as database:
+        for _ in range(3):
+            add_session(database, (by_height + BY_BOUNCE + by_lean) // 3, ("Dominance", "meek", "bossy"))
+            add_session(database, BY_BOUNCE, ("Mood", "sad", "happy"))
+
+    def change(*more):
+        done = run(
+            "render",
+            "-o",
+            "a.zip",
+            "--format",
+            "csv",
+            "--axis",
+            "dominance",
+            "--alpha=-2",
+            "--alpha=2",
+            *more,
+            env=environment(settings),
+        )
+        with zipfile.ZipFile("a.zip") as archive:
+            low, high = (pd.read_csv(archive.open(f"stimulus-000{n}.csv")) for n in (1, 2))
+        return (
+            done.stderr,
+            np.ptp(high["pelvis_z"]) - np.ptp(low["pelvis_z"]),
+            (high.mean() - low.mean())["head_z"],
+        )
+
+    (_, bounce, height), (notes, held_bounce, held_height) = (
+        change(),
+        change("--hold", "Mood", "--hold", "size"),
+    )
+    assert abs(held_bounce) < bounce / 4 and abs(held_height) < height / 4  # Neither is quite what is held.
+    assert "of dominance is left" in notes
+
+
+def test_an_axis_alone_is_swept_within_its_range_and_the_tallest_walker_stays_in_the_picture():
+    render("-o a.json --axis arm_swing --fps 5")
+    arms = named_axis(WALKERS, "arm_swing")
+    assert_shows("a.json", arms.at(arms.alpha_range[0]))
+    render("-o a.json --shift size:6 --shift sex:6")
+    assert np.min(json.loads(Path("a.json").read_bytes())["screen"], axis=(0, 1))[1] > 6
+
+
+def test_the_harmonics_are_written_as_a_table_and_a_figure():
+    for name in ("h.csv", "h.svg"):
+        CliRunner().invoke(create_cli(), ["harmonics", "bounce", "-o", name], catch_exceptions=False)
+    table = pd.read_csv("h.csv").set_index(["joint", "direction", "harmonic"])
+    assert table.loc[("pelvis", "vertical", 2), "change_mm"] > 3
+    assert "Vertical, harmonic 2" in Path("h.svg").read_text()
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -119,6 +176,9 @@ def test_the_command_renders_a_stored_set_by_name_and_reports_as_json(settings):
         ("-o a.gif --alpha 1", "Give an axis together"),
         ("-o a.gif --axis sex --alpha 7", "alpha is 7, but must be from -6 to 6"),
         ("-o a.gif --axis sex --alpha 1 --sweep 0 1", "either alpha or sweep"),
+        ("-o a.gif --hold size", "Give an axis or a shift"),
+        ("-o a.gif --axis size --hold size", "Nothing is left of this axis once Size"),
+        ("-o a.gif --axis sex --hold mood", "no axis 'mood'"),
         ("-o a.gif --shift sex", "such as sex:-2"),
         ("-o a.gif --shift sex:nan", "shift is nan"),
         ("-o a.gif --width 0", "width is 0"),

@@ -70,7 +70,7 @@ def test_only_published_sets_can_be_explored_and_rendered(client, database):
     for path in ("/explore?", "/explore/walker?", "/explore/steps?", f"{RENDER}?format=csv&"):
         statuses = [client.get(f"{path}set={each.digest}").status_code for each in (public, single, private)]
         assert statuses == [200, 200, 404]
-    html = client.get(f"/explore?set={public.digest}").text
+    html = client.get(f"/explore?set={public.digest}&shift=<b>score</b>:1").text
     assert "&lt;b&gt;score" in html
     assert "Open &lt;i&gt;set" in html
     assert "Patients" not in html

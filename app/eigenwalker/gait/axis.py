@@ -9,11 +9,11 @@ import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.errors import ConflictError, InvalidInputError
-from eigenwalker.gait.anatomy import MAX_ALPHA, plausible_weights
+from eigenwalker.gait.anatomy import MAX_ALPHA, MIN_REACH, plausible_weights
 from eigenwalker.gait.axis_prior import visible_prior
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.permutation import SHUFFLES, permutation_p
-from eigenwalker.gait.reach import Range, within_reach
+from eigenwalker.gait.reach import Range, alpha_range, within_reach
 from eigenwalker.gait.regression import BayesianRidge, LeastSquares
 from eigenwalker.gait.space import Space
 from eigenwalker.stats.correlations import pearson
@@ -27,10 +27,38 @@ MIN_FITTED_WALKERS = 3
 EVIDENCE_P, EVIDENCE_R = 0.01, 0.3
 
 
-def axis_clips(mean: Floats, step: Floats) -> tuple[Clip, Clip]:
+def _clips(mean: Floats, step: Floats) -> tuple[Clip, Clip]:
     """The clips of a mean walker and a step, with enough frames to stay within 1 mm at α = ±6."""
     n_frames = frames_needed(np.stack([mean - MAX_ALPHA * step, mean + MAX_ALPHA * step]))
     return Clip.of(mean, n_frames), Clip.of(step, n_frames)
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """The walkers `mean + α × step` for a step that is given rather than fitted."""
+
+    space: Space
+    step: Floats
+
+    @property
+    def mean(self) -> Floats:
+        return self.space.mean
+
+    @cached_property
+    def alpha_range(self) -> Range:
+        low, high = alpha_range(self.space, self.step)
+        return min(low, -MIN_REACH), max(high, MIN_REACH)
+
+    def at(self, alpha: float) -> Floats:
+        return self.mean + alpha * self.step
+
+    def clips(self) -> tuple[Clip, Clip]:
+        return _clips(self.mean, self.step)
+
+    def place(self, walkers: Floats) -> Floats:
+        """The α of walkers, shape (..., 226), by projection in the space."""
+        weights = self.space.weights_of(self.step)
+        return np.asarray(self.space.weights_of(walkers - self.mean) @ weights / (weights @ weights or 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +120,11 @@ class Axis:
         return self.mean + alpha * self.step
 
     def clips(self) -> tuple[Clip, Clip]:
-        return axis_clips(self.mean, self.step)
+        return _clips(self.mean, self.step)
+
+    def place(self, walkers: Floats) -> Floats:
+        """The `scores` of any walkers, shape (..., 226)."""
+        return self.space.weights_of(walkers - self.mean) @ self._gauge
 
     @cached_property
     def loo_predictions(self) -> Floats:

@@ -1,16 +1,26 @@
 """From millimetres to pixels: the orthographic view that static/js/player.js draws too."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import check_range
+from eigenwalker.gait.walker import terms
 
 # The eye is level with this share of the field above the floor, and the field is at least this wide.
 EYE_HEIGHT = 0.42
 FIELD_WIDTH = 0.6
+FIELD_MM = 2300
+# The highest that a dot's mean position may be, as a share of the field. The picture ends at 0.92.
+HIGHEST = 0.88
+
+
+def field_for(walkers: Iterable[Floats]) -> float:
+    """The usual field, or a larger one if the tallest of these walkers needs it."""
+    return max(FIELD_MM, *(math.ceil(terms(walker)[0, :, 2].max() / HIGHEST) for walker in walkers))
 
 
 @dataclass(frozen=True)
@@ -21,7 +31,7 @@ class Camera:
     elevation: float = 0
     width: int = 400
     height: int = 600
-    field_mm: float = 2300
+    field_mm: float = FIELD_MM
 
     def __post_init__(self) -> None:
         check_range("view", self.view, -360, 360)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache, wraps
+from functools import cached_property, lru_cache, wraps
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
@@ -61,6 +61,14 @@ class Space:
     @property
     def variance_shares(self) -> Floats:
         return np.asarray(self.variances / self.variances.sum())
+
+    def weights_of(self, steps: Floats) -> Floats:
+        """The Eigenwalker weights, shape (..., m), that come nearest to steps of shape (..., 226)."""
+        return steps @ self._projection
+
+    @cached_property
+    def _projection(self) -> Floats:
+        return np.asarray((standardise(self.coefficients, 2).T @ self.scores) / (len(self) * self.variances))
 
     @classmethod
     def from_coefficients(cls, coefficients: Floats) -> Self:

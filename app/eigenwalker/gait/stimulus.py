@@ -49,7 +49,7 @@ class Stimulus:
         check_range("seed", self.seed, 0, MAX_SEED)
         check_range("speed", self.speed, 0.1, 4)
         check_range("phase", self.phase, 0, 1)
-        for end in self._ends:
+        for end in self.ends:
             if np.shape(end) != (N_COEFFICIENTS,) or not np.all(np.abs(end) < MAX_LENGTH_MM):
                 raise InvalidInputError(
                     f"A walker is {N_COEFFICIENTS} numbers, each within ±{MAX_LENGTH_MM:,}.", field="walker"
@@ -57,7 +57,7 @@ class Stimulus:
             check_range("the walker's frequency in Hz", end[-1] / (2 * math.pi), 0.1, 5)
 
     @property
-    def _ends(self) -> list[Floats]:
+    def ends(self) -> list[Floats]:
         return [self.walker] if self.sweep_to is None else [self.walker, self.sweep_to]
 
     @property
@@ -77,7 +77,7 @@ class Stimulus:
     def length(self, fps: float, duration: float | None = None) -> tuple[int, float]:
         """How many frames and gait cycles `motion` has."""
         check_range("fps", fps, 1, MAX_FPS)
-        mean_hz = self.speed * float(np.mean([end[-1] for end in self._ends])) / (2 * math.pi)
+        mean_hz = self.speed * float(np.mean([end[-1] for end in self.ends])) / (2 * math.pi)
         frames_a_cycle = fps / mean_hz
         if duration is not None:
             check_range("duration", duration, 0.001, MAX_SECONDS)
@@ -96,14 +96,14 @@ class Stimulus:
         frames, cycles = self.length(fps, duration)
         # The share of the way to the other walker, at the start of each frame and at the very end.
         along = 1 - np.abs(np.linspace(-1, 1, frames + 1))
-        omega = self.walker[-1] + along * (self._ends[-1][-1] - self.walker[-1])
+        omega = self.walker[-1] + along * (self.ends[-1][-1] - self.walker[-1])
         passed = np.concatenate([[0], np.cumsum(omega[1:] + omega[:-1])])
         weights = basis(2 * math.pi * (self.phase + cycles * passed[:-1] / passed[-1]))
 
         mask = Mask.random(self.mask, self.seed)
         start, *end = (
             np.concatenate([terms(walker), mask.terms(walker)], axis=1).reshape(N_TERMS, -1)
-            for walker in map(self.altered, self._ends)
+            for walker in map(self.altered, self.ends)
         )
         flat = weights @ start
         if end:

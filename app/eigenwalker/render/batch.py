@@ -28,6 +28,7 @@ COLUMNS = (
     Column("n_frames", "integer", "The number of frames."),
     Column("duration_s", "number", "Seconds."),
     Column("n_cycles", "number", "The gait cycles in that time."),
+    Column("held", "text", "The axes that were held constant, separated by semicolons."),
 )
 
 
@@ -39,7 +40,7 @@ def _row(order: Order, item: Item, name: str) -> tuple[object, ...]:
         item.walker,
         order.axis,
         item.alpha,
-        order.sweep[1] if order.sweep else None,
+        item.sweep_to,
         " ".join(order.shift) or None,
         item.condition,
         stimulus.inverted,
@@ -53,6 +54,7 @@ def _row(order: Order, item: Item, name: str) -> tuple[object, ...]:
         frames,
         round(frames / film.fps, 4),
         round(cycles, 4),
+        ";".join(order.hold) or None,
     )
 
 

@@ -1,6 +1,6 @@
 """Rendering on one's own computer: walkers and axes from JSON files, and stimuli into files and folders."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +10,8 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
+from eigenwalker.gait.sliders import Slider
+from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker import N_COEFFICIENTS
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.batch import batch_files, batch_zip
@@ -23,7 +25,7 @@ LIMITS = {"pixels": 1e12, "positions": 5e8, "frames": 2e6}
 _Coefficients = Annotated[list[float], Field(min_length=N_COEFFICIENTS, max_length=N_COEFFICIENTS)]
 
 
-def _is_file_name(name: str) -> bool:
+def is_file_name(name: str) -> bool:
     return name.lower().endswith(".json")
 
 
@@ -41,22 +43,28 @@ def _read_coefficients(path: str, key: str, origin: str) -> Floats:
         ) from None
 
 
-def sources_with_files(order: Order, walker_set: WalkerSet) -> Sources:
+def sources_with_files(order: Order, walker_set: WalkerSet, traits: Mapping[str, Slider]) -> Sources:
     """Reads each walker and axis whose name ends in .json. An axis file brings its own average walker."""
     an_axis = "the axis that a result page downloads"
-    steps = {
-        name: _read_coefficients(name, "step_coefficients", an_axis)
+    axes = {
+        name: Slider(
+            Space.of(walker_set),
+            _read_coefficients(name, "step_coefficients", an_axis),
+            name=name,
+            kind="file",
+            label=name,
+        )
         for name in order.axes
-        if _is_file_name(name)
+        if is_file_name(name)
     }
     walkers = {
         name: _read_coefficients(name, "coefficients", "the output of `eigenwalker fit --json`")
         for name in order.walker
-        if _is_file_name(name) and name not in walker_set.ids
+        if is_file_name(name) and name not in walker_set.ids
     }
-    if order.axis is not None and order.axis in steps:
+    if order.axis is not None and order.axis in axes:
         walkers[AVERAGE] = _read_coefficients(order.axis, "mean_coefficients", an_axis)
-    return Sources(walker_set, walkers, steps)
+    return Sources(walker_set, walkers, {**traits, **axes}, order.method)
 
 
 def choose_format(output: Path, asked: str | None) -> str:

@@ -1,15 +1,23 @@
 """What the explorer and its downloads offer anyone: a published set, and the axes through it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 
 from eigenwalker.db.database import Database
-from eigenwalker.gait.sliders import Slider
+from eigenwalker.errors import ConflictError, EigenwalkerError, NotFoundError
+from eigenwalker.gait.axis import DEFAULT_METHOD, Method
+from eigenwalker.gait.sliders import Slider, eigenwalkers, measured
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.order import Sources
 from eigenwalker.sets.store import load_published_set, visitor_set
+from eigenwalker.text import fold
 from eigenwalker.traits.public import public_crowds
 from eigenwalker.traits.report import TraitReport
+from eigenwalker.traits.stimuli import named_traits, trait_slider
+
+SHOWN_TRAITS = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,28 +26,28 @@ class Offer:
     crowds: Sequence[TraitReport]
     """Of the set's published traits, the most rated first."""
 
-    def traits(self, names: Collection[str], most_rated: int = 0) -> list[Slider]:
-        """The traits among `names`, and so many of the most rated."""
-        wanted = (each for rank, each in enumerate(self.crowds) if rank < most_rated or _name(each) in names)
-        return list(filter(None, map(_slider, wanted)))
+    def sources(self, names: Collection[str] = (), method: Method = DEFAULT_METHOD) -> Sources:
+        traits = named_traits(self.walker_set, names, partial(self._find, method))
+        return Sources(self.walker_set, axes=traits, method=method)
 
-    def sources(self, axes: Collection[str] = ()) -> Sources:
-        return Sources(self.walker_set, steps={trait.name: trait.step for trait in self.traits(axes)})
+    def _find(self, method: Method, wanted: str) -> TraitReport:
+        found = [each for each in self.crowds if fold(wanted) in (each.trait.id, fold(each.trait.name))]
+        if not found:
+            raise NotFoundError(f"No published trait is called {wanted!r}.", field="axis")
+        if len(found) > 1:
+            names = ", ".join(f"trait-{each.trait.id} for {each.trait.title}" for each in found[:5])
+            raise ConflictError(f"Several traits are called {wanted!r}: {names}.", field="axis")
+        return found[0] if method == found[0].method else replace(found[0], method=method)
 
-
-def _name(crowd: TraitReport) -> str:
-    return f"trait-{crowd.trait.id}"
-
-
-def _slider(crowd: TraitReport) -> Slider | None:
-    trait, axis = crowd.trait, crowd.axis
-    if axis is None:
-        return None
-    title = trait.name if trait.condition == "full" else f"{trait.name} ({trait.condition.replace('_', ' ')})"
-    return Slider(
-        _name(crowd), "trait", title, trait.low_label, trait.high_label, axis.step, trait.n_raters,
-        loo_r=axis.loo_r, p_value=axis.p_value,
-    )  # fmt: skip
+    def sliders(self, named: Collection[str]) -> dict[str, Slider]:
+        """Those that the evidence supports, and any that are `named`, under the names that they go by."""
+        traits = (trait_slider(each) for each in self.crowds[:SHOWN_TRAITS] if each.has_evidence)
+        usual = [*measured(self.walker_set), *traits, *eigenwalkers(self.walker_set)]
+        found = {slider.name: slider for slider in usual}
+        for name in (name for name in named if name not in found):
+            with suppress(EigenwalkerError):
+                found[name] = self.sources([name]).slider(name)
+        return found
 
 
 def offer(database: Database, set_id: str | None) -> Offer:

@@ -33,10 +33,10 @@ async def download(request: Request, film: Film, name: str) -> Response:
     return await _reply(request, [film], film.content, name, "zip" if film.format == "png" else film.format)
 
 
-async def download_batch(request: Request, order: Order, items: Sequence[Item]) -> Response:
-    return await _reply(
-        request, [item.film for item in items], partial(batch_zip, order, items), "stimuli", "zip"
-    )
+async def download_batch(
+    request: Request, order: Order, items: Sequence[Item], name: str = "stimuli"
+) -> Response:
+    return await _reply(request, [item.film for item in items], partial(batch_zip, order, items), name, "zip")
 
 
 async def _reply(

@@ -28,10 +28,14 @@ export function restore(form, query) {
     if (input.type === "checkbox") input.checked = query.getAll(input.name).includes(input.value);
     else setNumber(input, query.get(input.name));
   }
-  const missing = [];
+  const held = new FormData(form).getAll("hold");
+  if (held.length) form.querySelector("#holding")?.setAttribute("open", "");
+  const missing = query.getAll("hold").filter((name) => !held.includes(name));
   for (const shift of query.getAll("shift")) {
     const colon = shift.lastIndexOf(":");
     const slider = axisSliders(form).find((input) => input.dataset.axis === shift.slice(0, colon));
+    // What is held changes a slider's range, which is known only once its step has come.
+    if (slider && held.length) [slider.min, slider.max] = ["-6", "6"];
     if (slider) setNumber(slider, shift.slice(colon + 1));
     else missing.push(shift.slice(0, colon));
     slider?.closest("details")?.setAttribute("open", "");
@@ -46,13 +50,12 @@ export function restore(form, query) {
 /**
  * Every control's value.
  * @param {HTMLFormElement} form
- * @param {number} [share] How much of each axis slider's value counts.
  */
-export function describe(form, share = 1) {
+export function describe(form) {
   const query = new URLSearchParams({ set: form.dataset.set ?? "" });
   for (const [name, value] of new FormData(form)) query.append(name, String(value));
   for (const { dataset, valueAsNumber } of axisSliders(form)) {
-    if (valueAsNumber) query.append("shift", `${dataset.axis}:${Number((share * valueAsNumber).toFixed(3))}`);
+    if (valueAsNumber) query.append("shift", `${dataset.axis}:${valueAsNumber}`);
   }
   return query;
 }

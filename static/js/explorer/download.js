@@ -3,29 +3,27 @@
 import { messageOf } from "../lib/api.js";
 import { find } from "../lib/dom.js";
 import { download } from "../lib/download.js";
+import { _ } from "../lib/i18n.js";
 
-const SWEEP = ["-3", "3"];
+/** @typedef {(swept: string, aspect: number) => URLSearchParams} Shown What is on show, for a picture this wide for its height. */
 
 /**
  * @param {HTMLFormElement} form
- * @param {URLSearchParams} shown
+ * @param {Shown} shown
  */
 function order(form, shown) {
   const { size, ...choices } = Object.fromEntries(new FormData(form));
-  const [width, height] = String(size).split(" × ");
-  // A sweep takes the place of its own slider.
-  const swept = (/** @type {string} */ shift) => shift.slice(0, shift.lastIndexOf(":")) === choices.axis;
-  const query = new URLSearchParams([...shown].filter(([name, value]) => name !== "shift" || !swept(value)));
+  const [width, height] = String(size).split(" × ").map(Number);
+  const query = shown(String(choices.axis), width / height);
   for (const [name, value] of Object.entries({ ...choices, width, height })) {
     if (value) query.set(name, String(value));
   }
-  if (choices.axis) for (const alpha of SWEEP) query.append("sweep", alpha);
   return query;
 }
 
 /**
  * @param {HTMLFormElement} form
- * @param {() => URLSearchParams} shown
+ * @param {Shown} shown
  */
 export function offerDownload(form, shown) {
   const button = find("[type=submit]", HTMLButtonElement, form);
@@ -36,9 +34,9 @@ export function offerDownload(form, shown) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (busy) return;
-    [busy, button.textContent, problem.textContent] = [true, "Drawing…", ""];
+    [busy, button.textContent, problem.textContent] = [true, _("Drawing…"), ""];
     try {
-      await download(`/api/v1/render?${order(form, shown())}`);
+      await download(`/api/v1/render?${order(form, shown)}`);
     } catch (error) {
       problem.textContent = messageOf(error);
     }

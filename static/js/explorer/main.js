@@ -1,7 +1,9 @@
 // The explorer's page.
 
+import { endsOf, signed, valueAt } from "../axis-viewer.js";
 import { messageOf } from "../lib/api.js";
 import { find, offerCopy } from "../lib/dom.js";
+import { _, ngettext } from "../lib/i18n.js";
 import { prefersReducedMotion } from "../lib/pause.js";
 import { Player } from "../player.js";
 import { axisSliders, describe, describeBriefly, restore } from "./address.js";
@@ -12,7 +14,10 @@ import { Mixer } from "./mixer.js";
 const ADDRESS_DELAY_MS = 150;
 const GLIDE_MS = 700;
 const SURPRISE = { axes: 4, alpha: 3.5 };
-const TONED_DOWN = "Together these sliders would stop the walker, so they are toned down.";
+// As in gait/projection.py: the highest dot that the usual field holds, and the least width of any field.
+const [USUAL_TOP_MM, FIELD_WIDTH] = [2024, 0.6];
+const MASK_WIDTH_MM = 2600;
+const NAMED_LEAKS = 3;
 
 const form = find("#state", HTMLFormElement);
 const canvas = find("#walker-view", HTMLCanvasElement);
@@ -29,24 +34,67 @@ const buttons = (selector) => [...document.querySelectorAll("button")].filter((e
 const opened = new URLSearchParams(location.search);
 const missing = restore(form, opened);
 const player = new Player(canvas, { turnable: true, tiltable: true });
-const traits = sliders.flatMap(({ dataset }) => (dataset.kind === "trait" ? (dataset.axis ?? []) : []));
-const mixer = new Mixer(player, traits);
-let problem = missing.length ? `This set has no ${missing.join(", ")}.` : "";
-let share = 1;
+const named = sliders.flatMap(({ dataset }) => (dataset.kind === "eigenwalker" ? [] : (dataset.axis ?? [])));
+const mixer = new Mixer(player, named);
+let problem = missing.length ? _("This set has no {names}.", { names: missing.join(", ") }) : "";
 let loading = 0;
 let addressTimer = 0;
 let glideFrame = 0;
 
+/** The sliders' values, toned down together to the `share` that the walker can take. @param {string} [without] */
+function shownAlphas(without) {
+  /** @type {import("./mixer.js").Alphas} */
+  const asked = sliders.flatMap(({ dataset: { axis }, valueAsNumber }) => (axis && axis !== without && valueAsNumber ? [[axis, valueAsNumber]] : []));
+  const share = mixer.share(asked);
+  return { share, alphas: /** @type {typeof asked} */ (asked.map(([name, alpha]) => [name, share * alpha])) };
+}
+
+/** The chosen field, widened as much as the tallest of these walkers needs. @param {import("./mixer.js").Alphas[]} walkers */
+const fieldFor = (...walkers) => number("field_mm") * Math.max(1, ...walkers.map((each) => mixer.top(each) / USUAL_TOP_MM));
+
+/** @type {import("./download.js").Shown} */
+function orderFor(swept, aspect) {
+  const query = withPhase(describe(form));
+  const { alphas } = shownAlphas(swept);
+  query.delete("shift");
+  for (const [name, alpha] of alphas) query.append("shift", `${name}:${alpha.toFixed(3)}`);
+  const step = mixer.step(swept);
+  const ends = step && !step.refusal ? Object.values(endsOf(step)).map((end) => end * mixer.share([[swept, end]], alphas)) : [];
+  for (const end of ends) query.append("sweep", end.toFixed(3));
+  let field = fieldFor(alphas, ...ends.map((end) => /** @type {typeof alphas} */ ([...alphas, [swept, end]])));
+  if (number("mask")) {
+    // A narrower picture must not lose mask dots that the page shows.
+    const widthShown = player.options.fieldMm * Math.max(FIELD_WIDTH, canvas.clientWidth / canvas.clientHeight);
+    field = Math.max(field, Math.min(widthShown, MASK_WIDTH_MM) / Math.max(FIELD_WIDTH, aspect));
+  }
+  query.set("field_mm", field.toFixed());
+  return query;
+}
+
 /** @param {HTMLInputElement} slider */
 function showValue(slider) {
-  const { axis, unit, low, high } = slider.dataset;
-  const value = slider.valueAsNumber;
-  const sign = value < 0 ? "−" : axis && value > 0 ? "+" : "";
-  const text = sign + (axis ? Math.abs(value).toFixed(1) : `${Math.abs(value)}${unit}`);
+  const { axis, unit, low, high, values } = slider.dataset;
+  const [value, min, max] = [slider.valueAsNumber, Number(slider.min), Number(slider.max)];
+  const text = axis ? signed(value) : `${value}${unit}`.replace("-", "−");
   const end = value && (value < 0 ? low : high);
-  find(".value", HTMLElement, slider.parentElement ?? form).textContent = text;
-  slider.setAttribute("aria-valuetext", end ? `${text}, ${end}` : text);
-  if (axis) slider.style.setProperty("--at", `${50 + (50 * value) / Number(slider.max)}%`);
+  const own = axis && values && valueAt(JSON.parse(values), value * (mixer.step(axis)?.left ?? 1));
+  find(".value", HTMLElement, slider.parentElement ?? form).textContent = own ? `${own} · ${text}` : text;
+  slider.setAttribute("aria-valuetext", [text, end, own].filter(Boolean).join(", "));
+  slider.style.setProperty("--at", String((value - min) / (max - min)));
+  slider.style.setProperty("--average", String(min / (min - max)));
+}
+
+/** What holding has done to a slider. @param {HTMLInputElement} slider */
+function showStep(slider) {
+  const step = mixer.step(slider.dataset.axis ?? "");
+  if (!step) return;
+  const { refusal, left, leaks = [] } = step;
+  slider.disabled = Boolean(refusal);
+  if (refusal) slider.value = "0";
+  else [slider.min, slider.max] = step.alpha_range.map(String);
+  const [percent, measures] = [Math.round(100 * (left ?? 1)), leaks.slice(0, NAMED_LEAKS).map(({ label }) => label)];
+  const rest = measures.length ? _("{percent}% is left. It still changes: {measures}.", { percent, measures }) : _("{percent}% is left.", { percent });
+  find(".held", HTMLElement, slider.parentElement ?? form).textContent = refusal ?? (left === undefined ? "" : rest);
 }
 
 /** @param {URLSearchParams} query */
@@ -64,24 +112,22 @@ function writeAddress() {
 
 /** Shows what the controls say, without any request. */
 function draw(dragged = false) {
-  const [speed, dotSize, fieldMm] = ["speed", "dot_size", "field_mm"].map(number);
-  player.set({ speed, dotSize, fieldMm, lines: input("lines").checked });
+  const [speed, dotSize] = ["speed", "dot_size"].map(number);
+  const { alphas, share } = shownAlphas();
+  player.set({ speed, dotSize, fieldMm: fieldFor(alphas), lines: input("lines").checked });
   // A slow drag turns by fractions of a degree, which the sliders' whole degrees must not undo.
   const [azimuth, elevation] = ["view", "elevation"].map(number);
   if (!dragged) player.set({ azimuth, elevation });
-  share = mixer.mix(
-    sliders.map(({ dataset, valueAsNumber }) => [dataset.axis ?? "", valueAsNumber]),
-    number("mask"),
-  );
+  mixer.mix(alphas, number("mask"));
   for (const each of form.querySelectorAll("input")) if (each.type === "range") showValue(each);
   for (const button of buttons("[data-view]")) {
     button.setAttribute("aria-pressed", String(Number(button.dataset.view) === azimuth && elevation === 0));
   }
   const stepsAMinute = Math.round(120 * player.frequency * speed);
-  find("#cadence", HTMLElement).textContent = stepsAMinute ? `${stepsAMinute} steps a minute` : "";
-  pause.textContent = player.options.paused ? "Play" : "Pause";
+  find("#cadence", HTMLElement).textContent = stepsAMinute ? ngettext("{n} step a minute", "{n} steps a minute", stepsAMinute) : "";
+  pause.textContent = player.options.paused ? _("Play") : _("Pause");
   const notice = find("#problem", HTMLElement);
-  const message = problem || (share < 1 ? TONED_DOWN : "");
+  const message = problem || (share < 1 ? _("Further on a swing would reverse or the walker would stop, so the sliders are toned down.") : "");
   if (notice.textContent !== message) notice.textContent = message;
 }
 
@@ -95,11 +141,13 @@ async function load() {
   canvas.setAttribute("aria-busy", String(++loading > 0));
   try {
     await mixer.load(describe(form));
+    sliders.forEach(showStep);
   } catch (error) {
     problem = messageOf(error);
   }
   canvas.setAttribute("aria-busy", String(--loading > 0));
-  draw();
+  if (describe(form).has("hold")) changed();
+  else draw();
 }
 
 function reload() {
@@ -163,11 +211,13 @@ pause.addEventListener("click", () => {
 });
 
 find("#surprise", HTMLButtonElement).addEventListener("click", () => {
-  const visible = sliders.filter((slider) => !slider.closest("details:not([open])"));
+  const visible = sliders.filter((slider) => !slider.disabled && !slider.closest("details:not([open])"));
   const shuffled = visible.map((slider) => ({ slider, key: Math.random() })).sort((a, b) => a.key - b.key);
   const chosen = shuffled.slice(0, SURPRISE.axes).map(({ slider }) => slider);
-  const far = () => (Math.random() < 0.5 ? -1 : 1) * SURPRISE.alpha * (0.4 + 0.6 * Math.random());
-  glideTo(sliders.map((slider) => (chosen.includes(slider) ? far() : 0)));
+  /** @param {HTMLInputElement} slider */
+  const far = ({ min, max }) =>
+    endsOf({ alpha_range: [Number(min), Number(max)] }, SURPRISE.alpha)[Math.random() < 0.5 ? "low" : "high"] * (0.4 + 0.6 * Math.random());
+  glideTo(sliders.map((slider) => (chosen.includes(slider) ? far(slider) : 0)));
 });
 find("#start-over", HTMLButtonElement).addEventListener("click", () => {
   cancelAnimationFrame(glideFrame);
@@ -184,7 +234,7 @@ find("#shuffle", HTMLButtonElement).addEventListener("click", () => {
 const copy = find("#copy", HTMLButtonElement);
 copy.addEventListener("click", writeAddress);
 offerCopy(copy, link);
-offerDownload(find("#download", HTMLFormElement), () => withPhase(describe(form, share)));
+offerDownload(find("#download", HTMLFormElement), orderFor);
 
 const phase = Number.parseFloat(opened.get("phase") ?? "");
 player.set({ paused: Number.isFinite(phase) || prefersReducedMotion() });

@@ -3,10 +3,15 @@
 import { request } from "../lib/api.js";
 import { withMask } from "./mask.js";
 
-/** @typedef {import("../player.js").Clip} Clip */
+/**
+ * `margins` are the tempo's and each swing's: a walker has about 1 of each, and at 0 it stops or reverses.
+ * @typedef {import("../player.js").Clip} Clip
+ * @typedef {Clip & {alpha_range: [number, number], margins: number[], left?: number, leaks?: {label: string}[], refusal?: string}} Step
+ * @typedef {[string, number][]} Alphas Each axis's name and value.
+ */
 
-// Many sliders together could slow the walker to a halt, or past it.
-const SLOWEST_SHARE = 0.25;
+// A single slider may use up a margin exactly.
+const ROUNDING = 0.001;
 const REMEMBERED_REPLIES = 24;
 
 /**
@@ -17,10 +22,10 @@ const pick = (state, names) => new URLSearchParams([...state].filter(([name]) =>
 
 export class Mixer {
   #player;
-  #traits;
+  #named;
   /** @type {Map<string, Promise<any>>} */
   #replies = new Map();
-  /** @type {{clip: Clip, mask: import("./mask.js").Plan, steps: Record<string, Clip>} | null} */
+  /** @type {{clip: Clip, mask: import("./mask.js").Plan, margins: number[], steps: Record<string, Step>} | null} */
   #loaded = null;
   /** @type {Map<Clip, Clip>} */
   #masked = new Map();
@@ -29,11 +34,11 @@ export class Mixer {
 
   /**
    * @param {import("../player.js").Player} player
-   * @param {string[]} traits The names of the page's trait sliders.
+   * @param {string[]} named The page's sliders, apart from the Eigenwalkers.
    */
-  constructor(player, traits) {
+  constructor(player, named) {
     this.#player = player;
-    this.#traits = traits;
+    this.#named = named;
   }
 
   /** @param {string} path */
@@ -53,8 +58,8 @@ export class Mixer {
   async load(state) {
     const load = ++this.#latestLoad;
     const alteration = ["set", "invert", "scramble"];
-    const ofSteps = pick(state, state.has("scramble") ? [...alteration, "seed"] : alteration);
-    for (const trait of this.#traits) ofSteps.append("trait", trait);
+    const ofSteps = pick(state, state.has("scramble") ? [...alteration, "hold", "seed"] : [...alteration, "hold"]);
+    for (const name of this.#named) ofSteps.append("axis", name);
     const [walker, steps] = await Promise.all([
       this.#fetch(`/explore/walker?${pick(state, [...alteration, "seed", "walker"])}`),
       this.#fetch(`/explore/steps?${ofSteps}`),
@@ -64,14 +69,43 @@ export class Mixer {
     this.#masked.clear();
   }
 
+  /** @param {string} name @returns {Step | undefined} */
+  step(name) {
+    return this.#loaded && Object.hasOwn(this.#loaded.steps, name) ? this.#loaded.steps[name] : undefined;
+  }
+
+  /** @param {Alphas} alphas @returns {[Step, number][]} */
+  #moved(alphas) {
+    return alphas.flatMap(([name, alpha]) => {
+      const step = this.step(name);
+      return alpha && step && !step.refusal ? [[step, alpha]] : [];
+    });
+  }
+
   /**
-   * @param {[string, number][]} alphas Each axis's name and value.
-   * @param {number} maskDots
-   * @returns {number} The share of the values that is shown: under 1 where all of it would stop the walker.
+   * The share of a move that neither stops the walker nor reverses a swing.
+   * @param {Alphas} alphas @param {Alphas} [from] Where the move starts.
    */
+  share(alphas, from = []) {
+    const shares = (this.#loaded?.margins ?? []).map((own, rule) => {
+      const [before, change] = [from, alphas].map((each) => this.#moved(each).reduce((sum, [step, alpha]) => sum + alpha * step.margins[rule], 0));
+      // A recorded walker may have none to begin with.
+      return own > 0 && own + before + change < -ROUNDING ? Math.max(0, (own + before) / -change) : 1;
+    });
+    return Math.min(1, ...shares);
+  }
+
+  /** The height of the highest dot. @param {Alphas} alphas */
+  top(alphas) {
+    const moved = this.#moved(alphas);
+    const heights = this.#loaded?.clip.frames[0].map(([, , z], joint) => moved.reduce((sum, [step, alpha]) => sum + alpha * step.frames[0][joint][2], z));
+    return Math.max(0, ...(heights ?? []));
+  }
+
+  /** @param {Alphas} alphas @param {number} maskDots */
   mix(alphas, maskDots) {
-    if (!this.#loaded) return 1;
-    const { clip, mask, steps } = this.#loaded;
+    if (!this.#loaded) return;
+    const { clip, mask } = this.#loaded;
     if (maskDots !== this.#maskDots) this.#masked.clear();
     this.#maskDots = maskDots;
     /** @param {Clip} plain */
@@ -81,15 +115,11 @@ export class Mixer {
       return result;
     };
 
-    const moved = alphas.filter(([name, alpha]) => alpha && Object.hasOwn(steps, name));
-    const slowing = -moved.reduce((sum, [name, alpha]) => sum + alpha * steps[name].frequency_hz, 0);
-    const spare = (1 - SLOWEST_SHARE) * clip.frequency_hz;
-    const share = slowing > spare ? spare / slowing : 1;
+    const moved = this.#moved(alphas);
     this.#player.blend(
       masked(clip),
-      moved.map(([name]) => masked(steps[name])),
-      moved.map(([, alpha]) => share * alpha),
+      moved.map(([step]) => masked(step)),
+      moved.map(([, alpha]) => alpha),
     );
-    return share;
   }
 }

@@ -1,4 +1,4 @@
-// A set's page: an attribute's axis and accuracy on each kind of information.
+// A set's page: an attribute's axis and accuracy on each condition.
 
 import { AxisViewer } from "../axis-viewer.js";
 import { messageOf, request } from "../lib/api.js";
@@ -6,16 +6,18 @@ import { find, pageData } from "../lib/dom.js";
 
 /**
  * @typedef {import("../axis-viewer.js").Axis & {
- *   n_walkers: number, accuracy: number | null, chance: number, loo_r: number, p_value: number, problem?: string
+ *   n_walkers: number, accuracy: number | null, chance: number, loo_r: number, p_value: number, has_evidence: boolean, problem?: string
  * }} Tested
  */
 
-/** @type {{path: string, contrasts: {attribute: string, level: string | null}[]}} */
-const { path, contrasts } = pageData();
+/** @type {{path: string}} */
+const { path } = pageData();
 const form = find("#choice", HTMLFormElement);
 const problem = find("#problem", HTMLElement);
 const accuracy = find("#accuracy", HTMLElement);
 const stage = find("#viewer", HTMLElement);
+const chance = find("#chance", HTMLElement);
+const anyway = find("#anyway", HTMLInputElement);
 const rows = [...find("tbody", HTMLTableSectionElement, accuracy).rows];
 const viewer = new AxisViewer(stage);
 /** @type {Tested[]} */
@@ -28,17 +30,18 @@ const percent = (share) => `${Math.round(100 * share)}%`;
 function showChosen() {
   const axis = axes[rows.findIndex((row) => find("input", HTMLInputElement, row).checked)];
   problem.textContent = axis.problem ?? "";
-  stage.hidden = Boolean(axis.problem);
+  chance.hidden = Boolean(axis.problem) || axis.has_evidence;
+  stage.hidden = Boolean(axis.problem) || !(axis.has_evidence || anyway.checked);
   if (!axis.problem) viewer.show(axis);
 }
 
 function showAccuracy() {
-  const [{ n_walkers, accuracy: correct, chance, low_label, high_label }] = axes;
+  const [{ n_walkers, accuracy: correct, chance: guessed, low_label, high_label }] = axes;
   find("#measure", HTMLElement).textContent = correct === null ? "r" : "Correct";
   find("#verdict", HTMLElement).textContent =
     correct === null
       ? `Known for ${n_walkers} walkers. r is the correlation of predicted and true values.`
-      : `${low_label} or ${high_label}, known for ${n_walkers} walkers. Always guessing the larger group gets ${percent(chance)}.`;
+      : `${low_label} or ${high_label}, known for ${n_walkers} walkers. Always guessing the larger group gets ${percent(guessed)}.`;
   axes.forEach((axis, index) => {
     const [, score, p] = rows[index].cells;
     if (axis.problem) {
@@ -51,16 +54,15 @@ function showAccuracy() {
 }
 
 async function load() {
-  const { attribute, level } = contrasts[find("#contrast", HTMLSelectElement).selectedIndex];
+  const attribute = find("[name=attribute]", HTMLSelectElement).value;
   const method = find("[name=method]", HTMLSelectElement).value;
   const query = new URLSearchParams({ attribute, method });
-  if (level !== null) query.set("level", level);
   if (method === "paper") query.set("components", find("[name=components]", HTMLInputElement).value);
   find("#components", HTMLElement).hidden = method !== "paper";
   const turn = ++latest;
   const reply = await request(`${path}?${query}`).catch((error) => ({ refusal: messageOf(error) }));
   if (turn !== latest) return;
-  accuracy.hidden = stage.hidden = Boolean(reply.refusal);
+  accuracy.hidden = chance.hidden = stage.hidden = Boolean(reply.refusal);
   problem.textContent = reply.refusal ?? "";
   if (reply.refusal) return;
   axes = reply.axes;
@@ -69,5 +71,5 @@ async function load() {
 }
 
 form.addEventListener("change", load);
-accuracy.addEventListener("change", showChosen);
+for (const choice of [accuracy, anyway]) choice.addEventListener("change", showChosen);
 load();

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from eigenwalker.cli.filters import MethodOption
 from eigenwalker.cli.output import JsonFlag, print_json
 
 if TYPE_CHECKING:
-    from eigenwalker.gait.walker_set import WalkerSet
-    from eigenwalker.render.order import Item
+    from eigenwalker.render.order import Item, Order, Sources
 
 app = typer.Typer()
 
@@ -17,6 +17,14 @@ WHO, ALTERED, PICTURE = "Who walks", "What is done to the walker", "The picture"
 
 def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
+
+
+AXES = "A trait, an attribute such as sex, size, speed, a measure, eigenwalker1 to 10, or an axis .json."
+SetOption = Annotated[
+    str | None, _option(WHO, "A stored set's name or id. Default: the trait's, or the built-in set.", "--set")
+]
+HoldOption = Annotated[list[str] | None, _option(WHO, "Keep this axis constant; repeat for more.")]
+StudyOption = Annotated[str | None, _option(WHO, "Take traits from this study, not from the common pool.")]
 
 
 @app.command()
@@ -28,15 +36,11 @@ def render(
     format: Annotated[
         str | None, typer.Option(help="For a folder or zip: gif (default), mp4, png, csv, json or c3d.")
     ] = None,
-    set_name: Annotated[
-        str | None, _option(WHO, "A stored set's name or id. Default: the built-in set.", "--set")
-    ] = None,
+    set_name: SetOption = None,
     walker: Annotated[
         list[str] | None, _option(WHO, "* An id, average (default), all, or a .json from `fit --json`.")
     ] = None,
-    axis: Annotated[
-        str | None, _option(WHO, "eigenwalker1 to 10, an attribute such as sex, or a downloaded axis .json.")
-    ] = None,
+    axis: Annotated[str | None, _option(WHO, f"{AXES} Alone, it is swept.")] = None,
     alpha: Annotated[
         list[float] | None, _option(WHO, "* Standard deviations along the axis, -6 to 6.")
     ] = None,
@@ -46,6 +50,9 @@ def render(
     shift: Annotated[
         list[str] | None, _option(WHO, "Also move along this axis; repeat to combine.", metavar="AXIS:ALPHA")
     ] = None,
+    hold: HoldOption = None,
+    method: MethodOption = "bayes",
+    study: StudyOption = None,
     condition: Annotated[
         list[str] | None,
         _option(ALTERED, "* full, size_normalised, kinematics_only, structure_only, inverted or scrambled."),
@@ -63,7 +70,8 @@ def render(
     width: Annotated[int | None, _option(PICTURE, "Pixels. Default: 400.")] = None,
     height: Annotated[int | None, _option(PICTURE, "Pixels. Default: 600.")] = None,
     field_mm: Annotated[
-        float | None, _option(PICTURE, "Millimetres from top to bottom. Default: 2300.")
+        float | None,
+        _option(PICTURE, "Millimetres from top to bottom. Default: 2300, or what the tallest needs."),
     ] = None,
     dot_size: Annotated[float | None, _option(PICTURE, "Diameter in millimetres. Default: 40.")] = None,
     lines: Annotated[bool, _option(PICTURE, "Join the dots.", "--lines")] = False,
@@ -85,9 +93,11 @@ def render(
     }
     with refusing_invalid():
         order = Order.model_validate(given | {"format": local_files.choose_format(output, format)})
-    items = plan(order, local_files.sources_with_files(order, _walker_set(set_name)))
+    sources = _sources(order, set_name, study)
+    items = plan(order, sources)
     check_work([item.film for item in items], **local_files.LIMITS)
     local_files.save(order, items if len(items) == 1 else _with_progress(items), len(items), output)
+    _describe(order, sources)
     if as_json:
         print_json(
             {"output": str(output), "stimuli": len(items), "frames": sum(i.film.frames for i in items)}
@@ -104,13 +114,86 @@ def _with_progress(items: "list[Item]") -> "Iterable[Item]":
     return track(items, "Rendering", console=console, transient=True, disable=not console.is_terminal)
 
 
-def _walker_set(name: str | None) -> "WalkerSet":
-    if name is None:
-        from eigenwalker.gait.walker_set import built_in
+@app.command()
+def harmonics(
+    axis: Annotated[str, typer.Argument(help=AXES)],
+    output: Annotated[
+        Path,
+        typer.Option("--output", "-o", help="A figure (.svg, .png, .pdf) or a table (.csv, .xlsx, ...)."),
+    ],
+    set_name: SetOption = None,
+    hold: HoldOption = None,
+    method: MethodOption = "bayes",
+    study: StudyOption = None,
+) -> None:
+    """Write each joint's amplitudes and phases along an axis (Troje's equation 3)."""
+    from functools import partial
 
-        return built_in()
+    from eigenwalker.exports.formats import save
+    from eigenwalker.exports.harmonics import draw_harmonics, harmonics_table
+    from eigenwalker.render.figures import MEDIA_TYPES, render_figure
+    from eigenwalker.render.order import AVERAGE, Order
+    from eigenwalker.replacing import replacing
+    from eigenwalker.validation import refusing_invalid
+
+    with refusing_invalid():
+        order = Order(axis=axis, hold=hold or [], method=method)
+    sources = _sources(order, set_name, study)
+    slider, mean, step = sources.slider(axis), sources.walker(AVERAGE), sources.axis(axis, order.hold).step
+    if (format := output.suffix.lower().removeprefix(".")) in MEDIA_TYPES:
+        draw = partial(draw_harmonics, mean, step, (slider.label, slider.low, slider.high))
+        caption = f"Method: {method}. Held: {', '.join(order.hold) or 'nothing'}."
+        with replacing(output) as file:
+            file.write(render_figure(draw, format, simulated=sources.simulated, caption=caption))
+    else:
+        save(harmonics_table(mean, step, simulated=sources.simulated), output)
+    _describe(order, sources)
+    typer.echo(f"Wrote {output}.")
+
+
+def _sources(order: "Order", set_name: str | None, study: str | None) -> "Sources":
+    """The installation is opened only for a stored set, or for a name that may be a trait's."""
+    from dataclasses import replace
+
+    from eigenwalker.gait.sliders import is_of_the_set
+    from eigenwalker.gait.walker_set import built_in
+    from eigenwalker.render.local_files import is_file_name, sources_with_files
+
+    names = sorted(name for name in order.axes if not is_file_name(name))
+    if set_name is None and study is None and all(is_of_the_set(built_in(), name) for name in names):
+        return sources_with_files(order, built_in(), {})
     from eigenwalker.installation import open_existing
-    from eigenwalker.sets.catalogue import find_set
+    from eigenwalker.traits.atlas import Atlas
+    from eigenwalker.traits.filters import Filters
+    from eigenwalker.traits.stimuli import set_with_traits
 
-    with open_existing(or_empty=True) as database, database.read() as connection:
-        return find_set(connection, name)
+    with open_existing(or_empty=set_name is None and study is None) as database:
+        atlas = Atlas(database, None, Filters().with_changes(set=set_name, study=study), order.method)
+        walker_set, traits = set_with_traits(atlas, names)
+        return replace(
+            sources_with_files(order, walker_set, traits), simulated=bool(traits) and atlas.is_simulated
+        )
+
+
+def _describe(order: "Order", sources: "Sources") -> None:
+    """What someone should know before they use the files."""
+    from eigenwalker.gait.hold import Held
+
+    notes = ["The trait's ratings are simulated."] * sources.simulated
+    moves = [(name, sources.shift(name, order.hold), [alpha]) for name, alpha in order.shifts]
+    if order.axis:
+        moves.append((order.axis, sources.axis(order.axis, order.hold), order.alpha + order.sweep))
+    for name, line, alphas in moves:
+        low, high = line.alpha_range
+        if not sources.slider(name).has_evidence:
+            notes.append(f"Chance could have given the axis {name}.")
+        if not all(low <= alpha <= high for alpha in alphas):
+            notes.append(f"The axis {name} means what its labels say only from {low:g} to {high:g}.")
+        if isinstance(line, Held):
+            notes.append(f"{line.left:.0%} of {name} is left. Standard deviations a step, before and after:")
+            for kind, changes in (("held", line.held), ("leaks", line.leaks)):
+                notes += [
+                    f"  {kind:6}{each.label:20}{each.before:+z6.2f}{each.after:+z7.2f}" for each in changes
+                ]
+    for note in notes:
+        typer.echo(note, err=True)

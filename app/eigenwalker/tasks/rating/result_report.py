@@ -3,7 +3,7 @@
 from typing import Any
 
 from eigenwalker.gait.attribution import Cue, attribute
-from eigenwalker.gait.axis import Axis
+from eigenwalker.gait.axis import Axis, Line
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.verdict import Verdict
@@ -16,7 +16,7 @@ from eigenwalker.tasks.rating.result import Result
 STEP_DECIMALS = 2
 
 
-def clips_json(axis: Axis) -> dict[str, Any]:
+def clips_json(axis: Axis | Line) -> dict[str, Any]:
     """All that a page needs to animate an axis."""
     mean, step = axis.clips()
     return {"mean": mean.to_json(), "step": step.to_json(STEP_DECIMALS), "alpha_range": axis.alpha_range}

@@ -10,7 +10,7 @@ from eigenwalker.exports.own_ratings import own_ratings
 from eigenwalker.gait.anatomy import MAX_ALPHA
 from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, Method
 from eigenwalker.gait.clip import Clip
-from eigenwalker.gait.projection import Camera
+from eigenwalker.gait.projection import Camera, field_for
 from eigenwalker.gait.reach import ends
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker import N_COEFFICIENTS, Part, part_of
@@ -99,7 +99,7 @@ async def axis_render(
         return Stimulus(walker, other[0] if other else None)
 
     name, shown = await wanted.answer(lambda result, axis: (result.scale.attribute, stimulus(axis)))
-    film = Film(shown, format, Look(Camera(view=view), lines=lines))
+    film = Film(shown, format, Look(Camera(view=view, field_mm=field_for(shown.ends)), lines=lines))
     return await download(request, film, f"{name} (simulated)" if wanted.site.simulated else name)
 
 

@@ -22,7 +22,7 @@ class SetOrder(Order):
 
 
 def _plan(database: Database, order: SetOrder) -> list[Item]:
-    return plan(order, offer(database, order.set).sources(order.axes), MAX_STIMULI)
+    return plan(order, offer(database, order.set).sources(order.axes, order.method), MAX_STIMULI)
 
 
 @router.get("/render", dependencies=[RENDER_LIMIT], **sends(MEDIA_TYPES.values()))
