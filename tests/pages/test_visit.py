@@ -5,16 +5,28 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from eigenwalker.folders import TEMPLATES
 from eigenwalker.settings import Settings
-from tests.support.pages import PHONE, assert_usable
+from tests.support.pages import PHONE, assert_usable, click
 from tests.support.server import Server
 from tests.support.visits import Visit
 
 RATINGS = "**/ratings/*"
+WALKERS_LOADED = "() => performance.getEntries().filter(({name}) => name.includes('/frames')).length >= 24"
 SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));
 }"""
+
+LOOKS = """buttons => buttons.map((button) => {
+    const {width, height, color, backgroundColor, borderColor} = getComputedStyle(button);
+    return [Math.round(parseFloat(width)), height, color, backgroundColor, borderColor].join();
+})"""
+LINES = """labels => labels.map((label) => {
+    const text = new Range();
+    text.selectNodeContents(label);
+    return text.getClientRects().length;
+})"""
 
 
 def open_visit(page, server, visit):
@@ -81,6 +93,37 @@ def test_the_front_page_names_a_bad_scale_and_keeps_markup_as_text(page, server)
     assert_usable(page)
 
 
+def test_a_chosen_trait_puts_start_in_view_and_a_folded_mistake_unfolds(new_page, server):
+    page = new_page(viewport=PHONE)
+    page.goto(f"{server.url}/?attribute=Mood&low_label=sad&high_label=happy")
+    expect(page.get_by_role("button", name="Start rating")).to_be_in_viewport(ratio=1)
+    page.get_by_text("About you").click()
+    page.get_by_label("Your age").fill("500")
+    page.get_by_text("About you").click()
+    click(page, "Start rating")
+    expect(page.get_by_label("Your age")).to_be_focused()
+
+
+def test_the_buttons_are_alike_and_all_fits_on_any_phone_without_a_broken_word(page, server):
+    words = {
+        "attribute": "Selbstständigkeit",
+        "low_label": "unselbstständig",
+        "high_label": "durchsetzungsfähig",
+    }
+    open_visit(page, server, Visit(server.client, **words))
+    for width, height in ((844, 340), (320, 568), (1440, 900)):
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]") == [width, height]
+        assert len(set(page.locator("#buttons button").evaluate_all(LOOKS))) == 1
+        assert page.locator("#attribute, #low-end, #high-end").evaluate_all(LINES) == [1, 1, 1]
+
+
+def test_no_form_reloads_its_page_when_sent_before_its_script_has_run():
+    forms = [form for path in TEMPLATES.rglob("*.html") for form in re.findall("<form.*", path.read_text())]
+    assert forms
+    assert [form for form in forms if not re.search("(method|action)=", form)] == []
+
+
 def test_the_about_page_credits_the_recordings(page, server):
     page.goto(f"{server.url}/about")
     for credit in ("Schreiber", "mocap.cs.cmu.edu", "EIA-0196217", "ACCAD"):
@@ -95,7 +138,10 @@ def test_undo_takes_the_last_rating_back(page, visit):
 
 
 def test_a_double_click_or_a_held_key_rates_one_walker(page, visit):
-    page.wait_for_load_state("networkidle")
+    page.wait_for_function(WALKERS_LOADED)
+    press(page, 1, 1)
+    page.get_by_role("button", name="Undo").dblclick()
+    press(page, "Backspace")
     page.get_by_role("button", name="4").dblclick()
     for key in ("2", "Enter"):
         for _ in range(5):
@@ -119,15 +165,21 @@ def test_a_tap_rates_and_reduced_motion_offers_a_pause(new_page, server):
 
 
 def test_walkers_are_loaded_ahead_and_ratings_outlast_a_lost_network(page, visit):
-    page.wait_for_load_state("networkidle")
+    page.wait_for_function(WALKERS_LOADED)
+    place = page.locator("#buttons").bounding_box()
     page.context.set_offline(True)
     values = [1 + trial % 6 for trial in range(20)]
     press(page, *values)
     expect(page.locator("#trouble")).to_contain_text("safe in this browser")
-    assert visit.stored() == {}
+    assert (visit.stored(), page.locator("#buttons").bounding_box()) == ({}, place)
+
+    click(page, "Finish")
+    expect(page.locator("#trouble")).to_contain_text("has to wait for the server")
+    page.evaluate("() => { const later = Date.now() + 60_000; Date.now = () => later; }")
     page.context.set_offline(False)
-    all_saved(page)
+    expect(page.locator("#trouble")).to_contain_text("Press Finish")
     assert visit.stored() == dict(enumerate(values))
+    assert "/rate/" in page.url
 
 
 def test_a_reload_keeps_the_place_and_unsent_ratings(page, visit):
@@ -184,17 +236,21 @@ def test_a_private_link_resumes_on_another_device_which_can_delete_everything(ne
     other.goto(page.get_by_label("Your private link").input_value())
     expect(other.locator("#count")).to_have_text("2 of 20 rated")
     assert visit.token not in other.url
-    for button in ("Later", "Delete everything", "Delete for good"):
-        other.get_by_role("button", name=button).click()
+    click(other, "Later", "Delete everything", "Delete for good")
     expect(other.locator("#deleted")).to_be_visible()
     assert visit.get().status_code == 404
+
+    page.keyboard.press("Escape")
+    page.keyboard.press("3")
+    expect(page.locator("#message")).to_contain_text("This session is gone")
+    expect(page.locator("#rating")).to_be_hidden()
 
 
 def test_a_server_restart_loses_nothing(page, tmp_path):
     with Server(Settings(data_dir=tmp_path)) as server:
         visit = Visit(server.client)
         open_visit(page, server, visit)
-        page.wait_for_load_state("networkidle")
+        page.wait_for_function(WALKERS_LOADED)
         press(page, 1)
         server.kill()
         press(page, 2, 3)

@@ -10,15 +10,12 @@ from playwright.sync_api import expect
 from eigenwalker.studies.definition import write_definition
 from eigenwalker.studies.templates import template
 from tests.pages.test_visit import RATINGS, SET_HIDDEN
-from tests.support.pages import assert_usable
+from tests.support.pages import BLOCK_STORAGE, assert_usable, click
 from tests.support.researchers import PASSWORD, Account
 from tests.support.studies import STUDIES, make_study, simulate_class
 from tests.support.visits import MOOD, Visit
 
 SHORT = {"views": [0], "walkers_each": 3}
-BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
-    Object.defineProperty(window, name, {get() { throw new DOMException("Blocked", "SecurityError"); }});
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -44,11 +41,6 @@ def platform():
         threading.Thread(target=site.serve_forever).start()
         yield f"http://localhost:{site.server_port}"
         site.shutdown()
-
-
-def click(page, *names):
-    for name in names:
-        page.get_by_role("button", name=name).click()
 
 
 def rate(page, *values):
@@ -215,6 +207,33 @@ def test_a_returning_participant_continues_and_is_sent_back_with_their_identifie
     rate(later, 3, 4)
     expect(later).to_have_url(onward + "71")
     assert progress(server, account, code)["answered"] == [3]
+
+    page.clock.install()
+    page.goto(f"{server.url}/join/{code}?survey_code=71")
+    click(page, "Continue with")
+    expect(page.get_by_role("link", name="Confirm again")).to_be_visible()
+    page.clock.run_for(60_000)
+    click(page, "Delete my answers")
+    expect(page.get_by_text("stays on its payment list")).to_be_visible()
+    click(page, "Delete for good")
+    expect(page.locator("#deleted")).to_be_visible()
+
+
+def test_an_identifier_outlasts_a_mistyped_code_and_an_early_press(page, server, account):
+    code = make_study(server.client, account, **SHORT, redirect_url="https://example.org/?id={participant}")
+    page.goto(f"{server.url}/join/{code}")
+    expect(page.get_by_text("cannot be given credit")).to_be_visible()
+    page.route("**/studies/join.js", lambda route: route.abort(), times=1)
+    page.goto(f"{server.url}/join/WRONG?survey_code=4711")
+    page.get_by_label("code").fill(code)
+    click(page, "Go on")
+    expect(page.get_by_role("button", name="I agree")).to_be_disabled()
+    page.locator("#start").evaluate("form => form.submit()")
+    page.reload()
+    expect(page.get_by_text("Your identifier 4711")).to_be_visible()
+    Visit(server.client, study=code, consent=True, participant="4711")
+    page.reload()
+    expect(page.get_by_text("already been started with your identifier")).to_be_visible()
 
 
 def test_a_study_works_in_another_sites_frame_without_cookies_or_storage(page, server, account, platform):

@@ -2,8 +2,16 @@
 
 from axe_playwright_python.sync_playwright import Axe
 
+BLOCK_STORAGE = """for (const name of ["localStorage", "sessionStorage"]) {
+    Object.defineProperty(window, name, {get() { throw new DOMException("Blocked", "SecurityError"); }});
+}"""
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1440, "height": 900}
+
+
+def click(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name).click()
 
 
 def assert_usable(page):

@@ -53,6 +53,7 @@ export class Run extends EventTarget {
   #values = new Map();
   /** @type {Entry[]} The changes that the server's last reply may not have known. */
   #recent = [];
+  #fetches = 0;
   #catchingUp = Promise.resolve();
 
   /** @param {Session | {id: string, token: string}} session Less than a preview is whole only after `catchUp`. */
@@ -118,9 +119,10 @@ export class Run extends EventTarget {
   async #fetch() {
     const { id, token } = this.session;
     // What this page has just sent may reach the server after this request does.
-    const recent = (this.#recent = outbox.unconfirmed(id));
+    const [unconfirmed, known, turn] = [outbox.unconfirmed(id), this.#recent.length, ++this.#fetches];
     const reply = await this.request(`/api/v1/sessions/${id}`);
-    if (recent !== this.#recent) return this.#catchingUp;
+    if (turn !== this.#fetches) return this.#catchingUp;
+    this.#recent = [...unconfirmed, ...this.#recent.slice(known)];
     const [wasOpen, before] = ["parts" in this.session, this.position];
     this.#adopt({ ...reply, token });
     if (wasOpen && this.position > before && !this.note) this.#tell(caughtUp());

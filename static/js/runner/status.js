@@ -40,8 +40,9 @@ export function offerActions(run) {
     say("#saving", n ? _("Saving {n}…", { n }) : _("All saved"));
     let trouble = run.note;
     if (finishedAt && !n) {
-      if (Date.now() - finishedAt < FINISH_WITHIN_MS) goWithToken(`/result/${id}`, token);
-      else trouble = _("Your ratings have arrived. Press Finish to see your axis.");
+      const inTime = Date.now() - finishedAt < FINISH_WITHIN_MS;
+      if (inTime) goWithToken(`/result/${id}`, token);
+      trouble = inTime ? _("Opening your axis…") : _("Your ratings have arrived. Press Finish to see your axis.");
     } else if (finishedAt) {
       trouble = offline ? _("Your axis has to wait for the server. Your ratings are safe in this browser.") : _("Sending your last ratings…");
     } else if (offline) {

@@ -80,7 +80,7 @@ function showScale({ session: { scales, trials, steps }, position }) {
   const { attribute, low_label, high_label } = scales[trials[position].scale];
   if (group.dataset.steps !== `${steps}`) {
     const numbers = Array.from({ length: steps }, (_step, place) => `${place + 1}`);
-    group.replaceChildren(...numbers.map((n) => element("button", { type: "button", "aria-keyshortcuts": n }, n, " ", element("bdi"))));
+    group.replaceChildren(...numbers.map((n) => element("button", { type: "button", "aria-keyshortcuts": n.length > 1 ? "" : n }, n, " ", element("bdi"))));
     group.dataset.steps = `${steps}`;
     const [first, last, undo] = ["1", `${Math.min(steps, 9)}`, _("Backspace")].map((key) => element("kbd", {}, key));
     find("#keys", HTMLElement).replaceChildren(..._nodes("Keys {first} to {last} rate, and {undo} undoes.", { first, last, undo }));
