@@ -77,7 +77,7 @@ def test_a_participant_calibrates_resumes_in_the_staircase_and_is_warned_of_flic
     person = stored(server, study)
     assert person.run.answers[34:] == (1, 0)
     assert (person.session.device["card_px"], person.session.device["distance_cm"]) == (214, 57.3)
-    details = person.ratings[35].details
+    details = person.answers[35].details
     assert details["pixels_per_deg"] == pytest.approx(25, abs=0.01)
     assert details["shown_ms"] >= 990
     assert (details["cropped_patches"], details["cropped_context"]) == (0, 0)

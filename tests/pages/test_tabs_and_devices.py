@@ -98,6 +98,7 @@ def test_someone_else_stops_the_first_persons_tab_whose_ratings_still_arrive(pag
     expect(other.get_by_text("A shared axis")).to_be_visible()
     assert list(visit.stored().values()) == [*TWENTY, 2]
 
+    assert server.client.get(f"/result/{visit.id}.", follow_redirects=True).status_code == 200
     other.goto(f"{link}.")
     expect(other.locator("#count")).to_contain_text("21 of")
 

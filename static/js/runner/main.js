@@ -47,10 +47,12 @@ function offerLater(session) {
 /** A study goes on to its last page. A visit waits for Finish or Undo. @type {Task["ask"]} */
 async function end(run, signal) {
   const { id, token, study, preview_end } = run.session;
+  // The tab that the person is using should be the one that takes them back to their platform.
+  const done = run.following ? `/done/${id}?stay` : `/done/${id}`;
   showScreen("end");
   if (!study) find("#finish", HTMLElement).focus();
   else if (preview_end) location.assign(siteUrl(preview_end));
-  else await outbox.confirmed(id).then(() => signal.aborted || goWithToken(`/done/${id}`, token, "replace"));
+  else await outbox.confirmed(id).then(() => signal.aborted || goWithToken(done, token, "replace"));
   return new Promise(() => {});
 }
 

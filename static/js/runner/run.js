@@ -9,7 +9,7 @@ import { forget, holds } from "../lib/sessions.js";
  * @typedef {import("../lib/outbox.js").Entry} Entry
  * @typedef {{attribute: string, low_label: string, high_label: string}} Scale
  * @typedef {{walker: string, view: number, scale: number, practice: boolean}} Trial
- * @typedef {object} Part A stretch of a session with one task. It also has that task's own fields.
+ * @typedef {object} Part A stretch of a session with one task. Its own fields stand in for the session's.
  * @property {number} part
  * @property {string} task
  * @property {number | null} n_trials Null while the server has yet to decide.
@@ -39,8 +39,8 @@ const NOTE_MS = 10_000;
 
 /** Sends "move" when the trial to show is another or none, and "change" when `waiting` or `note` has changed. */
 export class Run extends EventTarget {
-  /** The first unfinished part, or the last. */
-  part = /** @type {Part} */ ({});
+  /** The first unfinished part, or the last, with the session's fields where it has none of its own. */
+  part = /** @type {Session & Part} */ ({});
   /** The part's first unanswered trial, or its number of trials once all are answered. */
   position = 0;
   /** Why the session cannot go on here. */
@@ -48,6 +48,8 @@ export class Run extends EventTarget {
   /** Whether a request is being tried again. */
   waiting = false;
   note = "";
+  /** Whether the latest answer was given in another tab. */
+  following = false;
   #noteTimer = 0;
   /** @type {Map<number, Map<number, any>>} Values by part and trial. */
   #values = new Map();
@@ -77,6 +79,7 @@ export class Run extends EventTarget {
     addEventListener("storage", ({ key, newValue }) => {
       if (!this.#isHeld() || !key?.includes(`outbox.${session.id}.`)) return;
       // Another tab has answered, or has sent an answer and alone knows what the server said.
+      this.following ||= newValue !== null;
       if (newValue) this.#add(JSON.parse(newValue));
       else this.catchUp();
     });
@@ -85,6 +88,11 @@ export class Run extends EventTarget {
   /** The part's values, by trial. */
   get answers() {
     return this.#values.get(this.part.part) ?? new Map();
+  }
+
+  /** Names the trial to show among those of all parts. */
+  get place() {
+    return `${this.part.part} ${this.position}`;
   }
 
   get length() {
@@ -107,6 +115,14 @@ export class Run extends EventTarget {
       this.dispatchEvent(new Event("change"));
     };
     return requestPatiently(path, { token: this.session.token, ...options }, () => wait(true)).finally(() => wait(false));
+  }
+
+  /** @returns {Promise<any[]>} The part's next trials, where the server must first have the answers so far. */
+  async upcoming() {
+    const { id, part, preview_trials } = this.part;
+    if (preview_trials) return this.request(`${preview_trials}&values=${[...this.answers.values()].join("")}`);
+    await outbox.confirmed(id);
+    return this.request(`/api/v1/sessions/${id}/parts/${part}/trials`);
   }
 
   /** Takes over what the server has. */
@@ -157,6 +173,7 @@ export class Run extends EventTarget {
     const earlier = changes.at(-1) ?? { seen: revision, writer: WRITER, postedAt: 0 };
     const entry = { ...earlier, id, token, part, trial, answer, postedAt: Math.max(Date.now(), earlier.postedAt + 1) };
     if (!preview_end) outbox.post(entry);
+    this.following = false;
     this.#add(entry);
   }
 
@@ -172,13 +189,13 @@ export class Run extends EventTarget {
       if (answer) this.#values.get(part)?.set(trial, answer.value);
       else this.#values.get(part)?.delete(trial);
     }
-    const place = () => `${this.part.part} ${this.position} ${this.done}`;
-    const before = place();
-    for (this.part of this.session.parts) {
+    const [before, wasDone] = [this.place, this.done];
+    for (const part of this.session.parts) {
+      this.part = { ...this.session, ...part };
       for (this.position = 0; this.answers.has(this.position); ) this.position++;
       if (!this.done) break;
     }
-    if (place() !== before) this.dispatchEvent(new Event("move"));
+    if (this.place !== before || this.done !== wasDone) this.dispatchEvent(new Event("move"));
   }
 
   #isHeld() {

@@ -57,15 +57,22 @@ function sendOnward({ id, token }, redirected, automatic) {
   const onward = find("#onward", HTMLAnchorElement);
   const noteLeaving = () => request(`/api/v1/sessions/${id}/redirect`, { method: "POST", token, keepalive: true }).catch(() => null);
   onward.addEventListener("click", noteLeaving);
-  if (redirected) {
+  const sayDone = () => {
     onward.classList.remove("primary");
     onward.textContent = _("Confirm again, if you got no credit");
-  } else if (automatic && self === top && !document.hidden) {
+  };
+  if (redirected) sayDone();
+  else if (automatic && self === top && location.search !== "?stay") {
     const stay = () => {
       clearTimeout(timer);
       find("#leaving", HTMLElement).hidden = true;
     };
-    const timer = setTimeout(async () => ((await noteLeaving())?.first ? location.assign(onward.href) : stay()), LEAVE_AFTER_MS);
+    const timer = setTimeout(async () => {
+      const reply = await noteLeaving();
+      if (reply?.first) return location.assign(onward.href);
+      stay();
+      if (reply) sayDone();
+    }, LEAVE_AFTER_MS);
     reveal("#leaving");
     for (const control of document.querySelectorAll("#onward, #stay, #delete")) control.addEventListener("click", stay);
   }

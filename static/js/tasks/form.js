@@ -4,7 +4,6 @@ import { Stage } from "../lab/stage.js";
 import { MOTIONS } from "../lab/wording.js";
 import { find } from "../lib/dom.js";
 import { _ } from "../lib/i18n.js";
-import { outbox } from "../lib/outbox.js";
 import { ResponseClock } from "../lib/response-clock.js";
 import { choose } from "../runner/buttons.js";
 import { calibrate } from "../runner/calibration.js";
@@ -31,7 +30,7 @@ let interrupted = false;
 
 /** @param {Run} run */
 async function setUp(run) {
-  const { experiment, scene } = /** @type {any} */ (run.session);
+  const { experiment, scene } = /** @type {any} */ (run.part);
   for (const part of explanation.querySelectorAll("[data-when]")) {
     if (![experiment, scene.stimulus].includes(part.getAttribute("data-when"))) part.remove();
   }
@@ -41,14 +40,6 @@ async function setUp(run) {
   [buttons[0].textContent, buttons[1].textContent] = [`← ${left}`, `${right} →`];
   const pixelsPerDeg = await calibrate(run, experiment === "images" ? FIGURE_DEG : scene.display.surround_deg);
   return { stage: new Stage(find("#stage", HTMLElement), scene), values, pixelsPerDeg };
-}
-
-/** They depend on the answers so far, so the server must have those first. @param {Run} run */
-async function nextTrials(run) {
-  const { id, preview_trials } = run.session;
-  if (preview_trials) return run.request(`${preview_trials}&values=${[...run.answers.values()].join("")}`);
-  await outbox.confirmed(id);
-  return run.request(`/api/v1/sessions/${id}/lab/trials`);
 }
 
 /** @param {Run} run @param {AbortSignal} signal */
@@ -67,7 +58,7 @@ export async function ask(run, signal) {
   answers.hidden = true;
   const { stage, values, pixelsPerDeg } = await (ready ??= setUp(run));
   const due = () => upcoming.find(({ number }) => number === run.position);
-  if (!due()) upcoming = await nextTrials(run);
+  if (!due()) upcoming = await run.upcoming();
   const showing = due();
   if (!showing) await run.catchUp();
   if (!showing || signal.aborted) return null;

@@ -19,7 +19,7 @@ const VIEWS = { 0: _("from the front"), 30: _("half profile"), 90: _("from the s
 const player = new Player(find("#walker", HTMLCanvasElement, screenNamed("rating")), { fieldMm: 2150 });
 const group = find("#buttons", HTMLElement);
 const clock = new ResponseClock();
-/** @type {number | undefined} The trial before which the last interlude was shown. */
+/** @type {string | undefined} The place before which the last interlude was shown. */
 let restedAt;
 
 // The task is to watch a walk, so it starts moving even then.
@@ -27,14 +27,14 @@ find("#pause", HTMLElement).hidden = !prefersReducedMotion();
 offerPause(find("#pause", HTMLButtonElement), (paused) => player.set({ paused }), false);
 
 /** The first trial of each run with one view and one scale. Practice is a block of its own. @param {Run} run */
-function blockStarts({ session: { trials } }) {
+function blockStarts({ part: { trials } }) {
   const kinds = trials.map(({ view, scale, practice }) => `${view} ${scale} ${practice}`);
   return kinds.flatMap((kind, trial) => (kind === kinds[trial - 1] ? [] : [trial]));
 }
 
 /** @param {Run} run */
 function describePass(run) {
-  const { trials, study } = run.session;
+  const { trials, study } = run.part;
   const { view: degrees, practice } = trials[run.position];
   const view = VIEWS[degrees] ?? _("from {degrees}°", { degrees });
   const starts = blockStarts(run).filter((start) => !trials[start].practice);
@@ -46,37 +46,37 @@ function describePass(run) {
 
 /** A study's instructions, or a break. @param {Run} run @param {AbortSignal} signal */
 async function rest(run, signal) {
-  const { session, position } = run;
-  const { trials, study, display_s } = session;
+  const { part, position } = run;
+  const { trials, study, display_s } = part;
   const starts = blockStarts(run);
-  if (!study || restedAt === position || (restedAt !== undefined && !starts.includes(position))) return;
+  if (!study || restedAt === run.place || (restedAt !== undefined && !starts.includes(position))) return;
   let heading = trials[position - 1]?.practice ? _("That was the practice") : _("Time for a short break");
   if (!starts.includes(position)) heading = _("Welcome back");
   if (position === 0) heading = study.title;
 
-  const scale = session.scales[trials[position].scale];
+  const scale = part.scales[trials[position].scale];
   const count = (starts.find((start) => start > position) ?? trials.length) - position;
   const sentences = [
     trials[position].practice
       ? ngettext("Next: {n} walker for practice.", "Next: {n} walkers for practice.", count)
       : ngettext("Next: {n} walker.", "Next: {n} walkers.", count),
-    session.steps === 2 ? _("{attribute}: {low_label} or {high_label}.", scale) : _("{attribute}: from {low_label} to {high_label}.", scale),
-    session.answers_after_display ? ngettext("You can answer after {n} second.", "You can answer after {n} seconds.", display_s ?? 0) : "",
+    part.steps === 2 ? _("{attribute}: {low_label} or {high_label}.", scale) : _("{attribute}: from {low_label} to {high_label}.", scale),
+    part.answers_after_display ? ngettext("You can answer after {n} second.", "You can answer after {n} seconds.", display_s ?? 0) : "",
   ];
   const next = element("p", { class: "notice" }, sentences.join(" "));
-  loadAhead(session, clipsFrom(run));
-  await showInterlude({ progress: describePass(run), heading, instructions: restedAt === undefined ? session.instructions : "", next }, signal);
-  restedAt = position;
+  loadAhead(part, clipsFrom(run));
+  await showInterlude({ progress: describePass(run), heading, instructions: restedAt === undefined ? part.instructions : "", next }, signal);
+  restedAt = run.place;
 }
 
 /** @param {Run} run */
-function clipsFrom({ session: { trials, clips }, position }) {
+function clipsFrom({ part: { trials, clips }, position }) {
   const ahead = trials.slice(position, position + TRIALS_AHEAD);
   return ahead.map(({ walker }) => clips.replace("{walker}", encodeURIComponent(walker)));
 }
 
 /** The same buttons stay from trial to trial, and keep the focus. @param {Run} run */
-function showScale({ session: { scales, trials, steps }, position }) {
+function showScale({ part: { scales, trials, steps }, position }) {
   const { attribute, low_label, high_label } = scales[trials[position].scale];
   if (group.dataset.steps !== `${steps}`) {
     const numbers = Array.from({ length: steps }, (_step, place) => `${place + 1}`);
@@ -100,12 +100,12 @@ const placeOfDigit = ({ key, code }) => (Number(key) || Number(code.match(/^Digi
 
 /** @type {import("../runner/main.js").Task["ask"]} */
 export async function ask(run, signal) {
-  const { session } = run;
+  const { part } = run;
   showScreen("rating");
   say("#pass", describePass(run));
   const buttons = showScale(run);
   const lock = (/** @type {boolean} */ locked) => buttons.forEach((button) => (button.disabled = locked));
-  lock(session.answers_after_display);
+  lock(part.answers_after_display);
   group.dataset.state = "waiting";
   player.clear();
   say("#stage-note", "");
@@ -113,16 +113,16 @@ export async function ask(run, signal) {
 
   const [path, ...ahead] = clipsFrom(run);
   say("#stage-note", _("Loading the walker…"));
-  const clip = await loadClip(session, path);
+  const clip = await loadClip(part, path);
   if (signal.aborted) return null;
   say("#stage-note", "");
   group.dataset.state = "asking";
-  player.set({ azimuth: session.trials[run.position].view });
+  player.set({ azimuth: part.trials[run.position].view });
   player.show(clip);
   clock.start();
-  loadAhead(session, ahead);
-  if (session.display_s) {
-    clock.after(1000 * session.display_s, signal, () => {
+  loadAhead(part, ahead);
+  if (part.display_s) {
+    clock.after(1000 * part.display_s, signal, () => {
       player.clear();
       say("#stage-note", _("Give your answer."));
       lock(false);
@@ -133,11 +133,11 @@ export async function ask(run, signal) {
 
 /** @type {NonNullable<import("../runner/main.js").Task["progress"]>} */
 export function progress(run) {
-  const { session, position, answers, done } = run;
+  const { part, position, answers, done } = run;
   // In a study, a block that is over stays as it is.
-  if (session.study) return { canUndo: !done && !blockStarts(run).includes(position) };
+  if (part.study) return { canUndo: !done && !blockStarts(run).includes(position) };
   const canUndo = position > 0;
-  const [value, max] = [new Set([...answers.keys()].map((trial) => session.trials[trial].walker)).size, session.min_walkers];
+  const [value, max] = [new Set([...answers.keys()].map((trial) => part.trials[trial].walker)).size, part.min_walkers];
   if (done) return { canUndo, canFinish: true, advice: _("You have rated every walker from every side.") };
   if (value >= max) return { canUndo, canFinish: true, advice: _("Your axis is ready. Keep going if you can: more ratings make it sharper.") };
   const more = ngettext("{n} more, and you can see your axis.", "{n} more, and you can see your axis.", max - value);
