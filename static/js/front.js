@@ -8,6 +8,8 @@ import { rememberedSessions } from "./lib/sessions.js";
 import { startOnSubmit } from "./lib/start.js";
 import { Player } from "./player.js";
 
+const SCALE_FIELDS = ["attribute", "low_label", "high_label"];
+
 const player = new Player(find("#walker", HTMLCanvasElement), { azimuth: 30, fieldMm: 2100, turnable: true });
 player.show(pageData(), { phase: 0.2 });
 offerPause(find("#pause", HTMLButtonElement), (paused) => player.set({ paused }));
@@ -20,7 +22,7 @@ const mark = (chosen) => suggestions.forEach((each) => (each.ariaPressed = Strin
 /** @param {Record<string, string | undefined>} scale */
 function fillIn(scale) {
   if (!scale.attribute) return;
-  for (const name of ["attribute", "low_label", "high_label"]) {
+  for (const name of SCALE_FIELDS) {
     find(`[name=${name}]`, HTMLInputElement, form).value = scale[name] ?? "";
   }
 }
@@ -42,7 +44,9 @@ if (query.has("deleted")) {
 }
 askWhoIsHere(rememberedSessions(), form);
 offerDeletion(find("#delete", HTMLButtonElement));
-startOnSubmit(form);
+/** The linked trait holds for as long as its wording stands in the form. */
+const isAsLinked = () => SCALE_FIELDS.every((name) => new FormData(form).get(name) === query.get(name));
+startOnSubmit(form, () => (isAsLinked() ? { trait: query.get("trait") } : {}));
 if (query.has("attribute")) {
   // Starting on a new trait opens nobody's earlier session, so it need not wait for the question.
   form.hidden = false;

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 from eigenwalker.cli.main import create_cli
 from eigenwalker.errors import InvalidInputError
 from tests.support.databases import on_sqlite
-from tests.support.raters import add_session
+from tests.support.raters import add_session, add_study
 from tests.support.server import environment
 
 pytestmark = on_sqlite
@@ -26,7 +26,7 @@ def traits(settings, database):
     return run
 
 
-def test_traits_are_listed_shown_and_compared_under_filters(traits):
+def test_traits_are_listed_shown_and_compared_under_filters(traits, database):
     assert traits("list", "--sex", "male", "--json")["traits"][0]["n_raters"] == 1
     assert "No trait" in traits("list", "--exclude", "unfinished")
     assert "Mood (sad–happy)" in traits("list")
@@ -36,6 +36,9 @@ def test_traits_are_listed_shown_and_compared_under_filters(traits):
     groups = ("compare", "mood", "--a", "sex=female", "--b", "sex=male")
     assert [row["difference"] for row in traits(*groups, "--json")["walkers"]] == [1, -1, -1.5]
     assert "Group B" in traits(*groups)
+    for code in ("AAAAAA", "BBBBBB"):
+        add_session(database, [1], study_id=add_study(database, code))
+    assert traits("show", "mood", "--study", "AAAAAA", "--study", "BBBBBB", "--json")["n_raters"] == 2
     with pytest.raises(InvalidInputError, match="'female' is not FILTER=VALUE"):
         traits("compare", "mood", "--a", "female", "--b", "sex=male")
 

@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +10,7 @@ from tests.support.pages import assert_usable
 from tests.support.raters import BY_BOUNCE, add_session
 from tests.support.researchers import Account
 from tests.support.server import Server
+from tests.support.studies import STUDIES, make_study
 
 MARKUP = ("<img src=x onerror=alert(1)>" + "W" * 50, "</script>", '"' + "W" * 79)
 
@@ -71,6 +74,15 @@ def test_filters_follow_from_the_list_to_a_trait_and_two_groups_move_as_one(site
     page.get_by_text("Filters:").click()
     page.get_by_label("Rater’s sex").select_option("female")
     page.get_by_label("Too fast").check()
+    page.get_by_label("Youngest age").fill("50")
+    page.get_by_label("Oldest age").fill("20")
+    page.get_by_role("button", name="Apply filters").click()
+    expect(page.get_by_label("Oldest age")).to_have_accessible_description(
+        "“Oldest age” must not be below “Youngest age”, which is 50."
+    )
+    assert_usable(page)
+    for label in ("Youngest age", "Oldest age"):
+        page.get_by_label(label).clear()
     page.get_by_role("button", name="Apply filters").click()
     page.get_by_role("link", name="Mood").click()
     expect(page.get_by_role("heading", name="3 raters")).to_be_visible()
@@ -98,3 +110,22 @@ def test_every_page_is_usable_and_keeps_a_strangers_markup_as_text(site, signed_
     page.get_by_role("link", name=MARKUP[0]).click()
     page.get_by_role("link", name="Rate it yourself").click()
     expect(page.locator("[name=high_label]")).to_have_value(MARKUP[2])
+    with page.expect_request("**/api/v1/sessions") as start:
+        page.get_by_role("button", name="Start rating").click()
+    assert start.value.post_data_json["trait"] == trait
+
+
+def test_an_ended_sign_in_leads_to_the_sign_in_page_and_back(site, signed_in):
+    page, code = signed_in, make_study(site.client, site.account)
+    page.goto(f"{site.url}/research/studies/{code}")
+    page.get_by_role("button", name="Copy the study").dblclick()
+    page.wait_for_url("**/edit")
+    assert len(site.client.get(STUDIES, headers=site.account.headers).json()["studies"]) == 2
+    for path, button in [
+        ("/research/atlas/Mood/edit", "Hide"),
+        (f"/research/studies/{code}", "Close the study"),
+    ]:
+        site.account.sign_in(page, site.url).goto(site.url + path)
+        page.context.clear_cookies()
+        page.get_by_role("button", name=button).click()
+        page.wait_for_url(f"**/research/sign-in?{urlencode({'next': path})}")

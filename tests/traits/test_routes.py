@@ -3,6 +3,7 @@ import html
 import numpy as np
 import pytest
 
+from eigenwalker.gait.walker_set import built_in
 from eigenwalker.web.routes import atlas, gallery
 from eigenwalker.web.trait_schemas import ComparisonReply, PublicTraitReply, ReportReply, TraitsReply
 from tests.support.databases import on_sqlite
@@ -68,7 +69,7 @@ def test_bad_input_is_refused_with_its_field(researcher, database):
     for path, expected in refusals.items():
         reply = researcher.get(f"{API}/{path}")
         assert (reply.status_code, reply.json()["field"]) == expected, path
-    assert "above max_age" in researcher.get(f"{API}/traits?min_age=50&max_age=20").json()["detail"]
+    assert "below min_age" in researcher.get(f"{API}/traits?min_age=50&max_age=20").json()["detail"]
     assert researcher.post(f"{API}/traits/Mood/edits", json={"action": "merge"}).json()["field"] == "into"
     assert researcher.delete(f"{API}/traits/Mood/edits/{2**70}").status_code == 404
     assert (
@@ -98,7 +99,7 @@ def test_another_researchers_study_can_be_neither_read_edited_nor_erased(researc
 @pytest.mark.parametrize("values", [[4], [3] * 24])
 def test_every_page_copes_with_too_little_data(researcher, database, values):
     assert "eigenwalker demo" in researcher.get("/research/atlas").text
-    assert "still empty" in researcher.get("/gallery").text
+    assert "Needs 5 more raters" in researcher.get("/gallery").text
     for _ in range(5):
         add_session(database, values, rater={"sex": "female"})
     trait = first_trait(researcher)
@@ -162,3 +163,52 @@ def test_the_description_of_the_api_names_each_filter(client):
         "parameters"
     ]
     assert {"trait", "sex", "a_sex", "b_exclude"} <= {each["name"] for each in parameters}
+
+
+def test_ones_own_studies_pool_and_compare_without_joining_the_common_pool(researcher, database, settings):
+    for code, values in {"AAAAAA": BY_BOUNCE, "BBBBBB": 7 - BY_BOUNCE, "CCCCCC": BY_BOUNCE}.items():
+        study = add_study(database, code)
+        for _ in range(2):
+            add_session(database, values, study_id=study)
+    add_study(database, "THEIRS", owner_id=Account(settings).id)
+    both = "study=AAAAAA&study=BBBBBB"
+    pooled = researcher.get(f"{API}/traits/Mood?{both}").json()
+    assert (pooled["n_raters"], {row["mean"] for row in pooled["walkers"]}) == (4, {3.5})
+    assert pooled["filters"] == {"study": ["AAAAAA", "BBBBBB"]}
+    assert researcher.get(f"{API}/exports/sessions?{both}").text.count("study AAAAAA and BBBBBB") == 4
+    groups = researcher.get(
+        f"{API}/traits/Mood/comparison?a_study=AAAAAA&a_study=CCCCCC&b_study=BBBBBB"
+    ).json()
+    assert (groups["a"]["n_raters"], groups["means_r"]) == (4, pytest.approx(-1))
+    assert "B: study BBBBBB" in researcher.get(f"/research/atlas/Mood/compare?{both}").text
+    assert researcher.get(f"{API}/traits").json()["traits"] == []
+    assert researcher.get(f"{API}/traits?{both}&study=THEIRS").status_code == 404
+    assert researcher.get(f"{API}/traits?{both}&study=public").status_code == 422
+    assert researcher.post(f"{API}/traits/Mood/edits?{both}", json={"action": "hide"}).status_code == 422
+
+
+@on_sqlite
+def test_rating_a_gallery_trait_joins_it_whatever_its_wording_steps_and_condition(researcher, database):
+    for _ in range(5):
+        add_session(database, BY_BOUNCE, steps=7, condition="inverted")
+    trait, edits = first_trait(researcher), f"{API}/traits/Mood/edits"
+    assert researcher.post("/api/v1/sessions", json={"trait": trait}).status_code == 404
+    researcher.post(edits, json={"action": "publish"})
+    researcher.post(edits, json={"action": "rename", "low_label": "a", "high_label": "z", "reverse": True})
+    assert f"trait={trait}" in researcher.get(f"/gallery/{trait}").text
+    visit = Visit(researcher, consent=True, trait=trait)
+    visit.rate([8 - int(BY_BOUNCE[built_in().index(trial["walker"])]) for trial in visit.trials[:20]])
+    assert [visit.get().json()[name] for name in ("low_label", "steps", "condition")] == ["a", 7, "inverted"]
+    assert [each["n_raters"] for each in researcher.get(f"{API}/traits").json()["traits"]] == [6]
+    assert researcher.get(f"{visit.path}/crowd").json()["agreement"] == pytest.approx(1)
+
+
+@on_sqlite
+def test_a_new_gallery_has_measured_axes_and_wants_raters_for_its_own_suggestions(researcher, database):
+    for scale in [("mOOD", "HAPPY", "SAD"), ("Rude", "a", "b"), ("Calm", "nervous", "relaxed")] * 2:
+        add_session(database, BY_BOUNCE, scale)
+    researcher.post(f"{API}/traits/Calm/edits", json={"action": "hide"})
+    text = researcher.get("/gallery").text
+    assert (text.count("Needs 3 more raters"), text.count("Needs 5 more raters")) == (1, 5)
+    assert 'data-trait="speed"' in text
+    assert not any(word in text for word in ('data-trait="age"', "Rude", "mOOD", "Calm"))

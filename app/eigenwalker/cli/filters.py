@@ -16,7 +16,11 @@ MethodOption = Annotated[Literal["bayes", "paper"], typer.Option(help="How axes 
 
 _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "exclude": (list[str], "FLAG", "Leave out too_fast, one_value or unfinished sessions. Repeatable."),
-    "study": (str, "CODE", "One study in place of the common pool; 'public' keeps public visits only."),
+    "study": (
+        list[str],
+        "CODE",
+        "In place of the common pool; repeat it to pool studies. 'public': visits only.",
+    ),
     "set": (str, "NAME", "A walker set's name or id."),
     "since": (str, "YYYY-MM-DD", "Sessions begun on this day (UTC) or later."),
     "until": (str, "YYYY-MM-DD", "Sessions begun on this day (UTC) or earlier."),
@@ -32,15 +36,16 @@ def parse_filters(pairs: list[str]) -> "Filters":
     """From texts such as `sex=female`."""
     from eigenwalker.traits.filters import Filters
 
-    given: dict[str, Any] = {"exclude": []}
+    given: dict[str, Any] = {"exclude": [], "study": []}
     for pair in pairs:
         name, _, value = (part.strip() for part in pair.partition("="))
         name = name.replace("-", "_")
         if name not in _OPTIONS or not value:
             raise InvalidInputError(f"{pair!r} is not FILTER=VALUE with one of {', '.join(_OPTIONS)}.")
-        if name != "exclude" and name in given:
+        is_list = isinstance(given.get(name), list)
+        if name in given and not is_list:
             raise InvalidInputError(f"A group takes one value of {name}, not {given[name]!r} and {value!r}.")
-        given[name] = [*given[name], value] if name == "exclude" else value
+        given[name] = [*given[name], value] if is_list else value
     return Filters().with_changes(**given)
 
 

@@ -38,10 +38,10 @@ class OtherAnswers(NamedTuple):
 
 
 def other_answers(pool: Pool) -> list[OtherAnswers]:
-    """For each study that the researcher may see, or the one that the pool has. They are never pooled."""
+    """For each study that the researcher may see, or those that the pool has. They are never pooled."""
     found = []
     for study in list_studies(pool.connection, pool.researcher_id):
-        if pool.study_id in (None, study.id) and pool.set_id in (None, study.set_id):
+        if study.id in (pool.study_ids or [study.id]) and pool.set_id in (None, study.set_id):
             cohort = study.cohort(pool.connection)
             if tables := downloads_of(study, cohort, {}).tables:
                 found.append(OtherAnswers(study, cohort.count_other_answers(), list(tables)))

@@ -27,7 +27,7 @@ def live_view(
 ) -> dict[str, Any] | None:
     """`pool` is the study's. None if `since` is still the version."""
     cohort = study.cohort(pool.connection)
-    edits = [edit.id for edit in Edits.load(pool.connection, study.id).all]
+    edits = [edit.id for edit in Edits.load(pool.connection, pool.study_ids).all]
     version = f"{cohort.version}-{study.is_open:d}-{len(edits)}-{sum(edits)}"
     if version == since:
         return None

@@ -1,19 +1,25 @@
 """From a design to one person's session. Public visits, studies and previews are all planned here."""
 
+from dataclasses import replace
+
 from pydantic import BaseModel, Field
 
+from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.i18n import _
-from eigenwalker.sessions.consent import consent_text
+from eigenwalker.sessions.consent import consent_text, visit_design
 from eigenwalker.sessions.design import Design
+from eigenwalker.sessions.operator import known_operator
 from eigenwalker.sessions.rater import Rater
 from eigenwalker.sessions.scale import Scale
-from eigenwalker.sessions.store import NewSession
+from eigenwalker.sessions.store import NewSession, new_seed
+from eigenwalker.sets.store import visitor_set
 from eigenwalker.studies.recruitment import Recruitment
 from eigenwalker.tasks.registry import tasks_of
 from eigenwalker.tasks.task import Seat
 from eigenwalker.text import Label
+from eigenwalker.traits.public import public_crowd
 from eigenwalker.validation import refusing_invalid
 
 
@@ -33,6 +39,9 @@ class Start(Rater, ScaleChoice, Recruitment):
     study: Label | None = Field(None, description="A study's code. Without one this is a public visit.")
     consent_id: Label | None = Field(
         None, description="Of the consent text that was shown. If that has changed since, the reply is 409."
+    )
+    trait: Label | None = Field(
+        None, description="For a visit, in place of a scale: a public trait's id, to rate it as it was rated."
     )
     token: str | None = Field(
         None,
@@ -70,3 +79,18 @@ def plan_session(
         cell=cell,
         agreed_to=asked if start.consent else None,
     )
+
+
+def plan_visit(database: Database, start: Start) -> NewSession:
+    """A public trait brings its own walkers, steps and condition, and pools however it has been reworded."""
+    design = visit_design(known_operator(database))
+    if start.trait is None:
+        with database.read() as connection:
+            return plan_session(design, visitor_set(connection), start, new_seed())
+    crowd = public_crowd(database, start.trait)
+    trait = crowd.trait
+    design = design.model_copy(update={"steps": trait.steps, "conditions": (trait.condition,)})
+    worded = start.model_copy(update=dict(zip(Scale.model_fields, trait.wording[:3], strict=True)))
+    new = plan_session(design, crowd.walker_set, worded, new_seed())
+    pooled_as = trait.id, trait.wording.flipped
+    return replace(new, scales=[scale.model_copy(update={"pooled_as": pooled_as}) for scale in new.scales])

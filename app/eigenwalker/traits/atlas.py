@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from eigenwalker.arrays import Floats
@@ -66,8 +66,11 @@ class Atlas:
     def compare(self, trait: str, a: Filters, b: Filters) -> GroupComparison:
         """Each group's filters are added to the atlas's own, and replace those of the same name."""
         with self.pool() as pool:
-            found = _find(pool, trait)
             groups = [pool.filtered(self.filters.with_changes(**group.in_use())) for group in (a, b)]
+            try:
+                found = _find(pool, trait)
+            except NotFoundError:  # Studies that stay out of the common pool have their traits to themselves.
+                found = find_trait(replace(pool, study_ids=groups[0].study_ids + groups[1].study_ids), trait)
             return GroupComparison(*(read_trait(group, found, self.method) for group in groups))
 
     def matrix(self, traits: list[Trait], *, adjusted: bool = True) -> Floats:
@@ -85,7 +88,7 @@ def _find(pool: Pool, trait: str) -> Trait:
     try:
         return find_trait(pool, trait)
     except NotFoundError:
-        if pool.study_id is not None and (found := trait_with_id(pool.filtered(NO_FILTERS), trait)):
+        if pool.study_ids and (found := trait_with_id(pool.filtered(NO_FILTERS), trait)):
             return found
         raise
 

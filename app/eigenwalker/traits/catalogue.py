@@ -113,7 +113,7 @@ def describe(
 
 def list_traits(pool: Pool, *, hidden: bool = False) -> list[Trait]:
     """The traits that have a rating under the filters, most rated first. `hidden` includes hidden ones."""
-    edits = Edits.load(pool.connection, pool.study_id)
+    edits = Edits.load(pool.connection, pool.study_ids)
     raters, n_ratings = _counts(pool, edits)
     firsts = first_scales(pool, [key for root in raters for key in edits.members(root)])
     found = (describe(root, edits, firsts, raters[root], n_ratings[root]) for root in raters)
@@ -123,7 +123,7 @@ def list_traits(pool: Pool, *, hidden: bool = False) -> list[Trait]:
 
 def traits_by_key(pool: Pool) -> dict[str, Trait]:
     """The trait of every rated `scales.trait_key` in scope, hidden ones included, without counts."""
-    edits, firsts = Edits.load(pool.connection, pool.study_id), first_scales(pool, None)
+    edits, firsts = Edits.load(pool.connection, pool.study_ids), first_scales(pool, None)
     traits = (describe(root, edits, firsts) for root in {edits.root(key)[0] for key in firsts})
     return {key: trait for trait in traits if trait for key in trait.keys}
 
@@ -151,7 +151,7 @@ def trait_with_id(pool: Pool, trait_id: str) -> Trait | None:
     """The id of a merged trait leads to the trait that it joined."""
     if not (trait_id.isascii() and trait_id.isalnum()):
         return None
-    edits = Edits.load(pool.connection, pool.study_id)
+    edits = Edits.load(pool.connection, pool.study_ids)
     root = edits.root(trait_id)[0]
     members = edits.members(root)
     raters, n_ratings = _counts(pool, edits, summaries.c.trait_key.in_(members))

@@ -56,7 +56,7 @@ def compare_with_crowd(
 def _groups(database: Database, session: Session, trait_key: str) -> Iterator[tuple[Group, TraitReport]]:
     if session.study_id is not None:
         with open_pool(database, None) as pool:
-            study = replace(pool, study_id=session.study_id)
+            study = replace(pool, study_ids=(session.study_id,))
             trait = trait_with_id(study, trait_key)
             report = read_trait(study, trait) if trait and not trait.hidden else None
         if report:

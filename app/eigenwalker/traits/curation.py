@@ -1,6 +1,6 @@
 """Merging, renaming, flipping, hiding and publishing traits, and undoing each. No rating is touched."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -17,8 +17,7 @@ from eigenwalker.sessions.scale import Scale
 from eigenwalker.text import fold
 from eigenwalker.traits.catalogue import Trait, describe, find_trait, first_scales
 from eigenwalker.traits.edits import WORDED, Action, Edit, Edits, Wording, reworded_without
-from eigenwalker.traits.filters import Filters
-from eigenwalker.traits.pool import Pool, open_pool
+from eigenwalker.traits.pool import NO_FILTERS, Pool, open_pool
 from eigenwalker.validation import refusing_invalid
 
 _SUMMARIES = {"rename": "Renamed to", "flip": "Turned round to", "publish": "Published as"}
@@ -67,7 +66,7 @@ class _Editing:
                     field="seen",
                 )
         row = {
-            "study_id": self.pool.study_id,
+            "study_id": next(iter(self.pool.study_ids), None),
             "set_id": trait.set_id,
             "trait_key": trait.id,
             "flipped": False,
@@ -94,18 +93,20 @@ class Curator:
 
     database: Database
     researcher_id: int | None
-    study: str | None = None
+    study: str | Sequence[str] = ()
     seen: int | None = None
 
     @contextmanager
     def _editing(self, *names: str) -> Iterator[_Editing]:
-        with open_pool(self.database, self.researcher_id, Filters(study=self.study)) as pool:
+        with open_pool(self.database, self.researcher_id, NO_FILTERS.with_changes(study=self.study)) as pool:
+            if len(pool.study_ids) > 1:
+                raise InvalidInputError("Each study has edits of its own: name one study.", field="study")
             found = [find_trait(pool, name) for name in names]
         keys = [name if name in trait.keys else trait.id for name, trait in zip(names, found, strict=True)]
         with self.database.write() as connection:
             own_set = select(walker_sets.c.id).where(walker_sets.c.id == found[0].set_id)
             connection.execute(own_set.with_for_update(key_share=True))
-            edits = Edits.load(connection, pool.study_id)
+            edits = Edits.load(connection, pool.study_ids)
             yield _Editing(replace(pool, connection=connection), edits, keys, self.seen)
 
     def merge(self, trait: str, into: str, *, reverse: bool = False, unpublish: bool = False) -> int:
@@ -168,7 +169,7 @@ class Curator:
         """Fixes the wording as it stands, so that no later session can change what the public reads."""
         with self._editing(trait) as editing:
             found = editing.trait(editing.keys[0])
-            if editing.pool.study_id is not None:
+            if editing.pool.study_ids:
                 raise ConflictError("Only a trait of the common pool can be published.", field="study")
             if found.hidden:
                 raise ConflictError(
@@ -246,5 +247,5 @@ def history(pool: Pool, trait: Trait) -> list[PastEdit]:
         turned = ", reversed" if trait.reverses(first.trait_key, first.flipped) else ""
         return f"Merged in {Wording.of(first).title}{turned}"
 
-    edits = Edits.load(pool.connection, pool.study_id).history(trait.id)
+    edits = Edits.load(pool.connection, pool.study_ids).history(trait.id)
     return [PastEdit(edit.id, edit.action, summary(edit), edit.created_at) for edit in edits]

@@ -74,7 +74,7 @@ def reworded_without(undone: Edit, before: Wording, later: Sequence[Edit]) -> It
 
 
 class Edits:
-    """The edits of the common pool or of one study. A merged key's own edits rest until it is unmerged."""
+    """The edits of the common pool or of some studies. A merged key's own edits rest until it is unmerged."""
 
     def __init__(self, edits: Sequence[Edit]) -> None:
         self.all = edits
@@ -91,10 +91,11 @@ class Edits:
             self._merged[root][key] = flipped
 
     @classmethod
-    def load(cls, connection: Connection, study_id: int | None) -> Self:
+    def load(cls, connection: Connection, study_ids: Sequence[int] = ()) -> Self:
+        study = trait_edits.c.study_id
         rows = connection.execute(
             select(*trait_edits.c[Edit._fields])
-            .where(trait_edits.c.study_id == study_id)
+            .where(study.in_(study_ids) if study_ids else study.is_(None))
             .order_by(trait_edits.c.id)
         )
         return cls(list(map(Edit._make, rows)))

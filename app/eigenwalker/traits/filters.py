@@ -1,11 +1,12 @@
 """Which ratings an analysis uses. One model serves query parameters, command options and Python."""
 
+import re
 from collections.abc import Mapping
 from datetime import date
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from eigenwalker.sessions.rater import Country, Sex
 from eigenwalker.text import Line
@@ -13,6 +14,7 @@ from eigenwalker.traits.quality import Flag
 from eigenwalker.validation import refusing_invalid
 
 PUBLIC_VISITS = "public"
+MAX_STUDIES = 100
 
 Day = Annotated[date, Field(ge=date(1970, 1, 1), le=date(9998, 12, 31))]
 
@@ -23,8 +25,10 @@ class Filters(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     exclude: tuple[Flag, ...] = Field((), description="Leave out sessions with any of these quality flags.")
-    study: Annotated[str, StringConstraints(pattern=r"^[\w -]{1,64}$")] | None = Field(
-        None, description="A study's code, in place of the common pool; `public` keeps public visits only."
+    study: tuple[str, ...] = Field(
+        (),
+        max_length=MAX_STUDIES,
+        description="Studies' codes, in place of the common pool; `public` keeps public visits only.",
     )
     set: Line | None = Field(None, description="A walker set's name or id.")
     since: Day | None = Field(None, description="Sessions begun on this day (UTC) or later.")
@@ -41,35 +45,56 @@ class Filters(BaseModel):
         """A form sends its empty fields too."""
         if not isinstance(given, Mapping):
             return given
-        return {name: value for name, value in given.items() if value not in ("", None)}
+        codes = given.get(key := cls.model_fields["study"].alias or "study") or ()
+        codes = list(dict.fromkeys(filter(None, [codes] if isinstance(codes, str) else codes)))
+        return {name: value for name, value in given.items() if value not in ("", None)} | {key: codes}
 
-    @model_validator(mode="after")
-    def _ranges_run_forwards(self) -> Self:
-        if self.since and self.until and self.since > self.until:
-            raise ValueError(f"since is {self.since}, which is after until, {self.until}")
-        if self.min_age is not None and self.max_age is not None and self.min_age > self.max_age:
-            raise ValueError(f"min_age is {self.min_age}, which is above max_age, {self.max_age}")
-        return self
+    @field_validator("study")
+    @classmethod
+    def _codes_or_public(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
+        if not all(re.fullmatch(r"[\w -]{1,64}", code) for code in codes):
+            raise ValueError("must be a study's code")
+        if PUBLIC_VISITS in codes and len(codes) > 1:
+            raise ValueError("must be public visits or studies, not both; compare them as two groups")
+        return codes
+
+    @field_validator("until", "max_age")
+    @classmethod
+    def _range_runs_forwards(cls, end: Any, info: ValidationInfo) -> Any:
+        name, relation = ("since", "before") if info.field_name == "until" else ("min_age", "below")
+        if None not in (end, start := info.data.get(name)) and end < start:
+            raise ValueError(f"must not be {relation} {name}, which is {start}")
+        return end
 
     def in_use(self) -> dict[str, Any]:
-        """The filters that are on, as JSON values."""
-        return self.model_dump(mode="json", exclude_defaults=True)
+        """The filters that are on, as JSON values. One study is given as its code, and several as a list."""
+        values = self.model_dump(mode="json", exclude_defaults=True)
+        return values | {"study": self.study[0]} if len(self.study) == 1 else values
 
     def with_changes(self, **changes: Any) -> "Filters":
         with refusing_invalid():
             return Filters.model_validate(self.in_use() | changes)
 
     @property
-    def own_study(self) -> str | None:
-        """The code of the study that takes the place of the common pool, if one does."""
-        return None if self.study == PUBLIC_VISITS else self.study
+    def own_studies(self) -> tuple[str, ...]:
+        """The codes of the studies that take the place of the common pool, if any do."""
+        return () if PUBLIC_VISITS in self.study else self.study
 
     def describe(self) -> str:
         """Such as "min age 30, sex female"."""
         values = self.in_use()
+        if self.study:
+            values["study"] = " and ".join(self.study)
         if self.exclude:
             values["exclude"] = " and ".join(self.exclude).replace("_", " ")
         return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in values.items()) or "none"
+
+    def pairs(self) -> list[tuple[str, Any]]:
+        """A form's hidden fields that keep these filters."""
+        listed = {
+            name: value if isinstance(value, list) else [value] for name, value in self.in_use().items()
+        }
+        return [(name, each) for name, values in listed.items() for each in values]
 
     def query(self, **more: object) -> str:
         """`?name=value&...` for a link that keeps these filters, or nothing. None in `more` drops a name."""

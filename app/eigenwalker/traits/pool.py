@@ -1,4 +1,4 @@
-"""Which sessions count: the common pool or one study, as one researcher may see it, under filters."""
+"""Which sessions count: the common pool or some studies, as one researcher may see it, under filters."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -35,7 +35,7 @@ class Pool:
     connection: Connection
     researcher_id: int | None
     filters: Filters = NO_FILTERS
-    study_id: int | None = None
+    study_ids: tuple[int, ...] = ()
     set_id: str | None = None
 
     def filtered(self, filters: Filters) -> Self:
@@ -44,13 +44,11 @@ class Pool:
             self.connection,
             self.researcher_id,
             filters,
-            self._study(filters.own_study),
+            tuple(map(self._study, filters.own_studies)),
             self._set(filters.set),
         )
 
-    def _study(self, code: str | None) -> int | None:
-        if code is None:
-            return None
+    def _study(self, code: str) -> int:
         named = select(studies.c.id).where(
             studies.c.code == plain_code(code), allowed(self.researcher_id, "see study")
         )
@@ -70,8 +68,8 @@ class Pool:
         clauses = [unexpired(table)]
         if table is sessions:
             clauses.append(c.consent)
-        if self.study_id is not None:
-            return and_(*clauses, c.study_id == self.study_id, true() if repeats else ~set_aside(table))
+        if self.study_ids:
+            return and_(*clauses, c.study_id.in_(self.study_ids), true() if repeats else ~set_aside(table))
         opted_in = select(studies.c.id).where(studies.c.joins_pool)
         clauses += [~set_aside(table), or_(c.study_id.is_(None), c.study_id.in_(opted_in))]
         if self.researcher_id is not None:
@@ -82,7 +80,7 @@ class Pool:
 
     def _rater_filters(self, table: Table) -> Iterator[Clause]:
         c, filters = table.c, self.filters
-        if filters.study == PUBLIC_VISITS:
+        if PUBLIC_VISITS in filters.study:
             yield c.study_id.is_(None)
         if filters.since:
             yield c.created_at >= datetime.combine(filters.since, time(), UTC)

@@ -103,12 +103,18 @@ def _make(connection: Connection, edits: Edits, states: dict[str, _State]) -> It
         yield root, _Kept(crowds.get(root), state, frozenset(studies_of[root]))
 
 
+def take_in_new_ratings(database: Database) -> None:
+    """One batch. Without the newest, which a full disk would keep out, a page is still worth showing."""
+    with suppress(UnavailableError):
+        next(refresh_in_batches(database), None)
+
+
 def _crowds(
     database: Database, set_id: str | None = None, key: str | None = None, max_lag_s: float = MAX_LAG_S
 ) -> list[TraitReport]:
     kept = _kept.setdefault(database, {})
     with database.read() as connection:
-        edits = Edits.load(connection, None)
+        edits = Edits.load(connection)
         public_sets = set(connection.scalars(select(walker_sets.c.id).where(walker_sets.c.published)))
     roots = [
         edit.trait_key
@@ -120,9 +126,7 @@ def _crowds(
     if not roots:
         return []
     if max_lag_s and not all(root in kept and kept[root].is_large for root in roots):
-        # Without the newest ratings, which a full disk would keep out, a crowd is still worth showing.
-        with suppress(UnavailableError):
-            next(refresh_in_batches(database), None)
+        take_in_new_ratings(database)
     with database.snapshot() as connection:
         states = _states(connection, edits, roots)
         found: dict[str, _Kept] = {}

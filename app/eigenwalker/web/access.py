@@ -59,10 +59,15 @@ def sign_in_token(request: Request) -> str:
 def signed_in(request: Request, _: Annotated[None, SAME_SITE]) -> Researcher:
     if researcher := _holder(request, sign_in_token(request), "sign_in"):
         return researcher
-    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-        path = request.url.path.removeprefix(site_path(request, ""))
-        query = urlencode({"next": f"{path}?{request.url.query}".removesuffix("?")})
+    if "text/html" in request.headers.get("accept", ""):
+        # A form that was sent leads back to its page.
+        page = urlsplit(str(request.url) if request.method == "GET" else request.headers.get("referer", ""))
+        path = page.path.removeprefix(site_path(request, ""))
+        query = urlencode({"next": f"{path}?{page.query}".removesuffix("?")})
         raise HTTPException(303, "Sign in first.", {"Location": site_path(request, f"{SIGN_IN}?{query}")})
+    if request.cookies or "referer" in request.headers or "origin" in request.headers:  # A page's script.
+        ended = "Your sign-in has ended. Sign in again in another tab, and then repeat this here."
+        raise UnauthorizedError(ended, field="sign_in")
     raise UnauthorizedError("Sign in first, or send an API token as a bearer token.")
 
 

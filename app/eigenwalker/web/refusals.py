@@ -1,7 +1,6 @@
 """Every refusal is one sentence: `{"detail", "field"}` for programs, a page for people."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -39,9 +38,11 @@ def refuse(
     return reply
 
 
-def _without_source(problems: Sequence[Any]) -> list[Any]:
-    """FastAPI puts "body", "query" or "path" before each field's name."""
-    return [problem | {"loc": problem["loc"][1:] or problem["loc"]} for problem in problems]
+def as_refusal(error: EigenwalkerError | RequestValidationError) -> EigenwalkerError:
+    if isinstance(error, EigenwalkerError):
+        return error
+    # FastAPI puts "body", "query" or "path" before each field's name.
+    return invalid_input([each | {"loc": each["loc"][1:] or each["loc"]} for each in error.errors()])
 
 
 def install_refusals(app: FastAPI) -> None:
@@ -51,7 +52,7 @@ def install_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
-        return await ours(request, invalid_input(_without_source(error.errors())))
+        return await ours(request, as_refusal(error))
 
     @app.exception_handler(HTTPException)
     async def framework(request: Request, error: HTTPException) -> Response:

@@ -9,6 +9,9 @@ export const QUEUED_MS = 600_000;
 /** @param {string} path A path such as `/about`, which gets the site's prefix. */
 export const siteUrl = (path) => `${document.documentElement.dataset.root}${path}`;
 
+let hasTyped = false;
+addEventListener("input", (event) => (hasTyped ||= event instanceof InputEvent));
+
 export class ApiError extends Error {
   /**
    * @param {string} message A sentence to show.
@@ -43,6 +46,8 @@ export async function send(path, { method = "GET", token, body, keepalive, timeo
   );
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
+  // A researcher's page leads to the sign-in once it is loaded again.
+  if (refusal?.field === "sign_in" && !hasTyped) location.reload();
   const error = new ApiError(refusal?.detail ?? _("The server did not answer properly."), response.status, refusal?.field);
   error.final = refusal?.field !== undefined && [401, 403, 404, 409, 422].includes(response.status);
   throw error;

@@ -17,7 +17,7 @@ app = typer.Typer(name="traits", help="Read and edit the atlas of pooled traits.
 
 Name = Annotated[str, typer.Argument(metavar="TRAIT", help="A trait's id, or its name if that is unique.")]
 Study = Annotated[
-    str | None, typer.Option(metavar="CODE", help="This study's traits, not the common pool's.")
+    list[str] | None, typer.Option(metavar="CODE", help="This study's traits, not the common pool's.")
 ]
 Group = Annotated[list[str], typer.Option(metavar="FILTER=VALUE", help="Such as sex=female. Repeatable.")]
 
@@ -91,7 +91,7 @@ def _history(atlas: "Atlas", trait: str, as_json: bool) -> None:
 
 
 @contextmanager
-def _editing(trait: str, study: str | None, as_json: bool) -> Iterator[tuple["Atlas", str]]:
+def _editing(trait: str, study: list[str] | None, as_json: bool) -> Iterator[tuple["Atlas", str]]:
     """Gives the trait's id, which outlasts a change of name, and shows the trait's edits afterwards."""
     with _atlas(study=study) as atlas:
         found = atlas.find(trait)

@@ -45,11 +45,11 @@ class SessionReader:
     """Reads the pool's sessions a few at a time, with the facts that both ratings and sessions list."""
 
     def __init__(self, pool: Pool, identifiers: bool) -> None:
-        if identifiers and pool.study_id is None:
-            message = "Recruitment identifiers are exported for one study at a time: name the study."
+        if identifiers and not pool.study_ids:
+            message = "Recruitment identifiers are exported only from studies: name the study."
             raise InvalidInputError(message, field="identifiers")
         self.pool = pool
-        self._of_study = [REPEATED] * (pool.study_id is not None) + [PARTICIPANT, *RECRUITMENT] * identifiers
+        self._of_study = [REPEATED] * bool(pool.study_ids) + [PARTICIPANT, *RECRUITMENT] * identifiers
         self.columns = [*FACTS, *self._of_study]
 
     def read(

@@ -70,10 +70,11 @@ def walkers_table(pool: Pool, identifiers: bool) -> Table:
 
 
 def _set_ids(pool: Pool) -> list[str]:
-    """The chosen set, the study's set, the sets that were rated, or else the one that visitors see."""
+    """The chosen set, the studies' sets, the sets that were rated, or else the one that visitors see."""
     if pool.set_id:
         return [pool.set_id]
-    if pool.study_id is not None:
-        return list(pool.connection.scalars(select(studies.c.set_id).where(studies.c.id == pool.study_id)))
+    if pool.study_ids:
+        used = select(studies.c.set_id).distinct().where(studies.c.id.in_(pool.study_ids))
+        return sorted(pool.connection.scalars(used))
     rated = select(sessions.c.set_id).distinct().where(pool.session_condition())
     return sorted(pool.connection.scalars(rated)) or [visitor_set(pool.connection).digest]

@@ -11,12 +11,12 @@ from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import Pool
 from eigenwalker.traits.public import MIN_RATERS
 from eigenwalker.web.atlas_requests import AtlasDep, GroupA, GroupB, Search, TraitId
-from eigenwalker.web.filters import filter_form
+from eigenwalker.web.filters import FilteredRoute, filter_form
 from eigenwalker.web.pages import page
 from eigenwalker.web.paging import PageNumber, paged
 from eigenwalker.web.trait_schemas import animated, explanation
 
-router = APIRouter(prefix="/research/atlas", include_in_schema=False)
+router = APIRouter(prefix="/research/atlas", include_in_schema=False, route_class=FilteredRoute)
 
 TRAITS_A_PAGE = 50
 
@@ -67,6 +67,8 @@ def trait_page(request: Request, atlas: AtlasDep, trait: TraitId) -> Response:
 def comparison_page(request: Request, atlas: AtlasDep, trait: TraitId, a: GroupA, b: GroupB) -> Response:
     if not any(name.startswith(("a_", "b_")) for name in request.query_params):
         a, b = Filters(sex="female"), Filters(sex="male")
+        if len(codes := atlas.filters.study) > 1:
+            a, b = Filters(study=codes[:1]), Filters(study=codes[1:])
     comparison = atlas.compare(trait, a, b)
     groups = {"a": comparison.a, "b": comparison.b}
     return page(

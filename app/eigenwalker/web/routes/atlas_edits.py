@@ -31,7 +31,7 @@ def _edit_page(
     sent: EditRequest | None = None,
 ) -> Response:
     # An edit holds for all of a trait's ratings, so this page counts them all.
-    with replace(atlas, filters=Filters(study=atlas.filters.own_study)).pool() as pool:
+    with replace(atlas, filters=Filters(study=atlas.filters.own_studies)).pool() as pool:
         trait = find_trait(pool, trait_id)
         targets = [other for other in list_traits(pool) if not merge_obstacle(trait, other)]
         return page(
@@ -48,7 +48,7 @@ def _edit_page(
             sent=sent.model_dump(exclude_none=True)
             if sent and refusal and refusal.field not in STALE
             else {},
-            seen=max((edit.id for edit in Edits.load(pool.connection, pool.study_id).all), default=0),
+            seen=max((edit.id for edit in Edits.load(pool.connection, pool.study_ids).all), default=0),
         )
 
 

@@ -15,12 +15,12 @@ from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.atlas_requests import AxisMethod
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.downloads import TABLE_TYPES, file_name, file_response
-from eigenwalker.web.filters import FiltersDep, filter_form
+from eigenwalker.web.filters import FilteredRoute, FiltersDep, filter_form
 from eigenwalker.web.pages import absolute_url, page
 from eigenwalker.web.replies import sends
 from eigenwalker.web.work import EXPORTS, run_job
 
-router = APIRouter(tags=["research"])
+router = APIRouter(tags=["research"], route_class=FilteredRoute)
 
 API = "/api/v1/research/exports"
 
@@ -33,7 +33,7 @@ def exports_page(request: Request, researcher: ResearcherDep, database: Db, filt
             request,
             "research/exports.html",
             form=filter_form(pool),
-            is_study=pool.study_id is not None,
+            is_study=bool(pool.study_ids),
             n_sessions=n_sessions,
             n_ratings=n_ratings,
             others=other_answers(pool),

@@ -24,13 +24,13 @@ from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.downloads import TABLE_TYPES, figure_response, file_name, file_response
 from eigenwalker.web.factor_jobs import FactorJobs
 from eigenwalker.web.factor_view import FactorsReply
-from eigenwalker.web.filters import FiltersDep, filter_form
+from eigenwalker.web.filters import FilteredRoute, FiltersDep, filter_form
 from eigenwalker.web.pages import page
 from eigenwalker.web.replies import JSON, json_reply, sends
 from eigenwalker.web.schemas import ClipReply
 from eigenwalker.web.work import compute, run_job
 
-router = APIRouter(tags=["research"])
+router = APIRouter(tags=["research"], route_class=FilteredRoute)
 
 API = "/api/v1/research/factors"
 MapAxis = Annotated[int, Query(ge=1, description="A factor's number, for the map.")]

@@ -5,7 +5,11 @@ from dataclasses import replace
 from fastapi import APIRouter, Request, Response
 
 from eigenwalker.gait.axis import DEFAULT_METHOD, Method
+from eigenwalker.gait.sliders import measured
+from eigenwalker.sets.store import visitor_set
+from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.traits.public import MIN_RATERS, public_crowd, public_crowds
+from eigenwalker.traits.suggested import wanted_traits
 from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.pages import page
 from eigenwalker.web.paging import PageNumber, paged
@@ -25,7 +29,24 @@ TRAITS_A_PAGE = 9
 def gallery_page(request: Request, database: Db, number: PageNumber = 1) -> Response:
     crowds = paged(public_crowds(database), number, TRAITS_A_PAGE)
     axes = {crowd.trait.id: animated(crowd.axis, crowd.trait) for crowd in crowds.items if crowd.has_evidence}
-    return page(request, "gallery/list.html", crowds=crowds, axes=axes, min_raters=MIN_RATERS)
+    with database.read() as connection:
+        walker_set = visitor_set(connection)
+    # The ratings come first, and what else the site has fills the rest of their last page.
+    is_last = crowds.number == crowds.last
+    sliders = measured(walker_set)[: TRAITS_A_PAGE - len(crowds.items)] if is_last else []
+    axes |= {
+        each.name: {"low_label": each.low, "high_label": each.high} | clips_json(each) for each in sliders
+    }
+    wanted = wanted_traits(database) if is_last else []
+    return page(
+        request,
+        "gallery/list.html",
+        axes=axes,
+        min_raters=MIN_RATERS,
+        crowds=crowds,
+        measured=sliders,
+        wanted=wanted,
+    )
 
 
 @router.get("/gallery/{trait_id}", include_in_schema=False)

@@ -11,15 +11,12 @@ from eigenwalker.db.database import Database
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.clip import Clip
 from eigenwalker.sessions.answers import part_answers, part_values, value_of
-from eigenwalker.sessions.consent import visit_design
-from eigenwalker.sessions.operator import known_operator
 from eigenwalker.sessions.stimuli import differs_by_session, shown_in
-from eigenwalker.sessions.store import NewSession, Session, insert_sessions, new_seed, own_session
-from eigenwalker.sets.store import visitor_set
+from eigenwalker.sessions.store import NewSession, Session, insert_sessions, own_session
 from eigenwalker.studies.completion import Completion, claim_redirect, complete, enrolment_of
 from eigenwalker.studies.joining import join_studies
 from eigenwalker.studies.participants import delete_session
-from eigenwalker.studies.planning import Start, plan_session
+from eigenwalker.studies.planning import Start, plan_visit
 from eigenwalker.tasks.registry import TASKS
 from eigenwalker.web.context import Db, SiteDep, Token
 from eigenwalker.web.rate_limits import rate_limit
@@ -64,13 +61,6 @@ def _present(connection: Connection, session: Session) -> dict[str, Any]:
     }
 
 
-def _plan(database: Database, start: Start) -> NewSession:
-    with database.read() as connection:
-        return plan_session(
-            visit_design(known_operator(database)), visitor_set(connection), start, new_seed()
-        )
-
-
 def _started(database: Database, new: NewSession) -> Response:
     with database.read() as connection:
         session = own_session(connection, new.public_id, new.token)
@@ -87,7 +77,7 @@ def _started(database: Database, new: NewSession) -> Response:
 async def start_session(site: SiteDep, start: Start) -> Response:
     """Joins a study, or starts a visit on a scale of the caller's own."""
     if start.study is None:
-        new = await run_in_threadpool(_plan, site.database, start)
+        new = await run_in_threadpool(plan_visit, site.database, start)
         await site.writer.submit(insert_sessions, new)
     else:
         new = await site.writer.submit(join_studies, start)

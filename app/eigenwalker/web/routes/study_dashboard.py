@@ -58,6 +58,6 @@ def live(
     database: Db, study: StudyDep, trait: str = "", since: str = "", method: Method = DEFAULT_METHOD
 ) -> Response:
     """Progress, and one trait's axis and agreement. `since` is the `version` of an earlier reply."""
-    with open_pool(database, None, Filters(study=study.code)) as pool:
+    with open_pool(database, None, Filters(study=(study.code,))) as pool:
         view = live_view(pool, study, trait, since, method)
     return Response(status_code=204) if view is None else json_reply(view)

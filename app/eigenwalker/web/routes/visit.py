@@ -14,22 +14,13 @@ from eigenwalker.sessions.operator import known_operator
 from eigenwalker.sessions.rater import countries
 from eigenwalker.sessions.store import LIFETIME_WITHOUT_CONSENT
 from eigenwalker.text import MAX_LABEL_LENGTH
+from eigenwalker.traits.suggested import SUGGESTIONS
 from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page
 
 router = APIRouter(include_in_schema=False)
 
 _SCREENS = sorted(path.stem for path in (TEMPLATES / "screens").iterdir())
-
-SUGGESTIONS = (
-    ("Mood", "sad", "happy"),
-    ("Confidence", "timid", "confident"),
-    ("Energy", "tired", "energetic"),
-    ("Age", "young", "old"),
-    ("Weight", "light", "heavy"),
-    ("Calm", "nervous", "relaxed"),
-    ("Sex", "female", "male"),
-)
 
 
 @cache
