@@ -33,4 +33,4 @@ def test_no_route_is_hidden_by_an_earlier_one(settings):
     for route in routes:
         path = re.sub(r"\{[^}]*\}", "1", route.path)
         first = next(each for each in routes if each.methods & route.methods and each.path_regex.match(path))
-        assert first is route
+        assert first.endpoint is route.endpoint

@@ -5,7 +5,8 @@ from sqlalchemy import func, select, update
 
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.sessions import answers, scales, sessions
-from eigenwalker.sessions.store import delete_expired
+from eigenwalker.sessions import store
+from eigenwalker.sessions.store import delete_empty, delete_expired
 from tests.support.databases import on_sqlite
 from tests.support.visits import MOOD, Visit
 
@@ -54,6 +55,19 @@ def test_an_expired_session_is_gone_at_once_and_then_swept(client, database):
     assert expired.get().status_code == expired.put(2, 1).status_code == 404
     delete_expired(database)
     assert (count(database, sessions), count(database, answers), kept.stored()) == (1, 1, {0: 3})
+
+
+def test_empty_sessions_go_within_hours_but_an_offline_pages_answers_still_arrive(
+    client, database, monkeypatch
+):
+    monkeypatch.setattr(store, "EMPTY_KEPT_FOR_PAGES", 2)
+    pages = [Visit(client, device={"pixel_ratio": 2}) for _ in range(3)]
+    scripts = [Visit(client, consent=True), Visit(client).rate([4])]
+    with database.write() as connection:
+        connection.execute(update(sessions).values(created_at=now() - timedelta(hours=4)))
+    visits = [*pages, *scripts, Visit(client)]
+    delete_empty(database)
+    assert [visit.put(0, 3).status_code for visit in visits] == [404, 204, 204, 404, 204, 204]
 
 
 def test_deleting_removes_the_session_and_its_ratings(client, database):

@@ -21,7 +21,6 @@ STIMULI = (DOCS / "stimuli.md").read_text(encoding="utf-8")
 JSPSYCH = {
     "jspsych.js": "jspsych/dist/index.browser.js",
     "jspsych.css": "jspsych/css/jspsych.css",
-    "plugin-html-button-response.js": "@jspsych/plugin-html-button-response/dist/index.browser.js",
 }
 
 
@@ -78,10 +77,11 @@ def test_the_render_examples_run(command, tmp_path, monkeypatch):
     assert (tmp_path / arguments[2]).exists()
 
 
-@pytest.mark.skipif(
-    not (ROOT / "node_modules/jspsych").is_dir(), reason="jsPsych is missing: run `npm install`."
-)
-def test_the_jspsych_example_runs_on_another_origin(page, server, other_site, tmp_path):
+@pytest.fixture
+def experiment(page, server, other_site, tmp_path):
+    """The manual's jsPsych example, on another origin."""
+    if not (ROOT / "node_modules/jspsych").is_dir():
+        pytest.skip("jsPsych is missing: run `npm install`.")
     (tmp_path / "jspsych").mkdir()
     for name, source in JSPSYCH.items():
         shutil.copy(ROOT / "node_modules" / source, tmp_path / "jspsych" / name)
@@ -89,15 +89,48 @@ def test_the_jspsych_example_runs_on_another_origin(page, server, other_site, tm
         blocks(STIMULI, "html")[0].replace("http://127.0.0.1:8000", server.url)
     )
     page.goto(other_site)
-    for _ in range(4):
-        page.wait_for_function("""() => {
-          const canvas = document.querySelector("#walker");
-          const pixels = canvas?.getContext("2d").getImageData(0, 0, 300, 450).data ?? [];
-          return pixels.filter((value, i) => i % 4 === 0 && value > 200).length > 200;
-        }""")
+    return page
+
+
+def wait_for_dots(page, shown=True):
+    lit = """shown => {
+      const pixels = document.querySelector("canvas")?.getContext("2d").getImageData(0, 0, 300, 450).data;
+      return pixels && pixels.filter((value, i) => i % 4 === 0 && value > 200).length > 200 === shown;
+    }"""
+    page.wait_for_function(lit, arg=shown)
+
+
+def test_the_jspsych_plugin_shows_morphs_and_takes_buttons_keys_and_time_limits(experiment, server):
+    page = experiment
+    for _ in range(2):
+        wait_for_dots(page)
         page.get_by_role("button", name="Right").click()
-    expect(page.locator("pre")).to_be_visible()
     trials = json.loads(page.locator("pre").inner_text())
-    assert {(trial["walker"], trial["view"], trial["response"]) for trial in trials} == {
-        (walker, view, 1) for walker in ew.built_in().ids[:2] for view in (-90, 90)
+    assert {(each["trial_type"], each["azimuth"], each["response"]) for each in trials} == {
+        ("eigenwalker", view, 1) for view in (-90, 90)
     }
+    assert all(each["rt"] > 0 and "mask=20" in each["stimulus"] for each in trials)
+
+    run = """async ([site, stimulus]) => {
+      const { default: type } = await import(`${site}/jspsych-plugin.js`);
+      const jsPsych = initJsPsych();
+      const trials = [
+        { type, stimulus, choices: ["f", "j"], prompt: "<p>F or J?</p>", player: { azimuth: 30 } },
+        { type, stimulus, choices: "NO_KEYS", trial_duration: 50 },
+        { type, stimulus, stimulus_duration: 50, prompt: "<p>Gone?</p>" },
+      ];
+      window.finished = jsPsych.run(trials).then(() => jsPsych.data.get().values());
+      return Object.values(type.info.parameters).map((each) => jsPsychModule.ParameterType[each.type]);
+    }"""
+    types = page.evaluate(run, [server.url, f"{server.url}/api/v1/walkers/{ew.built_in().ids[0]}/frames"])
+    assert " ".join(types) == "STRING KEYS STRING HTML_STRING INT INT BOOL INT INT OBJECT"
+    expect(page.get_by_text("F or J?")).to_be_visible()
+    wait_for_dots(page)
+    for key in "xj":
+        page.keyboard.press(key)
+    expect(page.get_by_text("Gone?")).to_be_visible()
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(drawn))")
+    wait_for_dots(page, shown=False)
+    page.keyboard.press("a")
+    answers = [(each["response"], each["azimuth"], each["rt"] is None) for each in page.evaluate("finished")]
+    assert answers == [("j", 30, False), (None, 0, True), ("a", 0, False)]

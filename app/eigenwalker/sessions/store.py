@@ -7,12 +7,13 @@ from datetime import datetime, timedelta
 from hmac import compare_digest
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, insert, select, update
 
 from eigenwalker.db.bulk import delete_sessions
 from eigenwalker.db.database import Database
+from eigenwalker.db.facts import get_fact
 from eigenwalker.db.schema import now
-from eigenwalker.db.tables.sessions import scales, sessions
+from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import ForbiddenError, NotFoundError, UnauthorizedError
@@ -28,6 +29,9 @@ from eigenwalker.sets.store import load_set
 from eigenwalker.tokens import new_token, token_hash
 
 LIFETIME_WITHOUT_CONSENT = timedelta(days=30)
+LIFETIME_WHILE_EMPTY = timedelta(hours=3)
+EMPTY_KEPT_FOR_PAGES = 10_000
+LAST_LASTING = "last_lasting_session"  # The last that was started before empty ones expired.
 NO_SUCH_SESSION = _("There is no such session; it may have been deleted or have expired.")
 
 
@@ -207,3 +211,21 @@ def session_for_result(connection: Connection, public_id: str, token: str | None
 
 def delete_expired(database: Database) -> None:
     delete_sessions(database, sessions.c.expires_at <= now())
+
+
+def delete_empty(database: Database) -> None:
+    """Anyone can start sessions, so those without an answer must not fill the disk.
+
+    A page that lost its connection may still hold answers to one. So the newest of those that a page started,
+    which it shows by describing its display, are kept.
+    """
+    of_a_page = sessions.c.device.is_not(None)
+    with database.read() as connection:
+        empty = (
+            (sessions.c.id > int(get_fact(connection, LAST_LASTING) or 0))
+            & (sessions.c.created_at <= now() - LIFETIME_WHILE_EMPTY)
+            & ~exists().where(answers.c.session_id == sessions.c.id)
+        )
+        newest = select(sessions.c.id).where(empty, of_a_page).order_by(sessions.c.id.desc())
+        first_too_many = connection.scalar(newest.offset(EMPTY_KEPT_FOR_PAGES).limit(1)) or 0
+    delete_sessions(database, empty & (~of_a_page | (sessions.c.id <= first_too_many)))

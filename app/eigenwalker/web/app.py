@@ -7,8 +7,9 @@ from importlib.metadata import version
 
 from fastapi import APIRouter, FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
-from fastapi.routing import APIRoute
-from starlette.routing import BaseRoute
+from fastapi.routing import APIRoute, iter_route_contexts
+from starlette.routing import BaseRoute, Route
+from starlette.types import Receive, Scope, Send
 
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.db.writer import Writer
@@ -26,11 +27,28 @@ from eigenwalker.web.threads import limit_threads
 from eigenwalker.web.upkeep import upkeep
 
 
-def _precedence(route: BaseRoute) -> tuple[bool, list[bool], str]:
-    """Routes are tried in turn: the busiest first, and `/studies/new` before `/studies/{code}`."""
+class _Compression(GZipMiddleware):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """A PUT's reply is small, and getting ready to compress it would take a tenth of a rating's time."""
+        await (self.app if scope.get("method") == "PUT" else super().__call__)(scope, receive, send)
+
+
+def _precedence(route: BaseRoute) -> tuple[list[bool], str]:
+    """Routes are tried in turn, `/studies/new` before `/studies/{code}` whichever files hold them."""
     assert isinstance(route, APIRoute)
-    is_parameter = ["{" in part for part in route.path.split("/")]
-    return route not in ratings.router.routes, is_parameter, route.path
+    return ["{" in part for part in route.path.split("/")], route.path
+
+
+def _add_routes(app: FastAPI) -> None:
+    found = (route for router in members(routes, "router") for route in router.routes)
+    app.include_router(APIRouter(routes=sorted(found, key=_precedence)))
+    # Saving is a third faster as a plain route that is tried first. One with a dependency, whether its own,
+    # its router's or the application's, is left to FastAPI, so that no guard is ever skipped.
+    app.router.routes[:0] = [
+        Route(route.path_format or "", ratings.save_rating, methods=route.methods)
+        for route in iter_route_contexts(app.routes)
+        if route.endpoint is ratings.save_rating and not route.dependant.dependencies
+    ]
 
 
 def create_app(settings: Settings | None = None) -> FastAPI:
@@ -61,9 +79,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
         docs_url=None,
         redoc_url=None,
     )
-    app.add_middleware(GZipMiddleware, minimum_size=1000, compresslevel=1)
+    app.add_middleware(_Compression, minimum_size=1000, compresslevel=1)
     app.add_middleware(Guard, root_path=settings.root_path)
     install_refusals(app)
-    found = (route for router in members(routes, "router") for route in router.routes)
-    app.include_router(APIRouter(routes=sorted(found, key=_precedence)))
+    _add_routes(app)
     return app

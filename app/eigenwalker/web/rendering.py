@@ -14,7 +14,7 @@ from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.work import LONG_RENDERS, QUICK_RENDERS, run_job
 
 LIMITS = {"pixels": 1.2e9, "positions": 5e5, "frames": 6000}
-# Renders within this share of every limit take about a second at most, and never wait behind longer ones.
+# Renders within this share of every limit take a second or two at most, and never wait behind longer ones.
 QUICK_SHARE = 0.15
 MAX_STIMULI = 50
 MEDIA_TYPES = {

@@ -14,7 +14,7 @@ from eigenwalker.db.schema import now
 from eigenwalker.db.scrubbing import scrub
 from eigenwalker.errors import UnavailableError
 from eigenwalker.sessions.operator import read_operator
-from eigenwalker.sessions.store import delete_expired
+from eigenwalker.sessions.store import delete_empty, delete_expired
 from eigenwalker.sets.uploads import SILENT_FOR_TOO_LONG, remove_leftovers
 from eigenwalker.traits.public import keep_warm
 from eigenwalker.traits.summaries import refresh_in_batches
@@ -47,6 +47,7 @@ def _long_chores(site: Site, stopping: threading.Event) -> Chores:
 
     return {
         partial(delete_expired, database): SWEEP_EVERY_S,
+        partial(delete_empty, database): SWEEP_EVERY_S,
         partial(remove_leftovers, database, site.settings): SILENT_FOR_TOO_LONG.total_seconds(),
         summarise: 0,
         partial(keep_warm, database): CROWDS_EVERY_S,

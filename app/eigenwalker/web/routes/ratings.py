@@ -39,7 +39,9 @@ _ANSWER = {"required": True, "content": {"application/json": {"schema": Answer.m
 
 
 async def _submit(request: Request, answer: Answer | None) -> Response:
-    path, query = request.path_params, dict(request.query_params) if request.scope["query_string"] else {}
+    # All are numbers, so nothing needs decoding.
+    pairs = request.scope["query_string"].decode("latin-1").split("&")
+    path, query = request.path_params, dict(pair.partition("=")[::2] for pair in pairs)
     with refusing_invalid():
         address = _Address.model_validate(query | path)
         stamp = None if query.keys().isdisjoint(_STAMPED) else Stamp.model_validate(query)

@@ -13,5 +13,7 @@ async def static_file(request: Request, version: str, name: str) -> Response:
 
 
 @router.get("/player.js")
-async def player_for_other_sites(request: Request) -> Response:
-    return assets.prepared("js/player.js").reply(request, "public, max-age=3600")
+@router.get("/jspsych-plugin.js")
+async def script_for_other_sites(request: Request) -> Response:
+    name = request.url.path.rpartition("/")[2]
+    return assets.prepared(f"js/{name}").reply(request, "public, max-age=3600")
