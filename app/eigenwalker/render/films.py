@@ -1,7 +1,7 @@
 """GIF, MP4 and PNG. Each encodes a frame as soon as it is drawn, so memory does not grow with length."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -18,12 +18,20 @@ H264 = {"crf": "16", "preset": "veryfast", "tune": "zerolatency", "threads": "1"
 
 
 def gif(motion: Motion, look: Look) -> bytes:
-    """A loop repeats for ever. Anything else plays once, since it would jump on starting again."""
-    delay_ms = round(1000 / motion.fps)
-    info = {"duration": delay_ms, "loop": 0 if motion.loops else None}
-    parts, _ = GifImagePlugin.getheader(Image.new("L", (look.camera.width, look.camera.height)), info=info)
+    return gif_of(pictures(motion, look), motion.fps, loops=motion.loops)
+
+
+def gif_of(frames: Iterable[Picture], fps: float, *, loops: bool, palette: bytes | None = None) -> bytes:
+    """Of greys, or of places in an RGB `palette`. What is no loop plays once: it would jump on starting again."""
+    delay_ms = round(1000 / fps)
+    parts: list[bytes] = []
     before: Picture | None = None
-    for picture in pictures(motion, look):
+    for picture in frames:
+        if before is None:
+            screen = Image.new("L", picture.shape[::-1])
+            if palette:
+                screen.putpalette(palette)
+            parts, _ = GifImagePlugin.getheader(screen, info={"duration": delay_ms, "loop": 0 if loops else None})
         top, bottom, left, right = _changed(before, picture)
         patch = Image.fromarray(picture[top:bottom, left:right])
         parts += GifImagePlugin.getdata(patch, (left, top), duration=delay_ms, disposal=KEEP_FRAME)

@@ -30,6 +30,10 @@ class Scale(BaseModel):
         """Whether this scale runs against the folded labels' alphabetical order, which its trait key has."""
         return fold(self.low_label) > fold(self.high_label)
 
+    def asks_the_same(self, other: "Scale") -> bool:
+        """Whether the words and their order are the same, whatever their case and spacing."""
+        return all(fold(getattr(self, name)) == fold(getattr(other, name)) for name in Scale.model_fields)
+
     def trait_key(self, set_id: str, condition: str, steps: int) -> str:
         """Equal for scales whose ratings pool, in whichever direction they run."""
         ends = sorted([fold(self.low_label), fold(self.high_label)])

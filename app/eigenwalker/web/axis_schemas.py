@@ -46,6 +46,11 @@ class ExampleReply(BaseModel):
     clip: ClipReply
 
 
+class SexScoreReply(BaseModel):
+    correct: int
+    of: int = Field(description="Ratings of walkers whose sex is public, without those at the scale's middle.")
+
+
 class AxisReply(Scale, AxisClips):
     method: Method
     steps: int
@@ -58,6 +63,7 @@ class AxisReply(Scale, AxisClips):
     p_value: float = Field(description="From 1,999 shuffles. It holds for one look at the linear axis.")
     verdict: VerdictReply
     went_by: WentByReply
+    sex_score: SexScoreReply | None = Field(description="Where the labels are female and male, either way round.")
     predictions: list[PredictionReply]
     build_share: float
     joints: list[JointReply]
@@ -79,3 +85,10 @@ class CrowdReply(Scale, AxisClips):
     n_others: int
     has_evidence: bool = Field(description="False while chance could have given the others' axis.")
     agreement: float | None = Field(description="The correlation of these ratings with the others' means.")
+
+
+class ComparisonReply(AxisClips):
+    agreement: float = Field(description="The correlation of each axis with the other's ratings, averaged.")
+    same_order: float = Field(description="The share of pairs of walkers that both axes order alike.")
+    sentence: str
+    has_evidence: bool = Field(description="False while chance could have given the other's axis.")

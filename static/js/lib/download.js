@@ -8,10 +8,10 @@ const KEEP_FILE_MS = 60_000;
 /**
  * Saves a reply of the server as a file.
  * @param {string} path
- * @param {{token?: string | null, name?: string}} [options] Without a name, the server's is used.
+ * @param {import("./api.js").Options & {name?: string}} [options] Without a name, the server's is used.
  */
-export async function download(path, { token, name } = {}) {
-  const response = await send(path, { token, timeoutMs: QUEUED_MS });
+export async function download(path, { name, ...options } = {}) {
+  const response = await send(path, { ...options, timeoutMs: QUEUED_MS });
   name ??= decodeURIComponent(response.headers.get("Content-Disposition")?.split("''")[1] ?? "");
   const href = URL.createObjectURL(await response.blob());
   element("a", { href, download: name }).click();

@@ -9,7 +9,6 @@ import { find } from "../lib/dom.js";
  *
  * @typedef {object} Details
  * @property {string} attribute
- * @property {boolean} simulated
  * @property {string} condition
  * @property {number} steps
  * @property {number} n_ratings
@@ -21,6 +20,7 @@ import { find } from "../lib/dom.js";
  * @property {number} build_share
  * @property {{kind: "linear" | "asymmetry" | "distance" | "repeatable" | "unclear", consistent: boolean, headline: string, detail: string}} verdict
  * @property {{sentence: string, notes: string[]}} went_by
+ * @property {{correct: number, of: number} | null} sex_score
  * @property {Prediction[]} predictions
  * @property {Difference[]} differences
  * @property {{joint: string, build_mm: number, movement_mm: number}[]} joints
@@ -31,15 +31,11 @@ import { find } from "../lib/dom.js";
 
 export const ENDS = /** @type {const} */ (["low", "high"]);
 
+/** Whether the axis is more than chance. @param {Report} report */
+export const isClear = ({ verdict }) => verdict.consistent;
+
 /** Whether the ratings follow something that no slider can show. @param {Report} report */
 export const hasNoDirection = ({ verdict }) => verdict.kind === "asymmetry" || verdict.kind === "distance";
 
 /** @param {string} selector @param {(Node | string)[]} content */
 export const fill = (selector, ...content) => find(selector, HTMLElement).replaceChildren(...content);
-
-/** @param {string[]} items */
-export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
-
-/** @param {number} value @param {number} [decimals] The most to show. */
-export const plain = (value, decimals = 1) =>
-  value.toLocaleString("en", { maximumFractionDigits: decimals }).replace("-", "−");

@@ -12,10 +12,13 @@ from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, Method
 from eigenwalker.gait.conditions import rated_space
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.verdict import Verdict, judge
+from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.i18n import _
 from eigenwalker.sessions.answers import session_ratings
 from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.sessions.scale import SessionScale
 from eigenwalker.sessions.store import Session
+from eigenwalker.sets.store import load_public_part
 
 # Keyed by the ratings themselves, so an entry cannot go stale.
 _fit = lru_cache(maxsize=16)(fit_axis)
@@ -39,6 +42,8 @@ class Result:
     position: int
     walkers: tuple[int, ...]
     values: tuple[int, ...]
+    public_set: WalkerSet
+    """With only those attributes that anyone may know."""
 
     @property
     def scale(self) -> SessionScale:
@@ -72,6 +77,6 @@ def read_result(connection: Connection, session: Session, position: int = 0) -> 
     )
     if len(set(walkers)) < MIN_WALKERS:
         raise ConflictError(
-            f"An axis needs ratings of at least {MIN_WALKERS} walkers; this session has {len(set(walkers))}."
+            _("An axis needs ratings of at least {least} walkers; this session has {n}.", least=MIN_WALKERS, n=len(set(walkers)))
         )
-    return Result(session, position, walkers, values)
+    return Result(session, position, walkers, values, load_public_part(connection, session.walker_set.digest))

@@ -11,6 +11,7 @@ from eigenwalker.gait.walker import JOINTS
 from eigenwalker.gait.wording import WORDINGS
 from eigenwalker.i18n import _
 from eigenwalker.tasks.rating.result import Result
+from eigenwalker.tasks.sex.truth import sex_score
 
 # A step is multiplied by up to 6, and its rounding with it.
 STEP_DECIMALS = 2
@@ -40,6 +41,7 @@ def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, An
         "p_value": axis.p_value,
         "verdict": {"kind": verdict.kind, "consistent": verdict.consistent, **_words(result, verdict)},
         "went_by": went_by(axis, result.scale.low_label, result.scale.high_label, verdict),
+        "sex_score": sex_score(result.public_set, result.scale, result.walkers, result.values),
         "predictions": [
             {"walker": ids[walker], "rating": rating, "predicted": predicted}
             for walker, rating, predicted in zip(axis.rated, axis.ratings, axis.loo_predictions, strict=True)

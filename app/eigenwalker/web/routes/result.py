@@ -1,28 +1,106 @@
-"""The result page. Its address is the share link."""
+"""The result page, whose address is the share link, and what is passed on with it."""
 
-from urllib.parse import quote
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import Base64Bytes, BaseModel, Field
 
-from eigenwalker.errors import UnauthorizedError
+from eigenwalker.errors import ConflictError, InvalidInputError, UnauthorizedError
+from eigenwalker.gait.reach import ends
+from eigenwalker.gait.walker import Part
+from eigenwalker.jobs import write_bytes
 from eigenwalker.render.render import has_mp4
 from eigenwalker.sessions.store import session_for_result
-from eigenwalker.web.context import Db
-from eigenwalker.web.pages import page, redirect
+from eigenwalker.sets.store import visitor_set
+from eigenwalker.tasks.rating.result import read_result
+from eigenwalker.tasks.rating.result_comparison import comparison_report
+from eigenwalker.tasks.rating.result_report import axis_report
+from eigenwalker.web.axis_schemas import ComparisonReply
+from eigenwalker.web.downloads import file_response
+from eigenwalker.web.pages import absolute_url, page
+from eigenwalker.web.rendering import RENDER_LIMIT
+from eigenwalker.web.replies import json_reply, sends
+from eigenwalker.web.routes.axis import AXIS_LIMIT, ScaleNumber, Wanted, stimulus_of
+from eigenwalker.web.work import AXES, QUICK_RENDERS, in_thread, run_job
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter(tags=["axes"])
+
+SESSION = "/api/v1/sessions/{session_id}"
+# The page shows none of these, and they would be a third of its bytes.
+NOT_INLINED = {"scores", "mean_coefficients", "step_coefficients"}
 
 
-@router.get("/result/{session_id}")
-def result_page(request: Request, database: Db, session_id: str) -> Response:
-    if (bare := session_id.rstrip(".,;:!)")) != session_id:  # The link was copied out of a sentence.
-        return redirect(request, f"/result/{quote(bare)}")
-    try:
-        with database.read() as connection:
-            scales = [scale.model_dump() for scale in session_for_result(connection, session_id, None).scales]
-    except UnauthorizedError:
-        # A private set has no share link. The script holds the token, if anyone here does.
-        scales = None
-    return page(
-        request, "result.html", frameable=True, session_id=session_id, scales=scales, has_mp4=has_mp4()
-    )
+class Captioned(BaseModel):
+    caption: Base64Bytes = Field(description="A PNG, 480 wide: 84 rows for the title, then 64 for the labels.")
+    view: float = Field(30, ge=-180, le=180)
+    lines: bool = False
+    part: Part = "both"
+
+
+def _shared(wanted: Wanted) -> dict[str, Any] | None:
+    """What anyone with the link may know. A private set has no share link: the script asks with its token."""
+    with wanted.site.database.read() as connection:
+        try:
+            session = session_for_result(connection, wanted.session_id, None)
+        except UnauthorizedError:
+            return None
+        shared = {
+            "scales": [scale.model_dump() for scale in session.scales],
+            "link": absolute_url(wanted.request, f"/result/{session.public_id}"),
+            "expires": session.expires_at and session.expires_at.date(),
+            "comparable": session.walker_set.digest == visitor_set(connection).digest,
+            "report": None,
+        }
+        # Without an axis the script asks again, once its last ratings are sent, and shows the reason.
+        with suppress(ConflictError, InvalidInputError):
+            result = read_result(connection, session, wanted.scale)
+            report = axis_report(result, result.axis(wanted.method, wanted.components))
+            shared["report"] = {name: value for name, value in report.items() if name not in NOT_INLINED}
+    return shared
+
+
+@router.get("/result/{session_id}", include_in_schema=False, dependencies=[AXIS_LIMIT])
+async def result_page(request: Request, wanted: Wanted) -> Response:
+    from eigenwalker.render.cards import CAPTION
+
+    shared = await in_thread(request, partial(_shared, wanted), AXES)
+    choice = f"scale={wanted.scale}&method={wanted.method}&components={wanted.components}"
+    picture = absolute_url(request, f"{SESSION.format(session_id=wanted.session_id)}/preview.png?{choice}")
+    context = {"shared": shared, "picture": picture, "caption": CAPTION, "has_mp4": has_mp4()}
+    return page(request, "result.html", frameable=True, session_id=wanted.session_id, **context)
+
+
+@router.get(f"{SESSION}/preview.png", dependencies=[RENDER_LIMIT], **sends(["image/png"]))
+async def preview_picture(wanted: Wanted) -> Response:
+    """The picture that messengers show with a share link."""
+    from eigenwalker.render.cards import preview
+
+    stamp = "Simulated data" if wanted.site.simulated else ""
+    png = await wanted.answer(lambda _, axis: preview(axis.mean, axis.step, ends(axis.alpha_range), stamp))
+    # No shared cache may keep it past the session's deletion.
+    return Response(png, headers={"Cache-Control": "private, max-age=600"}, media_type="image/png")
+
+
+@router.post(f"{SESSION}/captioned.gif", dependencies=[RENDER_LIMIT], **sends(["image/gif"]))
+async def captioned(request: Request, wanted: Wanted, asked: Captioned) -> Response:
+    """The sweep of `axis/render` with a moving slider, and a caption that the caller has drawn."""
+    from eigenwalker.render.cards import captioned_gif, read_caption
+
+    axis = await wanted.answer(lambda _, axis: axis)
+    sweep, caption = stimulus_of(axis, asked.part), read_caption(asked.caption)
+    draw = partial(captioned_gif, sweep, ends(axis.alpha_range), asked.view, asked.lines, caption)
+    return file_response(await run_job(request, partial(write_bytes, draw), QUICK_RENDERS), None, "image/gif")
+
+
+@router.get(f"{SESSION}/comparison", response_model=ComparisonReply, dependencies=[AXIS_LIMIT])
+async def compare(
+    wanted: Wanted,
+    other: Annotated[str, Query(alias="with", description="The id in another result's share link.")],
+    with_scale: ScaleNumber = 0,
+) -> Response:
+    """Another person's axis on the same scale and walkers, and how far the two agree; else 409."""
+    theirs = await replace(wanted, session_id=other, scale=with_scale, token=None).answer(lambda *both: both)
+    return await wanted.answer(lambda result, axis: json_reply(comparison_report(result, axis, *theirs)))
