@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import numpy as np
 import pytest
@@ -115,10 +116,13 @@ def test_a_private_set_needs_the_token_and_shows_only_rated_walkers(client, data
     with database.write() as connection:
         store_set(connection, private, "Patients")
     session = add_session(database, by_swing[:20], ("Secret", "no", "yes"), set_id=private.digest)
-    for route in ("axis", "axis/frames", "axis/render", "crowd", "ratings.csv"):
+    for route in ("axis", "axis/frames", "axis/render", "crowd", "preview.png", "ratings.csv"):
         assert get(client, session, route, alpha=1).status_code == 401
         assert get(client, session, route, token="wrong", alpha=1).status_code == 403
-    assert "Secret" not in client.get(f"/result/{session.public_id}").text
+    assert not re.search("Secret|og:|packed\"", client.get(f"/result/{session.public_id}").text)
+    public = add_session(database, by_swing, ("Secret", "no", "yes"))
+    assert get(client, public, "comparison", **{"with": session.public_id}).status_code == 401
+    assert get(client, session, "comparison", session.token, **{"with": public.public_id}).status_code == 409
     axis = get(client, session, token=session.token, examples=10).json()
     named = {example["walker"] for end in axis["examples"].values() for example in end}
     assert set(axis["scores"]) == named == set(private.ids[:20])
@@ -129,7 +133,7 @@ def test_a_hidden_result_is_hidden_from_its_own_rater_too(client, database, by_s
     session = add_session(
         database, by_swing, study_id=add_study(database, "HIDDEN", design={"shows_result": False})
     )
-    for route in ("axis", "axis/frames", "axis/render", "crowd"):
+    for route in ("axis", "axis/frames", "axis/render", "crowd", "preview.png"):
         assert get(client, session, route, token=session.token, alpha=1).status_code == 403
     assert client.get(f"/result/{session.public_id}").status_code == 403
 

@@ -1,11 +1,13 @@
 """The result page."""
 
+import io
 import json
 import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from eigenwalker.gait.measures import measure
@@ -13,10 +15,12 @@ from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.installation import open_installation
 from eigenwalker.sessions.trials import Trial
+from eigenwalker.tasks.sex.truth import MALE, right_answers
 from eigenwalker.traits.curation import Curator
 from tests.support.cues import odd_traits
 from tests.support.pages import assert_usable
 from tests.support.raters import MOOD, add_session
+from tests.support.visits import Visit
 
 TRIALS = [Trial(walker, view) for view in (30, 0) for walker in range(40)]
 PICTURE = """async canvas => {
@@ -43,9 +47,9 @@ def by_swing():
 
 @pytest.fixture
 def open_result(server, site_database, new_page):
-    def opened(values, *scales, owner=True, trials=TRIALS):
+    def opened(values, *scales, owner=True, trials=TRIALS, **options):
         session = add_session(site_database, values, *scales, trials=trials, rater={"age": 77})
-        page = new_page(reduced_motion="reduce")
+        page = new_page(**{"reduced_motion": "reduce"} | options)
         page.goto(f"{server.url}/result/{session.public_id}" + (f"#token={session.token}" if owner else ""))
         return page, session
 
@@ -56,10 +60,31 @@ def picture(page, selector="#viewer canvas"):
     return page.locator(selector).first.evaluate(PICTURE)
 
 
+def unfold(page, *headings):
+    for heading in headings:
+        page.locator("summary", has_text=heading).press("Enter")
+
+
+@pytest.mark.parametrize("owner", [True, False])
+def test_a_phone_opens_on_the_moving_axis_and_one_sentence_without_asking_for_them(open_result, owner):
+    by_cadence = ratings_of(measure(built_in().coefficients)["cadence"])
+    phone = {"viewport": {"width": 390, "height": 664}, "has_touch": True, "reduced_motion": "no-preference"}
+    page, _ = open_result(by_cadence, owner=owner, **phone)
+    expect(page.locator("#gist")).to_have_text("Walkers with a quicker cadence were rated as more “happy”.")
+    expect(page.locator(".actions .primary:visible")).to_be_in_viewport(ratio=1)
+    for selector in ("#viewer canvas", ".slider input", ".slider .low", ".slider .high", "#gist"):
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("slider")).not_to_have_value("0")
+    assert not re.search(r"Build \d|p value|Method", page.locator("main").inner_text())
+    assert not page.evaluate("performance.getEntries().some(({name}) => /\\/axis\\b(?!-)|plot/.test(name))")
+
+
 def test_the_slider_and_switches_change_the_walker_without_a_request_or_a_jump_in_phase(
     open_result, by_swing
 ):
     page, _ = open_result(by_swing)
+    unfold(page, "Real walkers", "What changes", "How sure is this?")
+    expect(page.locator("#examples figcaption").first).to_have_text("Rated 1 of 6")
     expect(page.locator("#verdict")).to_have_text("These ratings follow something in the walk.")
     expect(page.locator("#differences li").first).to_contain_text(
         re.compile(r"swings the hands \d+ mm further")
@@ -100,6 +125,8 @@ def test_the_slider_and_switches_change_the_walker_without_a_request_or_a_jump_i
 
 def test_the_method_is_chosen_on_the_page_and_travels_with_the_share_link(open_result, new_page, by_swing):
     page, session = open_result(by_swing)
+    unfold(page, "How sure is this?")
+    expect(page.locator("#loo")).not_to_be_empty()
     page.get_by_label("Method").select_option("paper")
     page.get_by_label("Eigenwalkers").fill("2")
     page.get_by_label("Eigenwalkers").press("Enter")
@@ -108,8 +135,9 @@ def test_the_method_is_chosen_on_the_page_and_travels_with_the_share_link(open_r
 
     guest = new_page()
     guest.goto(link.input_value())
+    unfold(guest, "How sure is this?")
     expect(guest.locator("#loo")).to_have_text(page.locator("#loo").inner_text())
-    expect(guest.get_by_role("link", name="Make your own axis")).to_be_visible()
+    expect(guest.get_by_role("link", name="Rate this yourself and compare")).to_be_visible()
     expect(guest.get_by_role("button", name=re.compile("Delete|CSV"))).to_have_count(0)
     expect(guest.get_by_role("link", name="Rate more walkers")).to_have_count(0)
     assert session.token not in page.url + guest.content()
@@ -123,7 +151,12 @@ def test_the_owner_downloads_and_then_deletes_everything(open_result, server, by
             page.get_by_role("button", name=kind).click()
         assert download.value.suggested_filename == f"eigenwalker-Mood.{kind.lower()}"
         files[kind] = Path(download.value.path()).read_bytes()
-    assert files["GIF"].startswith(b"GIF89a")
+    gif = Image.open(io.BytesIO(files["GIF"]))
+    gif.seek(gif.n_frames - 1)
+    last = np.asarray(gif.convert("RGB")).astype(int)
+    title, low, high = last[:60], last[-60:, :240], last[-60:, 240:]
+    assert title.max() > 200
+    assert (low[..., 2] - low[..., 0]).max() > 100 < (high[..., 0] - high[..., 2]).max()
     assert len(json.loads(files["JSON"])["step_coefficients"]) == 226
     assert len(files["CSV"].splitlines()) == 41
     page.get_by_text("As a stimulus").click()
@@ -142,7 +175,7 @@ def test_random_clicks_are_called_weak_evidence_with_a_way_back_to_the_walkers(o
     markup = "<b>x</b></script>"
     page, session = open_result(np.random.default_rng(1).integers(1, 7, 20), (markup, "<i>", "&amp;"))
     expect(page.get_by_role("heading", level=1)).to_have_text(markup)
-    expect(page.locator("#verdict")).to_contain_text("weak")
+    expect(page.locator("#standing")).to_have_text("A first sketch")
     expect(page.locator("#gist")).to_contain_text("could be chance")
     page.get_by_role("link", name="Rate more walkers").click()
     expect(page).to_have_url(re.compile(f"/rate/{session.public_id}$"))
@@ -152,8 +185,8 @@ def test_random_clicks_are_called_weak_evidence_with_a_way_back_to_the_walkers(o
 def test_asymmetry_is_named_and_its_real_walkers_come_first(open_result):
     trait = odd_traits(Space.of(built_in()))["asymmetry"]
     page, _ = open_result(7 - ratings_of(trait), ("Symmetry", "uneven", "even"), owner=False)
-    expect(page.locator("#verdict")).to_contain_text("asymmetry")
-    expect(page.locator("#verdict-detail")).to_contain_text("“uneven”")
+    expect(page.locator("#gist")).to_contain_text("asymmetry")
+    expect(page.locator("#notes")).to_contain_text("“uneven”")
     expect(page.locator("#result h2").first).to_have_text("Real walkers at each end")
     expect(page.locator("#examples [data-end=low] figcaption").first).to_have_text("Rated 1 of 6")
 
@@ -178,3 +211,52 @@ def test_a_published_trait_is_shown_beside_the_crowd(open_result, site_database,
     expect(page.locator("#agreement")).to_contain_text("agree closely with the average of 5 other raters")
     page.get_by_role("link", name="See the crowd's axis").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Swagger")
+
+
+def test_a_guest_rates_the_same_scale_and_ends_beside_the_sharer_until_that_result_is_deleted(server, new_page, by_swing):
+    value_of = dict(zip(built_in().ids, by_swing.tolist(), strict=True))
+    sharer = Visit(server.client, attribute="Vigour & <vim>")
+    sharer.rate([value_of[trial["walker"]] for trial in sharer.trials[:20]])
+    page = new_page(reduced_motion="reduce")
+    page.goto(f"{server.url}/result/{sharer.id}")
+    expect(page.locator("#expiry")).to_contain_text("expires on")
+    page.get_by_role("link", name="Rate this yourself and compare").click()
+    page.get_by_role("button", name="Start rating").click()
+    expect(page.locator("#buttons")).to_be_visible()
+    own = page.url.rsplit("/", 1)[1]
+    token = json.loads(page.evaluate(f"localStorage['eigenwalker.session.{own}']"))["token"]
+    path, headers = f"/api/v1/sessions/{own}", {"Authorization": f"Bearer {token}"}
+    for number, trial in enumerate(server.client.get(path, headers=headers).json()["trials"][:20]):
+        server.client.put(f"{path}/ratings/{number}", json={"value": value_of[trial["walker"]], "response_ms": 900}, headers=headers)
+
+    page.goto(f"{server.url}/result/{own}")
+    expect(page.locator("#gist")).to_have_text("The two sets of ratings agree closely.")
+    before = picture(page, ".twin canvas ~ canvas")
+    page.get_by_role("slider").press("End")
+    assert picture(page, ".twin canvas ~ canvas") != before
+    link = page.get_by_label("Link to this result")
+    assert sharer.id not in link.input_value()
+    page.get_by_label("Show both axes").check()
+    assert sharer.id in link.input_value()
+    assert_usable(page)
+
+    server.client.delete(sharer.path, headers=sharer.headers)
+    page.reload()
+    expect(page.locator("#comparison-note")).to_contain_text("has been deleted or has expired")
+    expect(page.locator("#gist")).to_contain_text("arm swing")
+
+
+def test_rating_sex_ends_with_the_share_correct(open_result):
+    right = right_answers(built_in())
+    page, _ = open_result(np.where(right == MALE, 2, 5), ("Sex", "Male", "Female"))
+    n = np.count_nonzero(right)
+    expect(page.locator("#headline")).to_have_text(f"100% correct on the walkers of known sex: {n} of {n}.")
+
+
+def test_a_packed_clip_unpacks_to_the_very_numbers_of_the_plain_one(open_result, server, by_swing):
+    page, _ = open_result(by_swing)
+    path = f"/api/v1/sets/{built_in().digest}/walkers/{built_in().ids[7]}/frames"
+    module = page.locator("link[href$='packed.js']").first.get_attribute("href")
+    packed = server.client.get(path, params={"packed": True}).json()
+    assert "frames" not in packed
+    assert page.evaluate(f"async clip => (await import('{module}')).unpack(clip)", packed) == server.client.get(path).json()

@@ -3,10 +3,14 @@
 from datetime import datetime
 from typing import Annotated, Any
 
+from fastapi import Query
 from pydantic import BaseModel, Field
 
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.sessions.scale import Scale
+
+# For the site's own pages, which read it with `static/js/lib/packed.js`.
+IsPacked = Annotated[bool, Query(include_in_schema=False)]
 
 
 class ClipReply(BaseModel):

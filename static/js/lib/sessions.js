@@ -30,9 +30,19 @@ export function remember({ id, token, scales, study }) {
   markOwner(id);
 }
 
+/** The shared result that a session was started to compare with. @param {string} id @returns {Record<string, string> | null} */
+export const comparedWith = (id) => browserStore.get(`compared.${id}`);
+
+/** If this page's address names a shared result, and the new session is on its scale. @param {string} id @param {Record<string, unknown>} scale */
+export function rememberComparison(id, scale) {
+  const asked = Object.fromEntries(new URLSearchParams(location.search));
+  const isSame = ["attribute", "low_label", "high_label"].every((name) => asked[name] === scale[name]);
+  if (asked.with && isSame) browserStore.set(`compared.${id}`, { with: asked.with, with_scale: asked.with_scale ?? "0" });
+}
+
 /** What waits in the outbox has its own copy of the token, and is still sent. @param {string} id */
 export function forget(id) {
-  browserStore.set(`session.${id}`, undefined);
+  for (const kind of ["session", "compared"]) browserStore.set(`${kind}.${id}`, undefined);
   tabStore.set(`owner.${id}`, undefined);
 }
 

@@ -3,7 +3,7 @@
 import { ApiError, messageOf, request } from "./api.js";
 import { find } from "./dom.js";
 import { _ } from "./i18n.js";
-import { goWithToken, remember } from "./sessions.js";
+import { goWithToken, remember, rememberComparison } from "./sessions.js";
 
 /** @returns {Promise<Record<string, number | undefined>>} What a session records about the display. */
 async function describeDevice() {
@@ -56,6 +56,7 @@ export function startOnSubmit(form, extra = () => ({})) {
       const body = { ...scale, ...person, consent: Boolean(consent), device: await device, ...extra() };
       const session = await request("/api/v1/sessions", { method: "POST", body });
       remember(session);
+      rememberComparison(session.id, scale);
       goWithToken(`/rate/${session.id}`, session.token);
     } catch (error) {
       const field = error instanceof ApiError && form.elements.namedItem(error.field ?? "");

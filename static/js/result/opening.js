@@ -3,6 +3,7 @@
 import { AxisViewer } from "../axis-viewer.js";
 import { find, pageData, say } from "../lib/dom.js";
 import { _ } from "../lib/i18n.js";
+import { unpack } from "../lib/packed.js";
 import { prefersReducedMotion } from "../lib/pause.js";
 import { ENDS, hasNoDirection, isClear } from "./report.js";
 
@@ -64,4 +65,5 @@ export function showOpening(report) {
   [result.hidden, find("#message", HTMLElement).hidden] = [false, true];
 }
 
-if (page.shared?.report) showOpening(page.shared.report);
+const inlined = page.shared?.report;
+if (inlined) showOpening(Object.assign(inlined, { mean: unpack(inlined.mean), step: unpack(inlined.step) }));

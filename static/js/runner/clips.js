@@ -1,6 +1,7 @@
 // Clips, loaded ahead of their trials.
 
 import { requestPatiently } from "../lib/api.js";
+import { unpack } from "../lib/packed.js";
 
 const AT_ONCE = 2;
 
@@ -13,7 +14,8 @@ const requested = new Map();
  */
 export function loadClip({ id, token }, path) {
   // Public clips go without the token, so that caches can share them.
-  const clip = requested.get(path) ?? requestPatiently(path, { token: path.includes(id) ? token : null });
+  const options = { token: path.includes(id) ? token : null };
+  const clip = requested.get(path) ?? requestPatiently(`${path}${path.includes("?") ? "&" : "?"}packed=true`, options).then(unpack);
   requested.set(path, clip);
   return clip;
 }

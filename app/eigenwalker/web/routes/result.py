@@ -17,7 +17,7 @@ from eigenwalker.sessions.store import session_for_result
 from eigenwalker.sets.store import visitor_set
 from eigenwalker.tasks.rating.result import read_result
 from eigenwalker.tasks.rating.result_comparison import comparison_report
-from eigenwalker.tasks.rating.result_report import axis_report
+from eigenwalker.tasks.rating.result_report import STEP_DECIMALS, axis_report
 from eigenwalker.web.axis_schemas import ComparisonReply
 from eigenwalker.web.downloads import file_response
 from eigenwalker.web.pages import absolute_url, page
@@ -57,7 +57,9 @@ def _shared(wanted: Wanted) -> dict[str, Any] | None:
         # Without an axis the script asks again, once its last ratings are sent, and shows the reason.
         with suppress(ConflictError, InvalidInputError):
             result = read_result(connection, session, wanted.scale)
-            report = axis_report(result, result.axis(wanted.method, wanted.components))
+            axis = result.axis(wanted.method, wanted.components)
+            mean, step = axis.clips()
+            report = axis_report(result, axis) | {"mean": mean.packed(), "step": step.packed(STEP_DECIMALS)}
             shared["report"] = {name: value for name, value in report.items() if name not in NOT_INLINED}
     return shared
 

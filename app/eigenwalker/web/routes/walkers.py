@@ -13,7 +13,7 @@ from eigenwalker.sessions.stimuli import shown
 from eigenwalker.sets.store import load_published_set
 from eigenwalker.web.context import site_of
 from eigenwalker.web.replies import FOR_EVER, Prepared, to_json
-from eigenwalker.web.schemas import ClipReply, WalkersReply
+from eigenwalker.web.schemas import ClipReply, IsPacked, WalkersReply
 
 router = APIRouter(prefix="/api/v1", tags=["walkers"])
 
@@ -31,8 +31,9 @@ def _listing(walker_set: WalkerSet) -> Prepared:
 
 
 @lru_cache(maxsize=1200)
-def _clip(walker_set: WalkerSet, walker_id: str, condition: Condition) -> Prepared:
-    return Prepared.of(to_json(Clip.of(shown(walker_set, condition)[walker_set.index(walker_id)]).to_json()))
+def _clip(walker_set: WalkerSet, walker_id: str, condition: Condition, packed: bool = False) -> Prepared:
+    clip = Clip.of(shown(walker_set, condition)[walker_set.index(walker_id)])
+    return Prepared.of(to_json(clip.packed() if packed else clip.to_json()))
 
 
 def _published(database: Database, set_id: str) -> WalkerSet:
@@ -54,7 +55,7 @@ async def walker_frames(request: Request, walker_id: str) -> Response:
 
 @router.get("/sets/{set_id}/walkers/{walker_id:path}/frames", response_model=ClipReply)
 async def set_walker_frames(
-    request: Request, set_id: str, walker_id: str, condition: Condition = "full"
+    request: Request, set_id: str, walker_id: str, condition: Condition = "full", packed: IsPacked = False
 ) -> Response:
     """The clip of a walker in a published set. A set never changes, so the reply can be kept for ever."""
     database = site_of(request).database
@@ -65,4 +66,4 @@ async def set_walker_frames(
         walker_set = _published(database, set_id)
     else:
         walker_set = await run_in_threadpool(_published, database, set_id)
-    return _clip(walker_set, walker_id, condition).reply(request, FOR_EVER)
+    return _clip(walker_set, walker_id, condition, packed).reply(request, FOR_EVER)
