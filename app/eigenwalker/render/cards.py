@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.gait.projection import Camera, field_for
+from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.reach import Range
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.render.films import gif_of
@@ -43,7 +43,7 @@ def preview(mean: Floats, step: Floats, ends: Range, stamp: str = "") -> bytes:
     """A PNG of walkers in mid-stride, from the low end to the high one. `stamp` is in Latin letters."""
     low, high = ends
     walkers = [mean + alpha * step for alpha in np.linspace(low, high, PREVIEW_WALKERS)]
-    camera = Camera(view=40, width=PREVIEW_WIDTH, height=560, field_mm=field_for(walkers))
+    camera = Camera(view=40, width=PREVIEW_WIDTH, height=560)
     spacing = PREVIEW_WIDTH // (PREVIEW_WALKERS + 1) + 16
     card = Image.new("RGB", (PREVIEW_WIDTH, PREVIEW_HEIGHT))
     for place, (walker, colour) in enumerate(zip(walkers, _colours(PREVIEW_WALKERS), strict=True)):
@@ -69,8 +69,8 @@ def read_caption(png: bytes) -> Image.Image:
     raise InvalidInputError(f"The caption must be a PNG of {size[0]} × {size[1]} pixels.", field="caption")
 
 
-def captioned_gif(sweep: Stimulus, ends: Range, view: float, lines: bool, caption: Image.Image) -> bytes:
-    """The sweep above a slider that moves with it, between the caption's title and its labels."""
+def captioned_gif(mean: Floats, step: Floats, ends: Range, view: float, lines: bool, caption: Image.Image) -> bytes:
+    """A sweep between the ends above a slider that moves with it, between the caption's title and its labels."""
     width, top = CAPTION["width"], CAPTION["title"]
     floor = top + STAGE_HEIGHT
     left, right, y = TRACK_MARGIN, width - TRACK_MARGIN, floor + TRACK_HEIGHT // 2
@@ -82,8 +82,9 @@ def captioned_gif(sweep: Stimulus, ends: Range, view: float, lines: bool, captio
     still = card.quantize(256 - GREYS, Image.Quantize.MAXCOVERAGE)
     greys = np.linspace(0, WHITE, GREYS).round().astype(np.uint8).repeat(3)
     backdrop = np.asarray(still) + np.uint8(GREYS)
-    motion = sweep.motion(GIF_FPS)
-    look = Look(Camera(view, 0, width, STAGE_HEIGHT, field_for(sweep.ends)), dot_size=46, lines=lines)
+    first, last = (mean + alpha * step for alpha in ends)
+    motion = Stimulus(first, last).motion(GIF_FPS)
+    look = Look(Camera(view, 0, width, STAGE_HEIGHT), dot_size=46, lines=lines)
 
     def frames() -> Iterator[Picture]:
         places = right - (right - left) * np.abs(np.linspace(-1, 1, len(motion.positions), endpoint=False))

@@ -10,7 +10,7 @@ from pydantic import Base64Bytes, BaseModel, Field
 
 from eigenwalker.errors import ConflictError, InvalidInputError, UnauthorizedError
 from eigenwalker.gait.reach import ends
-from eigenwalker.gait.walker import Part
+from eigenwalker.gait.walker import Part, part_of
 from eigenwalker.jobs import write_bytes
 from eigenwalker.render.render import has_mp4
 from eigenwalker.sessions.store import session_for_result
@@ -23,7 +23,7 @@ from eigenwalker.web.downloads import file_response
 from eigenwalker.web.pages import absolute_url, page
 from eigenwalker.web.rendering import RENDER_LIMIT
 from eigenwalker.web.replies import json_reply, sends
-from eigenwalker.web.routes.axis import AXIS_LIMIT, ScaleNumber, Wanted, stimulus_of
+from eigenwalker.web.routes.axis import AXIS_LIMIT, ScaleNumber, Wanted
 from eigenwalker.web.work import AXES, QUICK_RENDERS, in_thread, run_job
 
 router = APIRouter(tags=["axes"])
@@ -91,9 +91,8 @@ async def captioned(request: Request, wanted: Wanted, asked: Captioned) -> Respo
     """The sweep of `axis/render` with a moving slider, and a caption that the caller has drawn."""
     from eigenwalker.render.cards import captioned_gif, read_caption
 
-    axis = await wanted.answer(lambda _, axis: axis)
-    sweep, caption = stimulus_of(axis, asked.part), read_caption(asked.caption)
-    draw = partial(captioned_gif, sweep, ends(axis.alpha_range), asked.view, asked.lines, caption)
+    line = await wanted.answer(lambda _, axis: (axis.mean, part_of(axis.step, asked.part), ends(axis.alpha_range)))
+    draw = partial(captioned_gif, *line, asked.view, asked.lines, read_caption(asked.caption))
     return file_response(await run_job(request, partial(write_bytes, draw), QUICK_RENDERS), None, "image/gif")
 
 
