@@ -119,7 +119,7 @@ def test_a_private_set_needs_the_token_and_shows_only_rated_walkers(client, data
     for route in ("axis", "axis/frames", "axis/render", "crowd", "preview.png", "ratings.csv"):
         assert get(client, session, route, alpha=1).status_code == 401
         assert get(client, session, route, token="wrong", alpha=1).status_code == 403
-    assert not re.search("Secret|og:|packed\"", client.get(f"/result/{session.public_id}").text)
+    assert not re.search('Secret|og:|packed"', client.get(f"/result/{session.public_id}").text)
     public = add_session(database, by_swing, ("Secret", "no", "yes"))
     assert get(client, public, "comparison", **{"with": session.public_id}).status_code == 401
     assert get(client, session, "comparison", session.token, **{"with": public.public_id}).status_code == 409

@@ -25,7 +25,9 @@ def path(session, route):
 
 
 def open_graph(client, session):
-    tags = re.findall(r'property="og:(\w+)" content="([^"]*)"', client.get(f"/result/{session.public_id}").text)
+    tags = re.findall(
+        r'property="og:(\w+)" content="([^"]*)"', client.get(f"/result/{session.public_id}").text
+    )
     return {name: html.unescape(content) for name, content in tags}
 
 
@@ -41,7 +43,9 @@ def test_a_link_has_a_title_a_picture_and_its_expiry_without_any_script(client, 
     assert open_graph(client, add_session(database, BY_BOUNCE[:5])) == {}
 
 
-@pytest.mark.parametrize(("size", "format", "cut"), [((480, 149), "PNG", None), ((480, 148), "GIF", None), ((480, 148), "PNG", 60)])
+@pytest.mark.parametrize(
+    ("size", "format", "cut"), [((480, 149), "PNG", None), ((480, 148), "GIF", None), ((480, 148), "PNG", 60)]
+)
 def test_a_caption_that_is_not_the_picture_asked_for_is_refused(client, database, size, format, cut):
     file = io.BytesIO()
     Image.new("RGB", size).save(file, format)
@@ -50,12 +54,16 @@ def test_a_caption_that_is_not_the_picture_asked_for_is_refused(client, database
     assert (reply.status_code, reply.json()["field"]) == (422, "caption")
 
 
-def test_two_people_are_compared_even_on_different_walkers_and_chance_is_not_called_agreement(client, database):
+def test_two_people_are_compared_even_on_different_walkers_and_chance_is_not_called_agreement(
+    client, database
+):
     def compared(first, second):
         return client.get(path(first, "comparison"), params={"with": second.public_id})
 
     def half(values, start):
-        return add_session(database, values[start::2], trials=[Trial(walker, 0) for walker in range(start, 40, 2)])
+        return add_session(
+            database, values[start::2], trials=[Trial(walker, 0) for walker in range(start, 40, 2)]
+        )
 
     own, alike, opposed = half(BY_BOUNCE, 0), half(BY_BOUNCE, 1), half(7 - BY_BOUNCE, 1)
     same = ComparisonReply(**compared(own, alike).json())
@@ -72,7 +80,9 @@ def test_two_people_are_compared_even_on_different_walkers_and_chance_is_not_cal
 def test_the_sex_score_takes_either_order_skips_the_middle_and_tells_no_private_sex(client, database):
     def score(values, *labels, **fields):
         session = add_session(database, values, ("Sex", *labels), **fields)
-        return client.get(path(session, "axis"), headers={"Authorization": f"Bearer {session.token}"}).json()["sex_score"]
+        return client.get(path(session, "axis"), headers={"Authorization": f"Bearer {session.token}"}).json()[
+            "sex_score"
+        ]
 
     right = right_answers(built_in())
     known, values = np.count_nonzero(right), np.where(right == MALE, 4, 3)

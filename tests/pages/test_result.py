@@ -213,7 +213,9 @@ def test_a_published_trait_is_shown_beside_the_crowd(open_result, site_database,
     expect(page.get_by_role("heading", level=1)).to_have_text("Swagger")
 
 
-def test_a_guest_rates_the_same_scale_and_ends_beside_the_sharer_until_that_result_is_deleted(server, new_page, by_swing):
+def test_a_guest_rates_the_same_scale_and_ends_beside_the_sharer_until_that_result_is_deleted(
+    server, new_page, by_swing
+):
     value_of = dict(zip(built_in().ids, by_swing.tolist(), strict=True))
     sharer = Visit(server.client, attribute="Vigour & <vim>")
     sharer.rate([value_of[trial["walker"]] for trial in sharer.trials[:20]])
@@ -227,10 +229,14 @@ def test_a_guest_rates_the_same_scale_and_ends_beside_the_sharer_until_that_resu
     token = json.loads(page.evaluate(f"localStorage['eigenwalker.session.{own}']"))["token"]
     path, headers = f"/api/v1/sessions/{own}", {"Authorization": f"Bearer {token}"}
     for number, trial in enumerate(server.client.get(path, headers=headers).json()["trials"][:20]):
-        server.client.put(f"{path}/ratings/{number}", json={"value": value_of[trial["walker"]], "response_ms": 900}, headers=headers)
+        server.client.put(
+            f"{path}/ratings/{number}",
+            json={"value": value_of[trial["walker"]], "response_ms": 900},
+            headers=headers,
+        )
 
     page.goto(f"{server.url}/result/{own}")
-    expect(page.locator("#gist")).to_have_text("The two sets of ratings agree closely.")
+    expect(page.locator("#gist")).to_have_text(re.compile(r"agree closely\. The two axes put [89]\d%"))
     before = picture(page, ".twin canvas ~ canvas")
     page.get_by_role("slider").press("End")
     assert picture(page, ".twin canvas ~ canvas") != before
@@ -259,4 +265,7 @@ def test_a_packed_clip_unpacks_to_the_very_numbers_of_the_plain_one(open_result,
     module = page.locator("link[href$='packed.js']").first.get_attribute("href")
     packed = server.client.get(path, params={"packed": True}).json()
     assert "frames" not in packed
-    assert page.evaluate(f"async clip => (await import('{module}')).unpack(clip)", packed) == server.client.get(path).json()
+    assert (
+        page.evaluate(f"async clip => (await import('{module}')).unpack(clip)", packed)
+        == server.client.get(path).json()
+    )

@@ -43,14 +43,14 @@ def preview(mean: Floats, step: Floats, ends: Range, stamp: str = "") -> bytes:
     """A PNG of walkers in mid-stride, from the low end to the high one. `stamp` is in Latin letters."""
     low, high = ends
     walkers = [mean + alpha * step for alpha in np.linspace(low, high, PREVIEW_WALKERS)]
-    camera = Camera(view=40, width=PREVIEW_WIDTH, height=560)
-    spacing = PREVIEW_WIDTH // (PREVIEW_WALKERS + 1) + 16
+    camera = Camera(view=40, width=340, height=560)
+    margin = camera.width // 2
+    spacing = (PREVIEW_WIDTH - 2 * margin) // (PREVIEW_WALKERS - 1)
     card = Image.new("RGB", (PREVIEW_WIDTH, PREVIEW_HEIGHT))
     for place, (walker, colour) in enumerate(zip(walkers, _colours(PREVIEW_WALKERS), strict=True)):
-        motion = Stimulus(walker, phase=0.25).motion(fps=1, duration=1)
+        motion = Stimulus(walker, phase=0.75).motion(fps=1, duration=1)
         figure = Image.fromarray(next(pictures(motion, Look(camera, dot_size=56, lines=True))))
-        card.paste(tuple(map(round, colour)), (spacing * (place - PREVIEW_WALKERS // 2), 0), figure)
-    margin = PREVIEW_WIDTH // 2 - spacing * (PREVIEW_WALKERS // 2)
+        card.paste(tuple(map(round, colour)), (margin + spacing * place - camera.width // 2, 0), figure)
     _draw_track(card, margin, PREVIEW_WIDTH - margin, 575, low / (low - high))
     ImageDraw.Draw(card).text((24, 20), stamp, HIGH_COLOUR, font_size=30)
     file = io.BytesIO()
@@ -69,7 +69,9 @@ def read_caption(png: bytes) -> Image.Image:
     raise InvalidInputError(f"The caption must be a PNG of {size[0]} × {size[1]} pixels.", field="caption")
 
 
-def captioned_gif(mean: Floats, step: Floats, ends: Range, view: float, lines: bool, caption: Image.Image) -> bytes:
+def captioned_gif(
+    mean: Floats, step: Floats, ends: Range, view: float, lines: bool, caption: Image.Image
+) -> bytes:
     """A sweep between the ends above a slider that moves with it, between the caption's title and its labels."""
     width, top = CAPTION["width"], CAPTION["title"]
     floor = top + STAGE_HEIGHT

@@ -31,7 +31,9 @@ def gif_of(frames: Iterable[Picture], fps: float, *, loops: bool, palette: bytes
             screen = Image.new("L", picture.shape[::-1])
             if palette:
                 screen.putpalette(palette)
-            parts, _ = GifImagePlugin.getheader(screen, info={"duration": delay_ms, "loop": 0 if loops else None})
+            parts, _ = GifImagePlugin.getheader(
+                screen, info={"duration": delay_ms, "loop": 0 if loops else None}
+            )
         top, bottom, left, right = _changed(before, picture)
         patch = Image.fromarray(picture[top:bottom, left:right])
         parts += GifImagePlugin.getdata(patch, (left, top), duration=delay_ms, disposal=KEEP_FRAME)

@@ -48,7 +48,9 @@ class ExampleReply(BaseModel):
 
 class SexScoreReply(BaseModel):
     correct: int
-    of: int = Field(description="Ratings of walkers whose sex is public, without those at the scale's middle.")
+    of: int = Field(
+        description="Ratings of walkers whose sex is public, without those at the scale's middle."
+    )
 
 
 class AxisReply(Scale, AxisClips):
@@ -63,7 +65,9 @@ class AxisReply(Scale, AxisClips):
     p_value: float = Field(description="From 1,999 shuffles. It holds for one look at the linear axis.")
     verdict: VerdictReply
     went_by: WentByReply
-    sex_score: SexScoreReply | None = Field(description="Where the labels are female and male, either way round.")
+    sex_score: SexScoreReply | None = Field(
+        description="Where the labels are female and male, either way round."
+    )
     predictions: list[PredictionReply]
     build_share: float
     joints: list[JointReply]

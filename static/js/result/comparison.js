@@ -21,14 +21,11 @@ function addTwin(isOwner) {
   return viewer.companion(canvas);
 }
 
-/** @param {Comparison} comparison */
-function describe({ same_order, sentence, has_evidence }) {
-  say("#gist", sentence);
+/** The agreement takes the place of the result's own sentence. @param {Comparison} comparison @param {string} displaced */
+function describe({ same_order, sentence, has_evidence }, displaced) {
   const percent = Math.round(100 * same_order);
-  return [
-    _("Of any two walkers, both axes rank the same one higher {percent}% of the time.", { percent }),
-    has_evidence ? "" : _("The axis on the right is a first sketch, and could be chance."),
-  ];
+  say("#gist", `${sentence} ${_("The two axes put {percent}% of all pairs of walkers in the same order.", { percent })}`);
+  say("#comparison-note", has_evidence ? displaced : `${_("The axis on the right is a first sketch, and could be chance.")} ${displaced}`);
 }
 
 /** @param {import("./source.js").Shown} shown @param {Record<string, string>} other */
@@ -52,8 +49,7 @@ export async function compare({ token }, other) {
       if (path !== asked) return;
       comparison = answer;
       twin ??= addTwin(Boolean(token));
-      const wentBy = find("#gist", HTMLElement).textContent;
-      say("#comparison-note", [...describe(answer), wentBy].join(" "));
+      describe(answer, find("#gist", HTMLElement).textContent ?? "");
       place();
     } catch (error) {
       const isGone = error instanceof ApiError && [401, 403, 404].includes(error.status);

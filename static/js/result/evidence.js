@@ -17,7 +17,8 @@ function showFigures(report) {
   find("#verdict", HTMLElement).classList.toggle("good", verdict.consistent);
   say("#verdict", verdict.headline);
   say("#verdict-detail", verdict.detail);
-  say("#basis", _("Ratings: {n_ratings}. Walkers rated: {n_walkers}.", { n_ratings, n_walkers }));
+  say("#n-ratings", number(n_ratings));
+  say("#n-walkers", number(n_walkers));
   say("#loo", number(loo_r, 2));
   say("#p-value", number(Number(p_value.toPrecision(2)), 6));
   plotPredictions(find("#plot", SVGSVGElement), report);

@@ -77,6 +77,10 @@ def read_result(connection: Connection, session: Session, position: int = 0) -> 
     )
     if len(set(walkers)) < MIN_WALKERS:
         raise ConflictError(
-            _("An axis needs ratings of at least {least} walkers; this session has {n}.", least=MIN_WALKERS, n=len(set(walkers)))
+            _(
+                "An axis needs ratings of at least {least} walkers; this session has {n}.",
+                least=MIN_WALKERS,
+                n=len(set(walkers)),
+            )
         )
     return Result(session, position, walkers, values, load_public_part(connection, session.walker_set.digest))

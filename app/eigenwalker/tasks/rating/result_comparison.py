@@ -43,7 +43,7 @@ def comparison_report(own: Result, axis: Axis, other: Result, other_axis: Axis) 
     concordance = np.sign(first[:, None] - first) * np.sign(second[:, None] - second)
     return {
         "agreement": agreement,
-        "same_order": np.count_nonzero(concordance > 0) / max(1, np.count_nonzero(concordance)),
+        "same_order": float(np.mean(concordance[concordance != 0] > 0)),
         "sentence": _sentence(agreement, min(len(axis.rated), len(other_axis.rated))),
         "has_evidence": other.verdict().consistent,
         **clips_json(other_axis),

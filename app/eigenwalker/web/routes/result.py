@@ -34,7 +34,9 @@ NOT_INLINED = {"scores", "mean_coefficients", "step_coefficients"}
 
 
 class Captioned(BaseModel):
-    caption: Base64Bytes = Field(description="A PNG, 480 wide: 84 rows for the title, then 64 for the labels.")
+    caption: Base64Bytes = Field(
+        description="A PNG, 480 wide: 84 rows for the title, then 64 for the labels."
+    )
     view: float = Field(30, ge=-180, le=180)
     lines: bool = False
     part: Part = "both"
@@ -47,7 +49,7 @@ def _shared(wanted: Wanted) -> dict[str, Any] | None:
             session = session_for_result(connection, wanted.session_id, None)
         except UnauthorizedError:
             return None
-        shared = {
+        shared: dict[str, Any] = {
             "scales": [scale.model_dump() for scale in session.scales],
             "link": absolute_url(wanted.request, f"/result/{session.public_id}"),
             "expires": session.expires_at and session.expires_at.date(),
@@ -71,7 +73,7 @@ async def result_page(request: Request, wanted: Wanted) -> Response:
     shared = await in_thread(request, partial(_shared, wanted), AXES)
     choice = f"scale={wanted.scale}&method={wanted.method}&components={wanted.components}"
     picture = absolute_url(request, f"{SESSION.format(session_id=wanted.session_id)}/preview.png?{choice}")
-    context = {"shared": shared, "picture": picture, "caption": CAPTION, "has_mp4": has_mp4()}
+    context: dict[str, Any] = {"shared": shared, "picture": picture, "caption": CAPTION, "has_mp4": has_mp4()}
     return page(request, "result.html", frameable=True, session_id=wanted.session_id, **context)
 
 
@@ -91,7 +93,9 @@ async def captioned(request: Request, wanted: Wanted, asked: Captioned) -> Respo
     """The sweep of `axis/render` with a moving slider, and a caption that the caller has drawn."""
     from eigenwalker.render.cards import captioned_gif, read_caption
 
-    line = await wanted.answer(lambda _, axis: (axis.mean, part_of(axis.step, asked.part), ends(axis.alpha_range)))
+    line = await wanted.answer(
+        lambda _, axis: (axis.mean, part_of(axis.step, asked.part), ends(axis.alpha_range))
+    )
     draw = partial(captioned_gif, *line, asked.view, asked.lines, read_caption(asked.caption))
     return file_response(await run_job(request, partial(write_bytes, draw), QUICK_RENDERS), None, "image/gif")
 
