@@ -3,6 +3,7 @@
 import { find, pageData } from "./lib/dom.js";
 import "./lib/outbox.js"; // Sends what a closed tab left behind.
 import { askWhoIsHere, offerDeletion } from "./lib/ownership.js";
+import { unpack } from "./lib/packed.js";
 import { offerPause } from "./lib/pause.js";
 import { rememberedSessions } from "./lib/sessions.js";
 import { startOnSubmit } from "./lib/start.js";
@@ -11,7 +12,7 @@ import { Player } from "./player.js";
 const SCALE_FIELDS = ["attribute", "low_label", "high_label"];
 
 const player = new Player(find("#walker", HTMLCanvasElement), { azimuth: 30, fieldMm: 2100, turnable: true });
-player.show(pageData(), { phase: 0.2 });
+player.show(unpack(pageData()), { phase: 0.2 });
 offerPause(find("#pause", HTMLButtonElement), (paused) => player.set({ paused }));
 
 const form = find("#start", HTMLFormElement);
@@ -50,6 +51,7 @@ startOnSubmit(form, () => (isAsLinked() ? { trait: query.get("trait") } : {}));
 if (query.has("attribute")) {
   // Starting on a new trait opens nobody's earlier session, so it need not wait for the question.
   form.hidden = false;
+  find("#comparing", HTMLElement).hidden = !query.has("with");
   find("#another", HTMLElement).hidden = true;
   form.scrollIntoView({ block: "end" });
 }

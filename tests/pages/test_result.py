@@ -187,7 +187,7 @@ def test_asymmetry_is_named_and_its_real_walkers_come_first(open_result):
     page, _ = open_result(7 - ratings_of(trait), ("Symmetry", "uneven", "even"), owner=False)
     expect(page.locator("#gist")).to_contain_text("asymmetry")
     expect(page.locator("#notes")).to_contain_text("“uneven”")
-    expect(page.locator("#result h2").first).to_have_text("Real walkers at each end")
+    expect(page.locator("#result h2:visible").first).to_have_text("Real walkers at each end")
     expect(page.locator("#examples [data-end=low] figcaption").first).to_have_text("Rated 1 of 6")
 
 

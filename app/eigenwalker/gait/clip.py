@@ -45,7 +45,7 @@ class Clip:
         }
 
     def packed(self, decimals: int = 1) -> dict[str, Any]:
-        """The numbers of `to_json`, each coordinate as whole second differences, which compress far better."""
+        """The numbers of `to_json`, each coordinate as second differences, which compress far better."""
         series = np.rint(self.frames * 10**decimals).astype(int).reshape(len(self.frames), -1).T
         changes = np.ascontiguousarray(np.diff(np.pad(series, ((0, 0), (2, 0))), 2))
         return {"frequency_hz": self.frequency_hz, "per_mm": 10**decimals, "packed": changes}

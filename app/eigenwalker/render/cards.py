@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.gait.projection import Camera
+from eigenwalker.gait.projection import Camera, field_for
 from eigenwalker.gait.reach import Range
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.render.films import gif_of
@@ -43,7 +43,7 @@ def preview(mean: Floats, step: Floats, ends: Range, stamp: str = "") -> bytes:
     """A PNG of walkers in mid-stride, from the low end to the high one. `stamp` is in Latin letters."""
     low, high = ends
     walkers = [mean + alpha * step for alpha in np.linspace(low, high, PREVIEW_WALKERS)]
-    camera = Camera(view=40, width=340, height=560)
+    camera = Camera(view=40, width=340, height=560, field_mm=field_for(walkers))
     margin = camera.width // 2
     spacing = (PREVIEW_WIDTH - 2 * margin) // (PREVIEW_WALKERS - 1)
     card = Image.new("RGB", (PREVIEW_WIDTH, PREVIEW_HEIGHT))
@@ -72,7 +72,7 @@ def read_caption(png: bytes) -> Image.Image:
 def captioned_gif(
     mean: Floats, step: Floats, ends: Range, view: float, lines: bool, caption: Image.Image
 ) -> bytes:
-    """A sweep between the ends above a slider that moves with it, between the caption's title and its labels."""
+    """A sweep from end to end above a moving slider, between the caption's title and its labels."""
     width, top = CAPTION["width"], CAPTION["title"]
     floor = top + STAGE_HEIGHT
     left, right, y = TRACK_MARGIN, width - TRACK_MARGIN, floor + TRACK_HEIGHT // 2
@@ -86,7 +86,7 @@ def captioned_gif(
     backdrop = np.asarray(still) + np.uint8(GREYS)
     first, last = (mean + alpha * step for alpha in ends)
     motion = Stimulus(first, last).motion(GIF_FPS)
-    look = Look(Camera(view, 0, width, STAGE_HEIGHT), dot_size=46, lines=lines)
+    look = Look(Camera(view, 0, width, STAGE_HEIGHT, field_for([first, last])), dot_size=46, lines=lines)
 
     def frames() -> Iterator[Picture]:
         places = right - (right - left) * np.abs(np.linspace(-1, 1, len(motion.positions), endpoint=False))

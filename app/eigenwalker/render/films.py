@@ -22,7 +22,7 @@ def gif(motion: Motion, look: Look) -> bytes:
 
 
 def gif_of(frames: Iterable[Picture], fps: float, *, loops: bool, palette: bytes | None = None) -> bytes:
-    """Of greys, or of places in an RGB `palette`. What is no loop plays once: it would jump on starting again."""
+    """Of greys, or of places in an RGB `palette`. What is no loop plays once, or it would jump."""
     delay_ms = round(1000 / fps)
     parts: list[bytes] = []
     before: Picture | None = None

@@ -2,7 +2,7 @@
 
 import { messageOf, request } from "../lib/api.js";
 import { find, say } from "../lib/dom.js";
-import { _, number } from "../lib/i18n.js";
+import { number } from "../lib/i18n.js";
 import { showOpening } from "./opening.js";
 import { plotPredictions } from "./plot.js";
 import { choice, inAddress, sessionPath, withQuery } from "./source.js";

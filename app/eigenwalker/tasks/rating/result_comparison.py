@@ -13,8 +13,8 @@ from eigenwalker.tasks.rating.result import Result
 from eigenwalker.tasks.rating.result_report import clips_json
 
 CLOSE_R = 0.6
-# Standard errors of a correlation by which an agreement must differ from zero.
-BEYOND_CHANCE = 2
+# Standard errors of a correlation by which an agreement must differ from zero. Calibrated on guessers.
+BEYOND_CHANCE = 2.4
 
 
 def _predicts(axis: Axis, other: Axis) -> float:

@@ -32,7 +32,7 @@ def right_answers(walker_set: WalkerSet) -> Ints:
 def sex_score(
     walker_set: WalkerSet, scale: SessionScale, walkers: Sequence[int], values: Sequence[int]
 ) -> dict[str, int] | None:
-    """On a scale from one sex to the other: how many ratings of walkers of known sex were on the right half."""
+    """On a scale from one sex to the other: how many ratings were on the half of the walker's own sex."""
     low, high = sex_named(scale.low_label), sex_named(scale.high_label)
     if {low, high} != {FEMALE, MALE}:
         return None

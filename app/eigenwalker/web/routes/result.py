@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Base64Bytes, BaseModel, Field
@@ -20,7 +21,7 @@ from eigenwalker.tasks.rating.result_comparison import comparison_report
 from eigenwalker.tasks.rating.result_report import STEP_DECIMALS, axis_report
 from eigenwalker.web.axis_schemas import ComparisonReply
 from eigenwalker.web.downloads import file_response
-from eigenwalker.web.pages import absolute_url, page
+from eigenwalker.web.pages import absolute_url, page, redirect
 from eigenwalker.web.rendering import RENDER_LIMIT
 from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.routes.axis import AXIS_LIMIT, ScaleNumber, Wanted
@@ -70,6 +71,8 @@ def _shared(wanted: Wanted) -> dict[str, Any] | None:
 async def result_page(request: Request, wanted: Wanted) -> Response:
     from eigenwalker.render.cards import CAPTION
 
+    if (bare := wanted.session_id.rstrip(".,;:!)")) != wanted.session_id:  # Copied out of a sentence.
+        return redirect(request, f"/result/{quote(bare)}")
     shared = await in_thread(request, partial(_shared, wanted), AXES)
     choice = f"scale={wanted.scale}&method={wanted.method}&components={wanted.components}"
     picture = absolute_url(request, f"{SESSION.format(session_id=wanted.session_id)}/preview.png?{choice}")

@@ -21,7 +21,7 @@ from eigenwalker.tasks.registry import TASKS
 from eigenwalker.web.context import Db, SiteDep, Token
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import json_reply
-from eigenwalker.web.schemas import ClipReply, NewSessionReply, SessionReply
+from eigenwalker.web.schemas import ClipReply, IsPacked, NewSessionReply, SessionReply
 from eigenwalker.web.session_view import present_parts
 from eigenwalker.web.work import STARTS, in_turn
 
@@ -121,11 +121,14 @@ def upcoming_trials(database: Db, token: Token, session_id: str, part: int) -> R
 
 
 @router.get("/{session_id}/walkers/{walker_id:path}/frames", response_model=ClipReply)
-def session_walker_frames(database: Db, token: Token, session_id: str, walker_id: str) -> Response:
+def session_walker_frames(
+    database: Db, token: Token, session_id: str, walker_id: str, packed: IsPacked = False
+) -> Response:
     """A walker of this session's trials, as the session shows it."""
     with database.read() as connection:
         session = own_session(connection, session_id, token)
     walker = session.walker_set.index(walker_id)
     if all(trial.walker != walker for part in session.parts for trial in part.trials):
         raise NotFoundError(f"This session has no trial with walker {walker_id!r}.", field="walker")
-    return json_reply(Clip.of(shown_in(session)[walker]).to_json())
+    clip = Clip.of(shown_in(session)[walker])
+    return json_reply(clip.packed() if packed else clip.to_json())

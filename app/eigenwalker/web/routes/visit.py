@@ -25,7 +25,7 @@ _SCREENS = sorted(path.stem for path in (TEMPLATES / "screens").iterdir())
 
 @cache
 def _average_walker() -> dict[str, Any]:
-    return Clip.of(built_in().coefficients.mean(axis=0)).to_json()
+    return Clip.of(built_in().coefficients.mean(axis=0)).packed()
 
 
 @router.get("/")
