@@ -48,6 +48,7 @@ PUBLIC = {
     "/healthz",
     "/join",
     "/join/{}",
+    "/jspsych-plugin.js",
     "/lab",
     "/lab/run/{}",
     "/openapi.json",
