@@ -89,7 +89,7 @@ def test_a_researcher_uploads_inspects_publishes_and_deletes_a_set(new_page, ser
     page.locator("#contrast").select_option("score")
     expect(page.locator("#viewer .high")).to_have_text("high")
     page.get_by_text("Publish…").click()
-    expect(page.get_by_text("recognised by their gait")).to_contain_text("group, score")
+    expect(page.get_by_role("checkbox", name="score")).not_to_be_checked()
     assert_usable(page)
     page.get_by_label("have agreed").check()
     page.get_by_role("button", name="Publish the set").click()

@@ -73,7 +73,10 @@ class Report:
             [
                 *number_row(
                     "{trait} ({low_label}–{high_label})".format_map(trait),
-                    map(trait.get, ("icc_2_1", "icc_2_k", "alpha", "split_half")),
+                    map(
+                        trait.get,
+                        ("icc_2_1", "icc_2_k", "icc_2_k_low", "icc_2_k_high", "alpha", "split_half"),
+                    ),
                 ),
                 *(
                     "–" if trait[count] is None else f"{trait[count]:,}"
@@ -87,6 +90,8 @@ class Report:
                 f"{len(traits)} traits",
                 "ICC(2,1)",
                 "ICC(2,k)",
+                "95% from",
+                "to",
                 "Alpha",
                 "Split-half",
                 "Raters",
@@ -137,13 +142,20 @@ def print_reliability(source: Source, result: Reliability) -> None:
     _print_facts(source)
     k = f"{result.raters_per_walker:.1f}".removesuffix(".0")
     rows = [
-        number_row("ICC(2,1), one rater", [result.icc_2_1]),
-        number_row(f"ICC(2,k), the mean of {k} raters", [result.icc_2_k]),
-        number_row("Cronbach's alpha", [result.alpha]),
-        number_row("Split-half", [result.split_half]),
+        number_row("ICC(2,1), one rater", [result.icc_2_1, result.icc_2_1_low, result.icc_2_1_high]),
+        number_row(
+            f"ICC(2,k), the mean of {k} raters", [result.icc_2_k, result.icc_2_k_low, result.icc_2_k_high]
+        ),
+        [*number_row("Cronbach's alpha", [result.alpha]), "", ""],
+        [*number_row("Split-half", [result.split_half]), "", ""],
     ]
     typer.echo()
-    print_grid([f"{result.n_ratings:,} ratings by {result.n_raters:,} raters", ""], rows)
+    print_grid([f"{result.n_ratings:,} ratings by {result.n_raters:,} raters", "", "95% from", "to"], rows)
+    if result.noise is not None:
+        typer.echo(
+            f"\nLeniency aside, a single rating is {result.shared_taste:.0%} shared taste, "
+            f"{result.private_taste:.0%} private taste and {result.noise:.0%} noise."
+        )
     if result.more_raters is None:
         typer.echo(f"\nThese raters show no agreement, so more like them would not reach {TARGET}.")
     elif result.more_raters:

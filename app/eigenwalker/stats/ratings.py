@@ -28,12 +28,18 @@ class AdditiveFit:
 
 @dataclass(frozen=True, eq=False)
 class Ratings:
-    """At most one value for each walker and rater. Raters ascend from 0 without gaps."""
+    """At most one value for each walker and rater. Raters ascend from 0 without gaps.
+
+    Where a value is the mean of several ratings, `repeats` has the number behind each value, and
+    `repeat_squares` their sum of squares about those means.
+    """
 
     walkers: Ints
     raters: Ints
     values: Floats
     n_walkers: int
+    repeats: Ints | None = None
+    repeat_squares: float = 0
 
     @classmethod
     def from_long(cls, walkers: ArrayLike, raters: ArrayLike, values: ArrayLike, n_walkers: int) -> Self:
@@ -46,8 +52,10 @@ class Ratings:
         if (ordered[1:] == ordered[:-1]).any():
             cells, cell, repeats = np.unique(cells, return_inverse=True, return_counts=True)
             rater, walker = np.divmod(cells, n_walkers)
-            value = totals(cell, value, len(cells)) / repeats
-        elif (rater[1:] < rater[:-1]).any():
+            means = totals(cell, value, len(cells)) / repeats
+            scatter = value - means[cell]
+            return cls(walker, rater, means, n_walkers, repeats, float(scatter @ scatter))
+        if (rater[1:] < rater[:-1]).any():
             order = np.argsort(rater, kind="stable")
             walker, rater, value = walker[order], rater[order], value[order]
         return cls(walker, rater, value, n_walkers)

@@ -38,10 +38,16 @@ class Reliability:
 
     `raters_per_walker` is the k of ICC(2,k), a harmonic mean. `more_raters` would bring ICC(2,k) to 0.8 if
     each rated as many walkers as those so far; it is None when raters show no agreement to build on.
+    `_low` and `_high` bound 95% intervals. `shared_taste`, `private_taste` and `noise` are shares of a single
+    rating's variance, leniency aside, and need raters who rated a walker more than once.
     """
 
     icc_2_1: float | None
+    icc_2_1_low: float | None
+    icc_2_1_high: float | None
     icc_2_k: float | None
+    icc_2_k_low: float | None
+    icc_2_k_high: float | None
     alpha: float | None
     split_half: float | None
     more_raters: int | None
@@ -52,6 +58,9 @@ class Reliability:
     walker_variance: float
     rater_variance: float
     residual_variance: float
+    shared_taste: float | None = None
+    private_taste: float | None = None
+    noise: float | None = None
 
 
 def walker_means(ratings: Ratings) -> WalkerMeans:
@@ -84,12 +93,18 @@ def reliability(ratings: Ratings) -> Reliability:
     rater = float(ratings.walker_squares.sum()) / (n_ratings - n_walkers) - noise
     k = float(1 / np.mean(1 / counts))
 
-    def share(error: float) -> float | None:
-        return walker / (walker + error) if walker + error > 1e-12 * (noise + abs(rater)) else None
+    low, high = _walker_bounds(ratings, walker, rater, noise)
+
+    def share(error: float, signal: float = walker) -> float | None:
+        return signal / (signal + error) if signal + error > 1e-12 * (noise + abs(rater)) else None
 
     return Reliability(
         icc_2_1=share(rater + noise),
+        icc_2_1_low=share(rater + noise, low),
+        icc_2_1_high=share(rater + noise, high),
         icc_2_k=share((rater + noise) / k),
+        icc_2_k_low=share((rater + noise) / k, low),
+        icc_2_k_high=share((rater + noise) / k, high),
         alpha=share(noise / k),
         split_half=_split_half(ratings),
         more_raters=_more_raters(counts, n_raters, walker, rater + noise),
@@ -100,7 +115,43 @@ def reliability(ratings: Ratings) -> Reliability:
         walker_variance=walker,
         rater_variance=rater,
         residual_variance=noise,
+        **_tastes(ratings, walker, noise),
     )
+
+
+def _walker_bounds(ratings: Ratings, walker: float, rater: float, noise: float) -> tuple[float, float]:
+    """The walker variances that give the ICCs' 95% limits, by Satterthwaite's approximation.
+
+    This is the interval of Shrout and Fleiss, with the mean squares and weights of fitting constants.
+    """
+    from scipy.special import fdtri
+
+    n_walkers, n_groups = int(np.count_nonzero(ratings.per_walker)), ratings.fit.n_groups
+    of_walkers, of_raters = n_walkers - n_groups, ratings.n_raters - n_groups
+    of_noise = len(ratings.values) - n_walkers - of_raters
+    per_walker, per_rater = 1 + of_noise / of_walkers, 1 + of_noise / of_raters
+    if rater + noise <= 0:
+        return walker, walker
+    weight = per_walker * max(walker, 0) / (rater + noise)
+    from_raters = weight * (noise / per_rater + rater)
+    from_noise = (1 + weight * (1 - 1 / per_rater)) * noise
+    spread = from_raters**2 / of_raters + from_noise**2 / of_noise
+    freedom = (from_raters + from_noise) ** 2 / spread if spread else of_noise
+    low, high = (
+        (noise + per_walker * walker) / fdtri(of_walkers, freedom, [0.975, 0.025]) - noise
+    ) / per_walker
+    return float(low), float(high)
+
+
+def _tastes(ratings: Ratings, walker: float, residual: float) -> dict[str, float]:
+    """Repeats part the residual into what a rater holds to and what changes."""
+    if ratings.repeats is None:
+        return {}
+    noise = ratings.repeat_squares / float((ratings.repeats - 1).sum())
+    private = residual - noise * float(np.mean(1 / ratings.repeats))
+    parts = {"shared_taste": max(walker, 0), "private_taste": max(private, 0), "noise": noise}
+    total = sum(parts.values())
+    return {name: part / total for name, part in parts.items()} if total else {}
 
 
 def t_975(freedom: Floats | Ints) -> Floats:

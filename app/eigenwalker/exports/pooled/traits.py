@@ -38,6 +38,13 @@ COEFFICIENTS_OF_RELIABILITY = (
     Column("split_half", "number", "The mean split-half correlation, corrected by Spearman-Brown."),
     Column("raters_per_walker", "number", "The k of ICC(2,k): the harmonic mean over rated walkers."),
     Column("more_raters", "integer", f"Further raters needed for an ICC(2,k) of {TARGET}."),
+    Column("icc_2_1_low", "number", "The lower end of ICC(2,1)'s 95% interval."),
+    Column("icc_2_1_high", "number", "The upper end of ICC(2,1)'s 95% interval."),
+    Column("icc_2_k_low", "number", "The lower end of ICC(2,k)'s 95% interval."),
+    Column("icc_2_k_high", "number", "The upper end of ICC(2,k)'s 95% interval."),
+    Column("shared_taste", "number", "With repeats: the share of a rating's variance that raters share."),
+    Column("private_taste", "number", "With repeats: the share that is a rater's own, leniency aside."),
+    Column("noise", "number", "With repeats: the share that changes when a rater sees a walker again."),
 )
 METHOD = Column("method", "text", "How the axis was fitted: bayes, or paper as in Troje (2008).")
 AXIS = (
