@@ -160,3 +160,18 @@ def test_an_answer_that_fits_nothing_is_refused(tmp_path):
     ]:
         with pytest.raises(InvalidInputError, match=f"--{option} .* fits nothing"):
             plan(tmp_path, **{option: [answer]})
+
+
+@pytest.mark.parametrize(
+    ("names", "n_people", "in_doubt"),
+    [
+        ("P1_a P1_b", 1, True),
+        ("ann_1 ann_2 bo_1", 2, True),
+        ("sub-01_run-1 sub-01_run-2 sub-02_run-1", 2, True),
+        ("walk_ann walk_bo", 2, False),
+        ("subject_1 subject_2 subject_10", 3, False),
+    ],
+)
+def test_loose_files_that_look_like_one_persons_trials_are_in_doubt(tmp_path, names, n_people, in_doubt):
+    review = plan(write(tmp_path, {f"{name}.c3d": "x" for name in names.split()}))
+    assert (len(review.people), bool(review.doubts)) == (n_people, in_doubt)

@@ -234,7 +234,7 @@ def by_place(files: Sequence[str], grouping: Grouping) -> list[str]:
         parts, stem = file.split("/"), PurePosixPath(file).stem
         if grouping == "folder":
             return "/".join(parts[: depth + 1]) if len(parts) > depth + 1 else stem
-        start = re.match(r"\D*\d+|[^\W_]+", stem) if grouping == "prefix" else None
+        start = re.match(r"\D*\d+(?=\D)|[^\W_]+", stem) if grouping == "prefix" else None
         return "/".join([*parts[depth:-1], start[0] if start else stem])
 
     return [person(file) for file in files]

@@ -335,8 +335,10 @@ def _group(takes: Sequence[Take], has_manifest: bool, interview: Interview) -> G
         grouping = "file" if has_manifest else "folder"
         n_people = len(set(matching.by_place(files, grouping)))
         for other in ("folder", "prefix"):
-            n_fewer = len(set(matching.by_place(files, other)))
-            if (matching.MANY_PEOPLE if other == "folder" else 2) <= n_fewer < n_people:
+            names = set(matching.by_place(files, other))
+            # A word that all files begin with, such as "walk", names nobody.
+            fewest = matching.MANY_PEOPLE if other == "folder" else 1 if min(names)[-1].isdigit() else 2
+            if max(fewest, len(files) / matching.MOST_TRIALS_EACH / 4) <= (n_fewer := len(names)) < n_people:
                 grouping = other
                 problem = f"By their names, {len(files)} files may show {n_people} people"
                 interview.doubt("group", f"{problem}; they are taken as {n_fewer}.")
@@ -362,6 +364,8 @@ def _unused(inventory: Inventory, uses: Sequence[TableUse], interview: Interview
         causes[sheet.name] = (
             "No column of this table fits the files' names." if use.wanted else "This table was left out."
         )
+        if "#" in sheet.name:
+            interview.notes.append(f"{sheet.name}: {causes.pop(sheet.name)}")
         has_data = len(sheet.header) > 1 and any(
             is_number(cell) for row in sheet.rows[:20] for cell in row.cells
         )

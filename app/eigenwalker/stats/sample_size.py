@@ -1,4 +1,4 @@
-"""How many raters a study needs. Each rates `seen` of the `n_walkers`, and all walkers are rated equally often."""
+"""How many raters a study needs. Each rates `seen` of the `n_walkers`, which are dealt out evenly."""
 
 import math
 from bisect import bisect_left

@@ -129,3 +129,37 @@ def erase(code: Code, participant: Annotated[str, typer.Argument(help="A recruit
     with opened_study(code) as (database, study):
         typer.echo(f"Sessions erased: {erase_participant(database, study, participant)}.")
         scrub(database)
+
+
+@app.command()
+def plan(
+    code: Code,
+    agreement: Annotated[float | None, typer.Option(help="An assumed ICC(2,1); 0.2.")] = None,
+    pilot: Annotated[
+        str | None, typer.Option(help="The code of a study to take agreement and pace from.")
+    ] = None,
+    reliability: Annotated[float, typer.Option(help="The ICC(2,k) to reach.")] = 0.8,
+    correlation: Annotated[
+        float, typer.Option(help="Of two groups' true ratings, to tell them apart.")
+    ] = 0.7,
+    power: float = 0.8,
+    seconds: Annotated[float | None, typer.Option(help="For one answer; 4, or the pilot's median.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Say how many participants a study needs, and how long it takes each."""
+    from eigenwalker.studies.sizing import Aims, size_study
+
+    aims = Aims(
+        agreement=agreement,
+        pilot=pilot,
+        seconds=seconds,
+        reliability=reliability,
+        correlation=correlation,
+        power=power,
+    )
+    with opened_study(code) as (database, study):
+        size = size_study(database, None, study, aims)
+    if as_json:
+        print_json(vars(size))
+    else:
+        typer.echo("\n".join(size.sentences))
