@@ -25,7 +25,7 @@ def power_of_difference(
     """How often the permutation test tells two groups of `each` raters apart.
 
     `consistency` is ICC(2,1) without leniency, which the test removes. `correlation` is that of the two
-    groups' true walker means. The walkers' differences are random, so the test's F is a stretched central one.
+    groups' true walker means. The walkers' differences are random, so F is a stretched central one.
     """
     from scipy.special import fdtrc, fdtri
 

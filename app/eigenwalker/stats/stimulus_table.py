@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.spreadsheet import Sheet, is_missing, is_number, read_file, read_table
-from eigenwalker.stats.tables.columns import Choices, Columns, Of, Rows, StimulusTable, some
+from eigenwalker.stats.tables.columns import HEADER, Choices, Columns, Of, Rows, StimulusTable, some
 from eigenwalker.stats.tables.crossing import is_long
 from eigenwalker.stats.tables.long import read_long
 from eigenwalker.stats.tables.survey import is_survey, read_survey
@@ -43,7 +43,7 @@ def read_stimulus_table(
     path = Path(path)
     table = read_table(read_file(path), path.name, sheet=sheet)
     n_extra = _extra_header_rows(table)
-    ignored = {f"line {row.line}": "part of the header" for row in table.rows[:n_extra]}
+    ignored = {f"line {row.line}": HEADER for row in table.rows[:n_extra]}
     columns = Columns(replace(table, rows=table.rows[n_extra:]), ignored)
     split = [column for column in columns.not_numeric if columns.holds(column, SPLIT_NUMBERS)]
     if split and not any(map(str.isalpha, table.header[split[0]])):

@@ -19,7 +19,7 @@ from eigenwalker.stats.ratings import Ratings
 Rows = Literal["stimuli", "raters"]
 Of = Literal["raters", "traits"]
 
-TEXT, EMPTY = "text", "empty"
+TEXT, EMPTY, HEADER = "text", "empty", "part of the header"
 SAMPLE_CELLS = 100
 # Names only say which of two columns is the raters' and which the stimuli's. The shape is told by content.
 RATER = re.compile(r"rater|judge|respondent|responseid|observer|listener|annotator|coder|worker|prolific")

@@ -9,6 +9,7 @@ import numpy as np
 from eigenwalker.stats.ratings import divide
 from eigenwalker.stats.tables.columns import (
     EMPTY,
+    HEADER,
     MEDIA,
     PERSON,
     RATER,
@@ -46,7 +47,9 @@ def is_survey(columns: Columns, choices: Choices) -> bool:
     if most_are(RATER, columns.keys):
         return False
     labels = [key for column, key in enumerate(columns.keys) if column == 0 or column in columns.not_numeric]
+    # Survey tools stamp each response, or write several header rows.
     stamped = any(columns.holds(column, TIMESTAMP) for column in every)
+    stamped |= [*columns.ignored.values()].count(HEADER) > 1
     of_raters = any(
         RATER.search(key) and sum(k[:5] == key[:5] for k in columns.keys) < 3 for key in labels[:1]
     )
