@@ -15,6 +15,7 @@ from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.errors import ConflictError, InvalidInputError
 from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
+from eigenwalker.traits.summaries import refresh
 from eigenwalker.web.app import create_app
 from tests.sets.lab import until
 from tests.support.command import run
@@ -38,6 +39,7 @@ def saved(tmp_path):
     with TestClient(create_app(settings)) as client:
         visit = Visit(client, attribute="気分 \\ \t", consent=True, age=30, device={"pixel_ratio": 1.5})
         visit.rate([1, 6, 3], details={"dropped": 2})
+        refresh(client.app.state.site.database)  # Or the server that it is restored into would, at any time.
         backup.back_up(client.app.state.site.database, tmp_path / "backup")
     return settings, visit, tmp_path / "backup"
 
@@ -52,6 +54,7 @@ def test_a_backup_moves_a_whole_installation_into_a_running_server(saved, settin
     visit.client = client
     assert visit.rate([2]).stored() == {0: 2, 1: 6, 2: 3}
     assert Visit(client).rate([5]).stored() == {0: 5}
+    refresh(client.app.state.site.database)
     backup.back_up(client.app.state.site.database, tmp_path / "again")
     assert everything(Settings(database_url=f"sqlite:///{tmp_path / 'again'}")) == everything(settings)
 

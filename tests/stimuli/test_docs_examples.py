@@ -12,8 +12,10 @@ from typer.testing import CliRunner
 
 import eigenwalker as ew
 from eigenwalker.cli.main import create_cli
+from eigenwalker.installation import open_installation
 from eigenwalker.render.batch import COLUMNS
 from eigenwalker.render.order import Order
+from eigenwalker.settings import Settings
 from tests.support.shared import ROOT
 
 DOCS = ROOT / "docs"
@@ -47,7 +49,8 @@ def test_the_python_examples_run(path, tmp_path):
     for walker in ew.built_in().walkers[:8]:
         film = ew.Film(ew.Stimulus(walker.coefficients), "c3d", ew.Look(fps=100, duration=4))
         (tmp_path / "recordings" / f"{walker.id}.c3d").write_bytes(film.content())
-    run_python(examples(path), tmp_path)
+    with open_installation(Settings(data_dir=tmp_path / "data")):
+        run_python(examples(path), tmp_path)
 
 
 def test_importing_the_package_loads_nothing_heavy(tmp_path):
