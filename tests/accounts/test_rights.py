@@ -51,7 +51,7 @@ ACTIONS = [
     # The set is published from here on, without attributes.
     ("GET", "/explore?set={set}", None, (OK, OK, OK, OK)),
     ("GET", SETS + "/walkers", None, (401, OK, OK, OK)),
-    ("GET", SETS + "/axes?attribute=diagnosis", None, (401, 422, 422, OK)),
+    ("GET", SETS + "/axes?attribute=diagnosis", None, (401, 404, 404, OK)),
     ("GET", SETS + "/delete", None, (401, 403, 403, OK)),
     ("POST", SETS + "/make-default", None, (401, OK, OK, OK)),
     ("POST", SETS + "/publish", {"attribute": "diagnosis"}, (401, 403, 403, OK)),
