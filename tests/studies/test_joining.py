@@ -273,3 +273,13 @@ def test_an_identifier_is_the_same_in_any_letter_case_of_any_alphabet(client, da
         assert connection.scalars(select(sessions.c.repeated).order_by(sessions.c.id)).all() == [0, 1, 0]
     reply = client.post(f"{STUDIES}/{code}/erasures", json={"participant": "ÖZLEM"}, headers=owner.headers)
     assert reply.json() == {"erased": 2}
+
+
+@on_sqlite
+def test_the_consent_page_warns_of_a_missing_identifier_and_of_starting_again(client, owner):
+    code = make_study(client, owner, redirect_url="https://example.org/?survey_code=XXXX")
+    first = Visit(client, study=code, participant="P")
+    pages = [client.get(f"/join/{code}?id={name}").text for name in ("", "p", "q")]
+    assert ["cannot be given credit" in page for page in pages] == [True, False, False]
+    assert ["already been started" in page for page in pages] == [False, True, False]
+    assert first.id not in pages[1]
