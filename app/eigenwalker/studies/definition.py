@@ -61,9 +61,14 @@ class Definition(Design):
     @classmethod
     def __get_pydantic_json_schema__(cls, core: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         schema = handler.resolve_ref_schema(handler(core))
+        own = set(schema["properties"])
         for task in TASKS.values():
-            of_task = handler.resolve_ref_schema(handler(task.__pydantic_core_schema__))
-            schema["properties"] = of_task["properties"] | schema["properties"]
+            of_task = handler.resolve_ref_schema(handler(task.__pydantic_core_schema__))["properties"]
+            for name in sorted(of_task.keys() - own):
+                # A setting that its own task requires is null in the file of another.
+                schema["properties"].setdefault(name, {"anyOf": [{"type": "null"}]})["anyOf"].append(
+                    of_task[name]
+                )
         return schema
 
     def changed(self, **changes: object) -> Self:
