@@ -15,7 +15,7 @@ from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.report import TraitReport
 
-RUNS = 400
+RUNS = 1000
 rng = np.random.default_rng(0)
 
 
@@ -56,7 +56,7 @@ def main() -> None:
         "p ≤ 0.05: a second cue, 12 and 12 raters": lambda: _groups_differ((12, 30, 1), (12, 30, 1), 1),
     }
     rows = ((name, f"{sum(happens() for _ in range(RUNS)) / RUNS:.1%}") for name, happens in cases.items())
-    print_table(["Case", f"Share of {RUNS} runs"], rows)
+    print_table(["Case", f"Share of {RUNS:,} runs"], rows)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import insert, select
 
+from eigenwalker.db.schema import now
 from eigenwalker.db.tables.sessions import answers, scales
+from eigenwalker.db.tables.traits import trait_edits
 from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
 from eigenwalker.sessions.trials import Trial
 from eigenwalker.traits.atlas import Atlas
@@ -87,6 +89,24 @@ def test_each_rewording_is_undone_on_its_own_whatever_came_after_it(database, cu
     curator.publish("Mood")
     curator.undo("Mood", flipped)
     assert atlas(database)["Mood (sad–happy)"] == (1, 6)
+
+
+@on_sqlite
+def test_renamings_as_the_first_format_stored_them_replay_and_are_undone_on_their_own(database, curator):
+    mood = Atlas(database, None).find("Mood")
+    row = {
+        "set_id": mood.set_id,
+        "trait_key": mood.id,
+        "action": "rename",
+        "flipped": False,
+        "created_at": now(),
+    }
+    with database.write() as connection:
+        for name in ("Mood", "Affect"):
+            connection.execute(insert(trait_edits), row | {"wording": [name, "happy", "sad"]})
+    assert atlas(database)["Affect (happy–sad)"] == (1, 1)
+    curator.undo("Affect", 1)
+    assert atlas(database)["Affect (sad–happy)"] == (1, 6)
 
 
 def test_an_edit_sent_twice_is_made_once(database, curator):

@@ -47,7 +47,7 @@ def shuffle_raters(a: Ratings, b: Ratings, people_a: Ints, people_b: Ints) -> Sh
     for in_a in _dealt(people_a, people_b, max(1, CELLS_AT_ONCE // max(shape))):
         # Each of shape (2 groups, deals, walkers).
         counts, sums, squares = (np.stack([(each @ side).T for side in (in_a, 1 - in_a)]) for each in powers)
-        statistics.append(_likeness(counts, sums, squares))
+        statistics.append(_likeness(counts, sums, squares, np.array([[a.n_raters], [b.n_raters]])))
         means_a, means_b = divide(sums, counts) + effects
         correlations.append(pearson(means_a, means_b, undefined=np.nan))
     observed, *by_chance = np.concatenate(statistics)
@@ -75,16 +75,17 @@ def _dealt(people_a: Ints, people_b: Ints, at_once: int) -> Iterator[Floats]:
         yield deals
 
 
-def _likeness(counts: Floats, sums: Floats, squares: Floats) -> Floats:
+def _likeness(counts: Floats, sums: Floats, squares: Floats, n_raters: Ints) -> Floats:
     """The squared differences of the walker means against each group's own noise, as Welch's F tail.
 
     Their plain sum would find a difference whenever the smaller group is the noisier, or saw fewer walkers.
     """
     from scipy.special import fdtrc
 
-    means, freedom = divide(sums, counts), np.maximum(counts - 1, 0).sum(axis=2)
+    means = divide(sums, counts)
+    freedom = np.maximum(counts - 1, 0).sum(axis=2) - (n_raters - 1)  # Each leniency costs one too.
     noise = divide(np.nansum(squares - sums * means, axis=2), freedom)
-    # A group in which no walker has two raters shows nothing of its noise.
+    # A group whose raters hardly share a walker shows nothing of its noise.
     noise = np.where(freedom > 0, noise, squares.sum(axis=(0, 2)) / counts.sum(axis=(0, 2)))
     errors = divide(noise[..., None] + 1e-9, counts)
     ratios = (means[0] - means[1]) ** 2 / errors.sum(axis=0)

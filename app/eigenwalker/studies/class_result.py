@@ -8,6 +8,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.gait.axis import Method
 from eigenwalker.gait.explanation import explain
 from eigenwalker.sessions.design import MIN_WALKERS
+from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import Ratings, divide, totals
 from eigenwalker.studies.store import Study
 from eigenwalker.tasks.rating.result_report import clips_json
@@ -72,15 +73,11 @@ def _result(report: TraitReport, study: Study) -> dict[str, Any]:
 
 def likeness(ratings: Ratings) -> Floats:
     """Each rater's correlation with the mean of the others; NaN with too few shared walkers or no spread."""
-    others = ratings.per_walker[ratings.walkers] - 1
     sums = totals(ratings.walkers, ratings.values, ratings.n_walkers)[ratings.walkers]
-    shared = others > 0
-    raters, n_raters = ratings.raters[shared], ratings.n_raters
-    counts = np.bincount(raters, minlength=n_raters)
-    own, rest = (
-        values[shared] - divide(totals(raters, values[shared], n_raters), counts)[raters]
-        for values in (ratings.values, divide(sums - ratings.values, others))
-    )
-    spread = np.sqrt(totals(raters, own**2, n_raters) * totals(raters, rest**2, n_raters))
-    usable = (counts >= MIN_SHARED_WALKERS) & (spread > 1e-9)
-    return divide(totals(raters, own * rest, n_raters), np.where(usable, spread, 0))
+    rest = divide(sums - ratings.values, ratings.per_walker[ratings.walkers] - 1)
+
+    def by_rater(first: Floats, second: Floats) -> Floats:
+        return totals(ratings.raters, first * second, ratings.n_raters)
+
+    n_shared = np.bincount(ratings.raters[np.isfinite(rest)], minlength=ratings.n_raters)
+    return np.where(n_shared >= MIN_SHARED_WALKERS, pearson(ratings.values, rest, np.nan, by_rater), np.nan)

@@ -72,6 +72,9 @@ def factors(
     condition: Annotated[
         str | None, typer.Option(help="The stimulus condition of the site's traits.")
     ] = None,
+    axis_method: Annotated[
+        Literal["bayes", "paper"] | None, typer.Option(help="How the site's factors get their walkers.")
+    ] = None,
     figures: Figures = None,
     figure_format: FigureFormat = "svg",
     json: JsonFlag = False,
@@ -80,7 +83,12 @@ def factors(
     from eigenwalker.cli.analysis_report import Report, table_source
 
     report = Report(json, figures, figure_format)
-    of_site = {"min_raters": min_raters, "condition": condition, **filters.in_use()}
+    of_site = {
+        "min_raters": min_raters,
+        "condition": condition,
+        "axis_method": axis_method,
+        **filters.in_use(),
+    }
     of_table: dict[str, Any] = {"keep": keep, "sheet": sheet, "stimulus": stimulus, "rater": rater}
     of_table |= {"value": value, "where": where, "rows": rows, "trait": trait}
     _check_options(table, of_table=of_table, of_site=of_site)

@@ -24,7 +24,7 @@ SetOption = Annotated[
     str | None, _option(WHO, "A stored set's name or id. Default: the trait's, or the built-in set.", "--set")
 ]
 HoldOption = Annotated[list[str] | None, _option(WHO, "Keep this axis constant; repeat for more.")]
-StudyOption = Annotated[str | None, _option(WHO, "Take traits from this study, not from the common pool.")]
+StudyOption = Annotated[list[str] | None, _option(WHO, "Take traits from this study. Repeatable.")]
 
 
 @app.command()
@@ -151,7 +151,7 @@ def harmonics(
     typer.echo(f"Wrote {output}.")
 
 
-def _sources(order: "Order", set_name: str | None, study: str | None) -> "Sources":
+def _sources(order: "Order", set_name: str | None, study: list[str] | None) -> "Sources":
     """The installation is opened only for a stored set, or for a name that may be a trait's."""
     from dataclasses import replace
 
