@@ -195,6 +195,12 @@ def test_repeats_are_averaged_and_codes_for_missing_are_no_ratings(read):
     assert reliability(table.ratings).n_raters == N_RATERS
 
 
+@pytest.mark.parametrize("columns", [{"a": "r", "b": "s", "c": "warm"}, {"a": "age", "b": "ms", "c": "warm"}])
+def test_a_sparse_long_table_without_telling_names_is_never_read_as_wide(read, columns):
+    with pytest.raises(InvalidInputError, match="--stimulus"):
+        read(long(**columns).sample(frac=0.5, random_state=0).sort_index().to_csv(), of="raters")
+
+
 def test_a_slip_among_long_ratings_is_refused(read):
     table = long(rater="r", item="s", y="warm").astype(str)
     table.loc[5, "y"] = "4 or 5"

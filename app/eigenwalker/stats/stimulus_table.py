@@ -12,7 +12,7 @@ from eigenwalker.stats.tables.columns import HEADER, Choices, Columns, Of, Rows,
 from eigenwalker.stats.tables.crossing import is_long
 from eigenwalker.stats.tables.long import read_long
 from eigenwalker.stats.tables.survey import is_survey, read_survey
-from eigenwalker.stats.tables.wide import read_wide
+from eigenwalker.stats.tables.wide import read_wide, require_one_scale
 
 MOST_HEADER_ROWS = 3
 SPLIT_NUMBERS = re.compile(r"^[\d,]+([ ;\t|]+-?[\d,]+)+$")
@@ -34,8 +34,8 @@ def read_stimulus_table(
 ) -> StimulusTable:
     """The ratings in a text table or a workbook. The options are those of `eigenwalker analyse`.
 
-    `of` says whether the result's columns are to be raters or traits. By default they are raters, unless
-    `trait` is given, or `stimulus` without `value`.
+    `of` says whether the result's columns are to be raters or traits. Where the shape makes that matter, they
+    are raters by default, unless `trait` is given, or `stimulus` without `value`.
     """
     values = [value] if isinstance(value, str) else list(value or ())
     if rows and (stimulus or trait or (rows == "stimuli" and (rater or values))):
@@ -53,9 +53,9 @@ def read_stimulus_table(
         )
     filters = [condition.partition("=") for condition in where or ()]
     columns = _filtered(columns, filters)
-    of = of or ("traits" if trait or (stimulus and not values) else "raters")
+    of = of or ("traits" if trait or (stimulus and not values) else None)
     filtered = [name for name, _, _ in filters]
-    choices = Choices(of, drop or (), keep or (), stimulus, rater, values, trait, rows, filtered)
+    choices = Choices(of or "raters", drop or (), keep or (), stimulus, rater, values, trait, rows, filtered)
 
     if not rows and (stimulus or trait or is_long(columns, choices)):
         found = read_long(columns, choices)
@@ -63,6 +63,8 @@ def read_stimulus_table(
         found = read_survey(columns, choices)
     else:
         found = read_wide(columns, choices)
+        if of == "raters" and not rows and not keep:
+            require_one_scale(columns, found)
     ignored |= {f"line {row.line}": "a summary of other rows" for row in table.summary_rows}
     # Our own exports of simulated raters have a column that says so.
     return replace(found, simulated="simulated" in table.header and "simulated" not in found.columns)

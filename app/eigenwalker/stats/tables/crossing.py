@@ -10,10 +10,10 @@ import numpy as np
 from eigenwalker.arrays import Ints
 from eigenwalker.stats.tables.columns import MEDIA, PERSON, RATER, STIMULUS, TEXT, Choices, Columns
 
-MOST_COLUMNS = 200
+FEW_COLUMNS, MOST_COLUMNS = 10, 200
 MOST_ROWS = 20_000
 # In standard errors. Columns of ratings are many, so two of them must be further from chance.
-CROSSED_TEXT, CROSSED_NUMBERS = 1.5, 3.5
+CROSSED_TEXT, CROSSED_ONCE, CROSSED_NUMBERS = 1.5, 2.2, 3.5
 MANY_LEVELS = 5
 WORDS = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
 GENERATED_ID = re.compile(r"[0-9a-f]{8}|\d\d:\d\d")
@@ -29,7 +29,8 @@ def is_long(columns: Columns, choices: Choices) -> bool:
     # Stimuli that have names of their own may well be crossed, as actors are with emotions.
     if _names_the_stimuli(columns, texts[:1], ()):
         return False
-    numbered = n_levels(columns.codes(0)) == len(columns.sheet.rows)
+    # A first column without a name holds the row numbers that R and pandas write.
+    numbered = bool(columns.keys[0]) and n_levels(columns.codes(0)) == len(columns.sheet.rows)
     if not numbered and (
         named or any(n_levels(columns.codes(c)) >= MANY_LEVELS for c in {*labels} & {*texts})
     ):
@@ -51,12 +52,15 @@ def repeating(columns: Columns) -> list[int]:
 
 def best_pair(columns: Columns, labels: Collection[int], anchor: int | None = None) -> tuple[int, int] | None:
     """The two columns that cross most clearly, if any do. The first is `anchor`, where that is given."""
-    anchors = [column for column in labels if _is_orderly(columns, column)] if anchor is None else [anchor]
+    few = len(columns.names) <= FEW_COLUMNS
+    anchors = [c for c in labels if few or _is_orderly(columns, c)] if anchor is None else [anchor]
     scores = {}
     for one, other in product(anchors, labels):
         n_texts = (one in columns.not_numeric) + (other in columns.not_numeric)
-        score = _crossing(columns.codes(one)[:MOST_ROWS], columns.codes(other)[:MOST_ROWS])
-        if score >= (CROSSED_TEXT if n_texts == 2 else CROSSED_NUMBERS):
+        codes = columns.codes(one)[:MOST_ROWS], columns.codes(other)[:MOST_ROWS]
+        never_twice = few and _is_orderly(columns, one) and n_pairs(*codes) == len(codes[0])
+        needed = CROSSED_TEXT if n_texts == 2 else CROSSED_ONCE if never_twice else CROSSED_NUMBERS
+        if (score := _crossing(*codes)) >= needed:
             scores[one, other] = n_texts, score
     return max(scores, key=scores.__getitem__, default=None)
 

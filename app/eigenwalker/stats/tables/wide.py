@@ -9,7 +9,7 @@ import numpy as np
 from eigenwalker.arrays import Floats
 from eigenwalker.spreadsheet import Sheet, column_key
 from eigenwalker.stats.ratings import divide
-from eigenwalker.stats.tables.columns import TEXT, Choices, Columns, StimulusTable, some
+from eigenwalker.stats.tables.columns import TEXT, Choices, Columns, StimulusTable, flag, some
 
 IDENTIFIER = re.compile(
     r"(stim|stimulus|stimuli|walker|face|item|target|subject|participant|rater|trial|image|picture|photo|video"
@@ -18,6 +18,7 @@ IDENTIFIER = re.compile(
 SUMMARY = re.compile(r"(row)?(total|sum|average|avg|median|sd|stdev|std)")
 NUMBERING, SUMMARISES = "stimulus numbers", "a summary of other columns"
 LONG_RUN = 8
+DWARFS = 7
 
 
 def read_wide(columns: Columns, choices: Choices) -> StimulusTable:
@@ -43,8 +44,19 @@ def read_wide(columns: Columns, choices: Choices) -> StimulusTable:
         rows = rows[:-1]
     labelling = [column for column, why in sorted(reasons.items()) if why in (TEXT, NUMBERING)]
     used = tuple(names[column] for column in numeric if column not in reasons)
-    stimuli = _labels(table, labelling, rows.tolist())
-    return StimulusTable(table.name, stimuli, used, columns.without_codes(values[rows]), columns.ignored)
+    values = columns.without_codes(values[rows])
+    return StimulusTable(table.name, _labels(table, labelling, rows.tolist()), used, values, columns.ignored)
+
+
+def require_one_scale(columns: Columns, table: StimulusTable) -> None:
+    """Raters share a scale, so a column that dwarfs the others holds times, ages or ids."""
+    tops = np.nanmax(np.abs(table.values), axis=0, initial=0)
+    if len(tops) > 1 and tops.max() > DWARFS * np.quantile(tops, 0.25, method="lower") > 0:
+        name = table.columns[tops.argmax()]
+        raise columns.refusal(
+            f"has {name!r} on another scale than the other raters: give {flag('drop', name)}; or --stimulus, "
+            "--rater and --value if each row is a rating; or --rows stimuli to keep it"
+        )
 
 
 def _by_name(columns: Columns, column: int) -> str | None:
