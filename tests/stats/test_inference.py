@@ -85,3 +85,9 @@ def test_the_planned_raters_give_the_permutation_test_its_power(seen, correlatio
         found.append(shuffle_raters(*groups, np.arange(each), each + np.arange(each)).p_value <= 0.05)
     assert np.mean(found) == pytest.approx(0.8, abs=0.08)
     assert power_of_difference(0.3, correlation, 30, seen, each - 1) < 0.8
+
+
+def test_random_raters_are_seldom_promised_a_reliability():
+    rng = np.random.default_rng(5)
+    runs = (reliability(Ratings.from_table(rng.normal(size=(30, 6)))) for _ in range(100))
+    assert sum(run.more_raters is not None for run in runs) <= 6

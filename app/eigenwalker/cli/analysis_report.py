@@ -157,7 +157,7 @@ def print_reliability(source: Source, result: Reliability) -> None:
             f"{result.private_taste:.0%} private taste and {result.noise:.0%} noise."
         )
     if result.more_raters is None:
-        typer.echo(f"\nThese raters show no agreement, so more like them would not reach {TARGET}.")
+        typer.echo(f"\nThese raters show no agreement beyond chance, so no number is sure to reach {TARGET}.")
     elif result.more_raters:
         typer.echo(f"\nAbout {result.more_raters:,} more would bring ICC(2,k) to {TARGET}.")
     else:

@@ -37,7 +37,7 @@ class Reliability:
     """A coefficient is None where the data leave it undefined.
 
     `raters_per_walker` is the k of ICC(2,k), a harmonic mean. `more_raters` would bring ICC(2,k) to 0.8 if
-    each rated as many walkers as those so far; it is None when raters show no agreement to build on.
+    each rated as many walkers as those so far; it is None unless the raters agree beyond chance.
     `_low` and `_high` bound 95% intervals. `shared_taste`, `private_taste` and `noise` are shares of a single
     rating's variance, leniency aside, and need raters who rated a walker more than once.
     """
@@ -107,7 +107,7 @@ def reliability(ratings: Ratings) -> Reliability:
         icc_2_k_high=share((rater + noise) / k, high),
         alpha=share(noise / k),
         split_half=_split_half(ratings),
-        more_raters=_more_raters(counts, n_raters, walker, rater + noise),
+        more_raters=_more_raters(counts, n_raters, walker, rater + noise) if low > 0 else None,
         n_raters=n_raters,
         n_walkers=n_walkers,
         n_ratings=n_ratings,

@@ -35,8 +35,8 @@ def is_long(columns: Columns, choices: Choices) -> bool:
         named or any(n_levels(columns.codes(c)) >= MANY_LEVELS for c in {*labels} & {*texts})
     ):
         return True
-    pair = best_pair(columns, labels)
-    return pair is not None and not (numbered and STIMULUS.search(columns.keys[0]))
+    crossed = best_pair(columns, labels) or any(_has_equal_blocks(columns, column) for column in labels)
+    return bool(crossed) and not (numbered and STIMULUS.search(columns.keys[0]))
 
 
 def repeating(columns: Columns) -> list[int]:
@@ -105,6 +105,13 @@ def _is_orderly(columns: Columns, column: int) -> bool:
     codes = columns.codes(column)
     in_blocks = n_runs(codes) == n_levels(codes)
     return column in columns.not_numeric or in_blocks or np.ptp(np.bincount(codes[codes >= 0])) == 0
+
+
+def _has_equal_blocks(columns: Columns, column: int) -> bool:
+    """As when each rater's rows follow the last one's. Sorted ratings come in blocks of any size."""
+    codes = columns.codes(column)
+    sizes = np.bincount(codes[codes >= 0])
+    return n_runs(codes) == len(sizes) >= MANY_LEVELS and sizes.min() == sizes.max() > 2
 
 
 def _crossing(one: Ints, other: Ints) -> float:
