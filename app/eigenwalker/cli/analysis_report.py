@@ -22,6 +22,11 @@ if TYPE_CHECKING:
     from eigenwalker.traits.factors import TraitFactors
 
 Source = Mapping[str, object]
+TITLES = {
+    "icc_2_1": "ICC(2,1)", "icc_2_k": "ICC(2,k)", "icc_2_k_low": "95% from", "icc_2_k_high": "to",
+    "alpha": "Alpha", "split_half": "Split-half",
+    "shared_taste": "Shared", "private_taste": "Private", "noise": "Noise",
+}  # fmt: skip
 
 
 def table_source(table: StimulusTable, used: Sequence[str]) -> Source:
@@ -69,15 +74,10 @@ class Report:
             print_json({**source, "traits": traits})
             return
         _print_facts(source)
+        shown = {name: title for name, title in TITLES.items() if any(t[name] is not None for t in traits)}
         rows = (
             [
-                *number_row(
-                    "{trait} ({low_label}–{high_label})".format_map(trait),
-                    map(
-                        trait.get,
-                        ("icc_2_1", "icc_2_k", "icc_2_k_low", "icc_2_k_high", "alpha", "split_half"),
-                    ),
-                ),
+                *number_row("{trait} ({low_label}–{high_label})".format_map(trait), map(trait.get, shown)),
                 *(
                     "–" if trait[count] is None else f"{trait[count]:,}"
                     for count in ("n_raters", "more_raters")
@@ -85,20 +85,7 @@ class Report:
             ]
             for trait in traits
         )
-        print_grid(
-            [
-                f"{len(traits)} traits",
-                "ICC(2,1)",
-                "ICC(2,k)",
-                "95% from",
-                "to",
-                "Alpha",
-                "Split-half",
-                "Raters",
-                f"More for {TARGET}",
-            ],
-            rows,
-        )
+        print_grid([f"{len(traits)} traits", *shown.values(), "Raters", f"More for {TARGET}"], rows)
 
     def _save(self, drawings: Mapping[str, Drawing], source: Source) -> None:
         if self.figures:
@@ -167,7 +154,7 @@ def print_reliability(source: Source, result: Reliability) -> None:
 def _print_facts(facts: Source) -> None:
     titles = {
         "n_stimuli": "Stimuli",
-        "columns": "Raters or traits" if facts.get("layout") else "Columns used",
+        "columns": "Analysed" if facts.get("layout") else "Columns used",
     }
     for name, fact in facts.items():
         if name == "simulated" and fact:

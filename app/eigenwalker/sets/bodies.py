@@ -8,7 +8,7 @@ import numpy as np
 from eigenwalker import mocap
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.vectors import length
-from eigenwalker.sets.review import Take
+from eigenwalker.sets.takes import Take
 
 Fitted = tuple[Take, mocap.Fit]
 LIMBS = (

@@ -14,7 +14,8 @@ from eigenwalker.sets.attributes import agreed, spelled_like
 from eigenwalker.sets.bodies import Fitted, people_in
 from eigenwalker.sets.fitting import fit_trials
 from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit, some
-from eigenwalker.sets.review import Review, Take
+from eigenwalker.sets.review import Review
+from eigenwalker.sets.takes import Take
 
 # Without vowels and digits, so that no id reads as a word or a number.
 ID_LETTERS = "bcdfghjkmnpqrstvwxz"

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from eigenwalker import mocap
 from eigenwalker.errors import EigenwalkerError, UnavailableError
 from eigenwalker.sets.log import FileOutcome, Status
-from eigenwalker.sets.review import Take
+from eigenwalker.sets.takes import Take
 
 # Starting a process costs about as much as fitting this many files.
 FILES_A_PROCESS = 25

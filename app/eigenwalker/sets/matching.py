@@ -78,7 +78,7 @@ class FileNames:
             for key in (*own, *folders[depth:], stem):
                 if (at := next((at for at, part in enumerate(key) if part.isdecimal()), None)) is not None:
                     self.numbered[key[at : at + 1]][index] = 0
-                    self.prefixes.add(key[:at])
+                    self.prefixes |= {key[:at]} - {()}
                     break
 
     def match(self, table: Sheet, column: int) -> Match:
