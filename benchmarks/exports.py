@@ -26,12 +26,12 @@ from tests.support.visits import Visit
 
 RATINGS, TRAITS = 1_000_000, 500
 VISITORS, PAUSE_S, QUIET_S = 4, 0.02, 2
-PANDAS_SCRIPT = """
+PANDAS_QUERY = """select r.*, attribute, low_label, high_label, trait_key, flipped, steps, c.condition,
+set_id, study_id, age, sex, country from answers r join sessions s on s.id = r.session_id
+join scales c on c.session_id = s.id and c.scale = r.scale where consent and not practice"""
+PANDAS_SCRIPT = f"""
 import resource, sys, pandas
-query = '''select r.*, attribute, low_label, high_label, trait_key, flipped, steps, condition, set_id,
-study_id, age, sex, country from answers r join sessions s on s.id = r.session_id
-join scales c on c.session_id = s.id and c.scale = r.scale where consent and not practice'''
-pandas.read_sql(query, sys.argv[1]).to_csv(sys.argv[2], index=False)
+pandas.read_sql({PANDAS_QUERY!r}, sys.argv[1]).to_csv(sys.argv[2], index=False)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000)
 """
 

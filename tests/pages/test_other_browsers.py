@@ -9,7 +9,8 @@ from tests.support.studies import make_study
 READY = """const find = (id) => document.getElementById(id);
 return find("count").textContent.startsWith(arguments[0]) && find("buttons").dataset.state === "asking"
   && !find("stage-note").textContent"""
-HAS_DOTS = """const canvas = [...document.querySelectorAll("canvas")].find((each) => each.getClientRects().length);
+HAS_DOTS = """
+const canvas = [...document.querySelectorAll("canvas")].find((each) => each.getClientRects().length);
 const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
 return data.filter((value, i) => i % 4 === 0 && value > 200).length > 50"""
 

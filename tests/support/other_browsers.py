@@ -23,7 +23,8 @@ PATHS = {
 }
 SHOWN = """const [selector, text] = arguments;
 return [...document.querySelectorAll(selector)].find(
-  (each) => each.getClientRects().length && !each.disabled && `${each.textContent}${each.value}`.includes(text),
+  (each) => each.getClientRects().length && !each.disabled
+    && `${each.textContent}${each.value}`.includes(text),
 ) ?? null"""
 
 

@@ -33,7 +33,7 @@ class Table:
 
     `filters` and `simulated` become columns of their own, which no format or later copying loses.
     With `n_shared`, a row ends in one tuple for that many last columns. Rows that share it, as a session's
-    ratings share its facts, are written several times faster.
+    ratings share its facts, are written about a quarter faster.
     """
 
     name: str

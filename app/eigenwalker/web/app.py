@@ -1,6 +1,5 @@
 """The application."""
 
-import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
@@ -62,11 +61,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
                 simulated = is_simulated(connection)
             writer = Writer(database)
             app.state.site = Site(settings, database, writer, jobs, RateLimits(), simulated)
-            # A full collection stops every request, and would spend most of its time on imported code.
-            gc.freeze()
             async with upkeep(app.state.site):
                 yield
-            gc.unfreeze()
             await writer.close()
 
     app = FastAPI(
