@@ -2,7 +2,8 @@
 
 import shutil
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from playwright.sync_api import Browser, CDPSession, Page, sync_playwright
@@ -70,6 +71,29 @@ def _first_walker(browser: Browser, url: str) -> tuple[float, float]:
     return moved, kilobytes
 
 
+def _kilobytes(browser: Browser, visit: Callable[[Page], object]) -> float:
+    """All that a first visitor receives, headers included, until the network has come to rest."""
+    page = browser.new_page(viewport={"width": 360, "height": 740})
+    tools, sizes = page.context.new_cdp_session(page), []
+    tools.send("Network.enable")
+    tools.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
+    visit(page)
+    page.locator("#viewer canvas").wait_for()
+    page.wait_for_load_state("networkidle")
+    page.close()
+    return float(sum(sizes) / 1000)
+
+
+def _first_visit(url: str, page: Page) -> None:
+    page.goto(url)
+    page.get_by_role("button", name="Mood").click()
+    page.get_by_role("button", name="Start rating").click()
+    for trial in range(20):
+        page.locator("#buttons[data-state=asking] button").nth(trial % 6).click()
+        page.wait_for_timeout(350)
+    page.get_by_role("button", name="Finish").click()
+
+
 def _frames_to_next_walker(browser: Browser, url: str) -> int:
     page, _ = _phone(browser, reduced_motion="reduce")
     page.goto(url, wait_until="networkidle")
@@ -106,6 +130,9 @@ def _rows(browser: Browser, server: Server) -> Iterator[tuple[str, object]]:
         runs = [_first_walker(browser, server.url + path) for _ in range(REPEATS)]
         moved, kilobytes = map(statistics.median, zip(*runs, strict=True))
         yield f"First walker moves, {label}", f"{moved:,.0f} ms, after {kilobytes:.0f} kB"
+    shared = _kilobytes(browser, lambda page: page.goto(server.url + result_page))
+    visit = _kilobytes(browser, partial(_first_visit, server.url))
+    yield "Bytes of a shared result; of a first visit up to its result", f"{shared:.0f} kB; {visit:.0f} kB"
     frames = _frames_to_next_walker(browser, server.url + rating_page)
     yield "Frames from a click to the next walker, worst of 20", frames
     dropped, due = sorted(_dragging(browser, server.url + result_page) for _ in range(REPEATS))[REPEATS // 2]

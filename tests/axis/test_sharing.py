@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import re
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
@@ -13,9 +14,11 @@ from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.sessions.trials import Trial
 from eigenwalker.sets.store import store_set
 from eigenwalker.tasks.sex.truth import MALE, right_answers
+from eigenwalker.traits.curation import Curator
 from eigenwalker.web.axis_schemas import ComparisonReply
 from tests.support.databases import on_sqlite
 from tests.support.raters import BY_BOUNCE, add_session
+from tests.support.visits import Visit
 
 pytestmark = on_sqlite
 
@@ -95,3 +98,14 @@ def test_the_sex_score_takes_either_order_skips_the_middle_and_tells_no_private_
     with database.write() as connection:
         store_set(connection, private, "Patients")
     assert score(values[:30], "female", "male", set_id=private.digest) is None
+
+
+def test_a_guest_gets_the_steps_and_condition_of_a_public_trait(client, database):
+    sessions = [add_session(database, BY_BOUNCE, steps=7, condition="inverted") for _ in range(5)]
+    Curator(database, None).publish("Mood")
+    link = re.search(r'href="/\?([^"]*)"', client.get(f"/result/{sessions[0].public_id}").text)[1]
+    asked = dict(parse_qsl(html.unescape(link)))
+    guest = Visit(client, trait=asked["trait"])
+    assert (guest.started["steps"], guest.started["condition"]) == (7, "inverted")
+    guest.rate([BY_BOUNCE[built_in().index(trial["walker"])] for trial in guest.trials[:20]])
+    assert guest.get(f"/comparison?with={asked['with']}").json()["agreement"] > 0.6

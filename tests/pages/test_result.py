@@ -12,9 +12,10 @@ from playwright.sync_api import expect
 
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.space import Space
-from eigenwalker.gait.walker_set import built_in
+from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.installation import open_installation
 from eigenwalker.sessions.trials import Trial
+from eigenwalker.sets.store import store_set
 from eigenwalker.tasks.sex.truth import MALE, right_answers
 from eigenwalker.traits.curation import Curator
 from tests.support.cues import odd_traits
@@ -269,3 +270,20 @@ def test_a_packed_clip_unpacks_to_the_very_numbers_of_the_plain_one(open_result,
         page.evaluate(f"async clip => (await import('{module}')).unpack(clip)", packed)
         == server.client.get(path).json()
     )
+
+
+def test_a_private_result_opens_for_its_rater_alone_and_has_no_link(
+    server, site_database, new_page, by_swing
+):
+    private = WalkerSet(built_in().walkers[3:33])
+    with site_database.write() as connection:
+        store_set(connection, private, "Private result")
+    session = add_session(site_database, by_swing[3:33], set_id=private.digest)
+    page, address = new_page(), f"{server.url}/result/{session.public_id}"
+    page.goto(address)
+    expect(page.locator("#message")).to_contain_text("This result is private")
+    page = new_page()
+    page.goto(f"{address}#token={session.token}")
+    expect(page.locator("#gist")).to_contain_text("arm swing")
+    expect(page.get_by_role("button", name="Delete everything")).to_be_visible()
+    expect(page.get_by_role("link", name="Share")).to_have_count(0)

@@ -11,9 +11,10 @@ from PIL import Image, ImageDraw
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.gait.projection import Camera, field_for
+from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.reach import Range
 from eigenwalker.gait.stimulus import Stimulus
+from eigenwalker.gait.walker import terms
 from eigenwalker.render.films import gif_of
 from eigenwalker.render.look import Look
 from eigenwalker.render.raster import WHITE, Picture, pictures
@@ -26,10 +27,16 @@ STAGE_HEIGHT, TRACK_HEIGHT, TRACK_MARGIN, THUMB_RADIUS = 440, 32, 28, 10
 # Smooth enough, and a messenger takes a small file more readily.
 GIF_FPS = 25
 GREYS = 32
+FILLED = 0.82
 
 
 def _colours(count: int) -> Floats:
     return np.linspace(LOW_COLOUR, HIGH_COLOUR, count)
+
+
+def _field(walkers: list[Floats]) -> float:
+    """A card is no stimulus, so its tallest walker may fill it."""
+    return float(terms(np.array(walkers))[:, 0, :, 2].max()) / FILLED
 
 
 def _draw_track(card: Image.Image, left: int, right: int, y: int, average: float) -> None:
@@ -43,7 +50,7 @@ def preview(mean: Floats, step: Floats, ends: Range, stamp: str = "") -> bytes:
     """A PNG of walkers in mid-stride, from the low end to the high one. `stamp` is in Latin letters."""
     low, high = ends
     walkers = [mean + alpha * step for alpha in np.linspace(low, high, PREVIEW_WALKERS)]
-    camera = Camera(view=40, width=340, height=560, field_mm=field_for(walkers))
+    camera = Camera(view=40, width=340, height=560, field_mm=_field(walkers))
     margin = camera.width // 2
     spacing = (PREVIEW_WIDTH - 2 * margin) // (PREVIEW_WALKERS - 1)
     card = Image.new("RGB", (PREVIEW_WIDTH, PREVIEW_HEIGHT))
@@ -86,7 +93,7 @@ def captioned_gif(
     backdrop = np.asarray(still) + np.uint8(GREYS)
     first, last = (mean + alpha * step for alpha in ends)
     motion = Stimulus(first, last).motion(GIF_FPS)
-    look = Look(Camera(view, 0, width, STAGE_HEIGHT, field_for([first, last])), dot_size=46, lines=lines)
+    look = Look(Camera(view, 0, width, STAGE_HEIGHT, _field([first, last])), lines=lines)
 
     def frames() -> Iterator[Picture]:
         places = right - (right - left) * np.abs(np.linspace(-1, 1, len(motion.positions), endpoint=False))

@@ -12,7 +12,7 @@ import { ENDS, hasNoDirection, isClear } from "./report.js";
 /**
  * `shared` is null for a private set, and its `report` while there is no axis.
  * @type {{id: string, simulated: boolean, caption: {width: number, title: number, labels: number},
- *   shared: {scales: {attribute: string}[], link: string, expires: string | null, comparable: boolean, report: Report | null} | null}}
+ *   shared: {scales: {attribute: string}[], link: string, expires: string | null, report: Report | null} | null}}
  */
 export const page = pageData();
 export const viewer = new AxisViewer(find("#viewer", HTMLElement));

@@ -1,6 +1,5 @@
 // The share link, and what its receiver can do: rate the same scale, and compare.
 
-import { siteUrl } from "../lib/api.js";
 import { find, offerCopy, say } from "../lib/dom.js";
 import { _ } from "../lib/i18n.js";
 import { comparedWith } from "../lib/sessions.js";
@@ -18,10 +17,6 @@ function expiry(day) {
 export function offerSharing(shown) {
   const { id, shared } = page;
   if (!shared) return;
-  const { attribute, low_label, high_label } = shown.report;
-  /** @type {Record<string, string>} */
-  const thisResult = shared.comparable ? { with: id, with_scale: choice().scale ?? "0" } : {};
-  find("#rate-too", HTMLAnchorElement).href = siteUrl(withQuery("/", { attribute, low_label, high_label, ...thisResult }));
   say("#expiry", expiry(shared.expires));
 
   const other = inAddress("with").with ? inAddress("with", "with_scale") : comparedWith(id);

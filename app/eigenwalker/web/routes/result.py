@@ -9,16 +9,19 @@ from urllib.parse import quote
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Base64Bytes, BaseModel, Field
 
-from eigenwalker.errors import ConflictError, InvalidInputError, UnauthorizedError
+from eigenwalker.db.database import Database
+from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError, UnauthorizedError
 from eigenwalker.gait.reach import ends
 from eigenwalker.gait.walker import Part, part_of
 from eigenwalker.jobs import write_bytes
 from eigenwalker.render.render import has_mp4
-from eigenwalker.sessions.store import session_for_result
+from eigenwalker.sessions.store import Session, session_for_result
 from eigenwalker.sets.store import visitor_set
-from eigenwalker.tasks.rating.result import read_result
+from eigenwalker.tasks.rating.result import read_result, scale_of
 from eigenwalker.tasks.rating.result_comparison import comparison_report
 from eigenwalker.tasks.rating.result_report import STEP_DECIMALS, axis_report
+from eigenwalker.tasks.rating.task import Rating
+from eigenwalker.traits.public import public_crowd
 from eigenwalker.web.axis_schemas import ComparisonReply
 from eigenwalker.web.downloads import file_response
 from eigenwalker.web.pages import absolute_url, page, redirect
@@ -43,27 +46,43 @@ class Captioned(BaseModel):
     part: Part = "both"
 
 
+def _same_scale(database: Database, session: Session, position: int) -> dict[str, Any]:
+    """The front page's parameters for rating the same, and for comparing if the walkers will be the same."""
+    scale, set_id = scale_of(session, position), session.walker_set.digest
+    wording, sharer = scale.model_dump(), {"with": session.public_id, "with_scale": position}
+    with database.read() as connection:
+        visitors = visitor_set(connection).digest
+    if (set_id, scale.steps, scale.condition) != (visitors, Rating.model_fields["steps"].default, "full"):
+        with suppress(NotFoundError):
+            trait = public_crowd(database, scale.pooling(set_id)[0]).trait
+            if trait.wording[:3] == tuple(wording.values()):
+                return wording | sharer | {"trait": trait.id}
+    return wording | sharer if set_id == visitors else wording
+
+
 def _shared(wanted: Wanted) -> dict[str, Any] | None:
     """What anyone with the link may know. A private set has no share link: the script asks with its token."""
-    with wanted.site.database.read() as connection:
-        try:
+    database = wanted.site.database
+    try:
+        with database.read() as connection:
             session = session_for_result(connection, wanted.session_id, None)
-        except UnauthorizedError:
-            return None
-        shared: dict[str, Any] = {
-            "scales": [scale.model_dump() for scale in session.scales],
-            "link": absolute_url(wanted.request, f"/result/{session.public_id}"),
-            "expires": session.expires_at and session.expires_at.date(),
-            "comparable": session.walker_set.digest == visitor_set(connection).digest,
-            "report": None,
-        }
-        # Without an axis the script asks again, once its last ratings are sent, and shows the reason.
-        with suppress(ConflictError, InvalidInputError):
+    except UnauthorizedError:
+        return None
+    shared: dict[str, Any] = {
+        "scales": [scale.model_dump() for scale in session.scales],
+        "link": absolute_url(wanted.request, f"/result/{session.public_id}"),
+        "expires": session.expires_at and session.expires_at.date(),
+        "same_scale": _same_scale(database, session, wanted.scale),
+        "report": None,
+    }
+    # Without an axis the script asks again, once its last ratings are sent, and shows the reason.
+    with suppress(ConflictError, InvalidInputError):
+        with database.read() as connection:
             result = read_result(connection, session, wanted.scale)
-            axis = result.axis(wanted.method, wanted.components)
-            mean, step = axis.clips()
-            report = axis_report(result, axis) | {"mean": mean.packed(), "step": step.packed(STEP_DECIMALS)}
-            shared["report"] = {name: value for name, value in report.items() if name not in NOT_INLINED}
+        axis = result.axis(wanted.method, wanted.components)
+        mean, step = axis.clips()
+        report = axis_report(result, axis) | {"mean": mean.packed(), "step": step.packed(STEP_DECIMALS)}
+        shared["report"] = {name: value for name, value in report.items() if name not in NOT_INLINED}
     return shared
 
 
