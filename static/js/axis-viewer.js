@@ -184,10 +184,15 @@ export class AxisViewer extends EventTarget {
   #slide(alpha = this.#slider.valueAsNumber) {
     this.place(this.player, alpha);
     this.#readout.textContent = this.#axis?.values ? valueAt(this.#axis.values, alpha) : `α = ${signed(alpha)}`;
-    const label = (alpha < 0 ? this.#axis?.low_label : this.#axis?.high_label) ?? "";
-    const amount = number(Math.abs(alpha), 1);
-    this.#slider.ariaValueText = alpha ? _("{amount} towards {label}", { amount, label }) : _("The average walker");
+    if (!this.#sweepFrame) this.#describe();
     this.dispatchEvent(new Event("slide"));
+  }
+
+  /** Not during a sweep: nobody could listen that fast, and the first number that a page formats takes several frames. */
+  #describe() {
+    const { alpha } = this;
+    const label = (alpha < 0 ? this.#axis?.low_label : this.#axis?.high_label) ?? "";
+    this.#slider.ariaValueText = alpha ? _("{amount} towards {label}", { amount: number(Math.abs(alpha), 1), label }) : _("The average walker");
   }
 
   /** Moves the slider to and fro until someone takes it. */
@@ -208,12 +213,14 @@ export class AxisViewer extends EventTarget {
       this.#sweepFrame = requestAnimationFrame(tick);
     };
     this.#sweepButton.ariaPressed = "true";
-    tick(start);
+    this.#slider.ariaValueText = _("Moving to and fro");
+    this.#sweepFrame = requestAnimationFrame(tick);
   }
 
   #stopSweep() {
     cancelAnimationFrame(this.#sweepFrame);
     this.#sweepFrame = 0;
     this.#sweepButton.ariaPressed = "false";
+    this.#describe();
   }
 }

@@ -50,12 +50,12 @@ def preview(mean: Floats, step: Floats, ends: Range, stamp: str = "") -> bytes:
     """A PNG of walkers in mid-stride, from the low end to the high one. `stamp` is in Latin letters."""
     low, high = ends
     walkers = [mean + alpha * step for alpha in np.linspace(low, high, PREVIEW_WALKERS)]
-    camera = Camera(view=40, width=340, height=560, field_mm=_field(walkers))
+    camera = Camera(view=45, width=340, height=560, field_mm=_field(walkers))
     margin = camera.width // 2
     spacing = (PREVIEW_WIDTH - 2 * margin) // (PREVIEW_WALKERS - 1)
     card = Image.new("RGB", (PREVIEW_WIDTH, PREVIEW_HEIGHT))
     for place, (walker, colour) in enumerate(zip(walkers, _colours(PREVIEW_WALKERS), strict=True)):
-        motion = Stimulus(walker, phase=0.75).motion(fps=1, duration=1)
+        motion = Stimulus(walker, phase=0.25).motion(fps=1, duration=1)
         figure = Image.fromarray(next(pictures(motion, Look(camera, dot_size=56, lines=True))))
         card.paste(tuple(map(round, colour)), (margin + spacing * place - camera.width // 2, 0), figure)
     _draw_track(card, margin, PREVIEW_WIDTH - margin, 575, low / (low - high))
