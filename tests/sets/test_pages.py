@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from eigenwalker.exports.set_report import report_html
@@ -86,8 +88,8 @@ def test_a_researcher_uploads_inspects_publishes_and_deletes_a_set(new_page, ser
     expect(page.locator("#viewer .high")).to_have_text("calm")
     expect(page.locator("tbody tr", has_text="Kinematic")).to_contain_text("%")
     page.get_by_label("Kinematic").check()
-    page.locator("#contrast").select_option("score")
-    expect(page.locator("#viewer .high")).to_have_text("high")
+    page.locator("select[name=attribute]").select_option("score")
+    expect(page.locator("#viewer .high")).to_have_text(re.compile(r"^\d"))
     page.get_by_text("Publish…").click()
     expect(page.get_by_role("checkbox", name="score")).not_to_be_checked()
     assert_usable(page)

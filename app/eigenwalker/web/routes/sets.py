@@ -63,7 +63,7 @@ def set_page(request: Request, database: Db, researcher: ResearcherDep, set_id: 
         entry=entry,
         visitors_id=visitors_id,
         attributes=attribute_names(walker_set),
-        axes=list(axis_names(walker_set)),
+        axes=sorted(axis_names(walker_set), key=lambda name: name in ("size", "speed")),  # Its own first.
         formats={name: format for name, format in FORMATS.items() if format.is_installed},
         min_walkers=changes.MIN_WALKERS_FOR_VISITORS,
     )
