@@ -7,8 +7,11 @@ from .gait.axis import Axis as Axis
 from .gait.axis import fit_axis as fit_axis
 from .gait.clip import Clip as Clip
 from .gait.conditions import apply_condition as apply_condition
+from .gait.harmonics import harmonics as harmonics
+from .gait.hold import hold as hold
 from .gait.measures import measure as measure
 from .gait.projection import Camera as Camera
+from .gait.sliders import named_axis as named_axis
 from .gait.space import Space as Space
 from .gait.stimulus import Stimulus as Stimulus
 from .gait.walker import JOINTS as JOINTS

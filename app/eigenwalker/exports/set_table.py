@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from eigenwalker.exports.pooled.columns import COEFFICIENTS
+from eigenwalker.exports.pooled.columns import COEFFICIENTS, MEASURES, walker_numbers
 from eigenwalker.gait.walker_set import WalkerSet, values_by_attribute
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.text import fold
@@ -15,7 +15,7 @@ def walkers_table(walker_set: WalkerSet, people: Mapping[str, str]) -> Table:
     names = [Column("walker", "text", "The walker's id, as in exported ratings.")]
     if people:
         names.append(Column("person", "text", "The person's name in the manifest."))
-    taken = {column.name for column in COEFFICIENTS}
+    taken = {column.name for column in (*MEASURES, *COEFFICIENTS)}
     attributes, values = [], []
     walkers = walker_set.walkers
     columns = dict(sorted(values_by_attribute(walkers).items(), key=lambda item: fold(item[0])))
@@ -31,11 +31,11 @@ def walkers_table(walker_set: WalkerSet, people: Mapping[str, str]) -> Table:
 
     def rows() -> Iterator[list[object]]:
         for walker, *own in zip(walker_set.walkers, *values, strict=True):
-            yield [walker.id, *([people[walker.id]] if people else []), *own, *walker.coefficients.tolist()]
+            yield [walker.id, *([people[walker.id]] if people else []), *own, *walker_numbers(walker.coefficients)]
 
     return Table(
         "walkers",
-        "Each walker's attributes and 226 coefficients.",
-        [*names, *attributes, *COEFFICIENTS],
+        "Each walker's attributes, twelve measures and 226 coefficients.",
+        [*names, *attributes, *MEASURES, *COEFFICIENTS],
         rows,
     )

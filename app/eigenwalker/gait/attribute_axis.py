@@ -48,6 +48,9 @@ class AttributeAxis:
         slope, middle = np.polyfit(self.axis.scores[self.axis.rated], self.axis.ratings, 1)
         return float(middle), float(slope) * self.axis.step_length
 
+    def _repr_html_(self) -> str:
+        return self.axis._repr_html_()
+
     def summary(self) -> dict[str, Any]:
         """`accuracy`, `errors` and `chance`, the larger group's share, are None for a graded attribute."""
         axis, wrong = self.axis, self.misclassified

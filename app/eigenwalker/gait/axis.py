@@ -12,8 +12,9 @@ from eigenwalker.errors import ConflictError, InvalidInputError
 from eigenwalker.gait.anatomy import MAX_ALPHA, MIN_REACH, plausible_weights
 from eigenwalker.gait.axis_prior import visible_prior
 from eigenwalker.gait.clip import Clip, frames_needed
+from eigenwalker.gait.notebook import animation, walking
 from eigenwalker.gait.permutation import SHUFFLES, permutation_p
-from eigenwalker.gait.reach import Range, alpha_range, within_reach
+from eigenwalker.gait.reach import Range, alpha_range, ends, within_reach
 from eigenwalker.gait.regression import BayesianRidge, LeastSquares
 from eigenwalker.gait.space import Space
 from eigenwalker.stats.correlations import pearson
@@ -27,33 +28,42 @@ MIN_FITTED_WALKERS = 3
 EVIDENCE_P, EVIDENCE_R = 0.01, 0.3
 
 
-def _clips(mean: Floats, step: Floats) -> tuple[Clip, Clip]:
-    """The clips of a mean walker and a step, with enough frames to stay within 1 mm at α = ±6."""
-    n_frames = frames_needed(np.stack([mean - MAX_ALPHA * step, mean + MAX_ALPHA * step]))
-    return Clip.of(mean, n_frames), Clip.of(step, n_frames)
-
-
-@dataclass(frozen=True, eq=False)
-class Line:
-    """The walkers `mean + α × step` for a step that is given rather than fitted."""
+class _Walkers:
+    """The walkers `mean + α × step`."""
 
     space: Space
     step: Floats
+    alpha_range: Range
 
     @property
     def mean(self) -> Floats:
         return self.space.mean
 
-    @cached_property
-    def alpha_range(self) -> Range:
-        low, high = alpha_range(self.space, self.step)
-        return min(low, -MIN_REACH), max(high, MIN_REACH)
-
     def at(self, alpha: float) -> Floats:
         return self.mean + alpha * self.step
 
     def clips(self) -> tuple[Clip, Clip]:
-        return _clips(self.mean, self.step)
+        """Of the mean walker and the step, with enough frames to stay within 1 mm at α = ±6."""
+        n_frames = frames_needed(np.stack([self.at(-MAX_ALPHA), self.at(MAX_ALPHA)]))
+        return Clip.of(self.mean, n_frames), Clip.of(self.step, n_frames)
+
+    def _repr_html_(self) -> str:
+        low, high = ends(self.alpha_range)
+        places = {f"α = −{-low:g}": low, "average": 0, f"α = +{high:g}": high}
+        return animation({caption: walking(self.at(alpha)) for caption, alpha in places.items()})
+
+
+@dataclass(frozen=True, eq=False)
+class Line(_Walkers):
+    """For a step that is given rather than fitted."""
+
+    space: Space
+    step: Floats
+
+    @cached_property
+    def alpha_range(self) -> Range:
+        low, high = alpha_range(self.space, self.step)
+        return min(low, -MIN_REACH), max(high, MIN_REACH)
 
     def place(self, walkers: Floats) -> Floats:
         """The α of walkers, shape (..., 226), by projection in the space."""
@@ -62,8 +72,8 @@ class Line:
 
 
 @dataclass(frozen=True, eq=False)
-class Axis:
-    """The walkers `mean + α × step`. The step and the statistics are computed when first read."""
+class Axis(_Walkers):
+    """Fitted to ratings. The step and the statistics are computed when first read."""
 
     space: Space
     method: Method
@@ -79,10 +89,6 @@ class Axis:
     def regression(self) -> BayesianRidge | LeastSquares:
         """Not kept: many axes are cached, and on a large set this takes megabytes."""
         return _regression(self.space, self.rated, self.method, self.components)
-
-    @property
-    def mean(self) -> Floats:
-        return self.space.mean
 
     @cached_property
     def _gauge(self) -> Floats:
@@ -101,7 +107,7 @@ class Axis:
         share, reach = within_reach(self.space, weights @ self.space.eigenwalkers)
         return share * weights, reach
 
-    @property
+    @cached_property
     def alpha_range(self) -> Range:
         """The part of the line that means what its labels say: within ±6, and at least ±2."""
         return self._course[1]
@@ -115,12 +121,6 @@ class Axis:
     def step_length(self) -> float:
         """The step in standard deviations: 1, or less where no full step leaves a walker at α = ±6."""
         return float(self._course[0] @ self._gauge)
-
-    def at(self, alpha: float) -> Floats:
-        return self.mean + alpha * self.step
-
-    def clips(self) -> tuple[Clip, Clip]:
-        return _clips(self.mean, self.step)
 
     def place(self, walkers: Floats) -> Floats:
         """The `scores` of any walkers, shape (..., 226)."""

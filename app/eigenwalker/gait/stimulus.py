@@ -10,6 +10,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError, check_range
 from eigenwalker.gait import scramble
 from eigenwalker.gait.mask import MAX_DOTS, Mask
+from eigenwalker.gait.notebook import animation
 from eigenwalker.gait.walker import JOINTS, N_COEFFICIENTS, N_TERMS, basis, terms
 
 MAX_SEED = 2**32 - 1
@@ -17,6 +18,7 @@ MAX_SECONDS = 120
 MAX_FPS = 360
 MAX_LENGTH_MM = 100_000
 SWEEP_SECONDS = 8
+NOTEBOOK_FPS = 30
 # A loop needs whole cycles in whole frames, and may change the tempo by this share to get them.
 LOOP_TOLERANCE = 0.003
 
@@ -63,6 +65,10 @@ class Stimulus:
     @property
     def n_points(self) -> int:
         return len(JOINTS) + self.mask
+
+    def _repr_html_(self) -> str:
+        frames = self.motion(NOTEBOOK_FPS).positions
+        return animation({"": (frames, NOTEBOOK_FPS / len(frames))})
 
     def altered(self, coefficients: Floats) -> Floats:
         """Walkers or steps, shape (..., 226), inverted and scrambled as this stimulus is."""

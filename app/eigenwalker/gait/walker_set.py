@@ -12,6 +12,7 @@ import orjson
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import NotFoundError
+from eigenwalker.gait.notebook import animation, walking
 
 BUILT_IN_FILE = Path(__file__).with_name("built_in.json")
 FORMAT_VERSION = 1
@@ -26,6 +27,9 @@ class Walker:
     speed_m_s: float | None = None
     source: str = ""
     attributes: Mapping[str, str | float] = field(default_factory=dict)
+
+    def _repr_html_(self) -> str:
+        return animation({"": walking(self.coefficients)})
 
 
 def values_by_attribute(walkers: Sequence[Walker]) -> dict[str, list[str | float | None]]:

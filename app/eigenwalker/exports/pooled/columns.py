@@ -1,6 +1,9 @@
 """Columns that several tables have, so that a name means the same in all of them."""
 
+from eigenwalker.arrays import Floats
+from eigenwalker.gait.measures import measure
 from eigenwalker.gait.walker import JOINTS
+from eigenwalker.gait.wording import WORDINGS
 from eigenwalker.tabular.table import Column
 
 TRAIT = Column("trait", "text", "The trait's name, after any merging and renaming.")
@@ -18,6 +21,10 @@ VIEW = Column("view", "integer", "Degrees from frontal.")
 RESPONSE_MS = Column("response_ms", "integer", "Milliseconds from the walker's first frame to the answer.")
 RATED_AT = Column("rated_at", "time", "When the server stored the rating.")
 
+MEASURES = tuple(
+    Column(f"measure_{name}", "number", f"{wording.title}, measured on the dots ({wording.unit}).")
+    for name, wording in WORDINGS.items()
+)
 _TERMS = {
     "pose": "mean position",
     "sin1": "sin ωt term",
@@ -39,3 +46,9 @@ COEFFICIENTS = (
     ),
     Column("omega", "number", "The gait cycle's angular frequency ω, in rad/s."),
 )
+
+
+def walker_numbers(coefficients: Floats) -> list[float]:
+    """A walker's values for `MEASURES`, then for `COEFFICIENTS`."""
+    measures = measure(coefficients)
+    return [*(round(float(measures[name]), 3) for name in WORDINGS), *coefficients.tolist()]
