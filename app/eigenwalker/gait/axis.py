@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, get_args
+from typing import TYPE_CHECKING, Literal, get_args
 
 import numpy as np
 
@@ -31,9 +31,14 @@ EVIDENCE_P, EVIDENCE_R = 0.01, 0.3
 class _Walkers:
     """The walkers `mean + α × step`."""
 
-    space: Space
-    step: Floats
-    alpha_range: Range
+    if TYPE_CHECKING:
+
+        @property
+        def space(self) -> Space: ...
+        @property
+        def step(self) -> Floats: ...
+        @property
+        def alpha_range(self) -> Range: ...
 
     @property
     def mean(self) -> Floats:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from eigenwalker.arrays import Floats
+from eigenwalker.gait.notebook import animation
 from eigenwalker.gait.walker import cycle, poses, terms
 
 # Leaves room within the promised millimetre for rounding.
@@ -36,6 +37,9 @@ class Clip:
         """The clip of a walker, or of a step between walkers. Clips to be added need equal `n_frames`."""
         phases = cycle(n_frames or frames_needed(coefficients))
         return cls(float(coefficients[-1]) / (2 * math.pi), poses(coefficients, phases))
+
+    def _repr_html_(self) -> str:
+        return animation({"": (self.frames, self.frequency_hz)})
 
     def to_json(self, decimals: int = 1) -> dict[str, Any]:
         """For orjson, which writes the array itself. A step that gets multiplied needs more `decimals`."""

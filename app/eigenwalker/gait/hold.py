@@ -21,7 +21,9 @@ from eigenwalker.i18n import _
 MAX_HELD = 8
 LEAST_LEFT = 0.25
 # Of what a held quantity did before. A tenth is promised, and carriers other than the average need room.
-TOLERATED = 0.04
+TOLERATED = 0.06
+# In standard deviations. Chasing less than this would cost much of the trait.
+UNSEEN = 0.1
 # A swing has eight numbers, so eight constraints fix it altogether.
 MAX_ROUNDS = 9
 PROBES = np.linspace(-END_ALPHA, END_ALPHA, 7)
@@ -99,7 +101,7 @@ def _without(axis: Axis | Slider, held: Sequence[Axis | Slider]) -> Floats:
     def drift(quantity: Axis | Slider, step: Floats) -> Floats:
         return np.abs(quantity.place(axis.mean + PROBES[:, None] * step) - quantity.place(axis.mean))
 
-    allowed = [TOLERATED * drift(each, axis.step)[[0, -1]].mean() + 1e-6 for each in held]
+    allowed = [max(TOLERATED * drift(each, axis.step)[[0, -1]].mean(), UNSEEN) for each in held]
     step, places = axis.step, [(each, axis.mean) for each in held]
     directions, gradients = np.vstack([axis.step, space.eigenwalkers]), []
     for _round in range(MAX_ROUNDS):

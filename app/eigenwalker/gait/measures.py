@@ -6,6 +6,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.gait import walker as w
 
 X, Y, Z = range(3)
+PHASES = 48
 SWINGS = {
     "stride": (w.LEFT_ANKLE, X),
     "arm_swing": (w.LEFT_WRIST, X),
@@ -17,7 +18,7 @@ SWINGS = {
 
 def travel(coefficients: Floats) -> Floats:
     """Each joint's distance from one extreme to the other, averaged over both sides, shape (..., 15, 3)."""
-    extents = np.ptp(w.poses(coefficients, w.cycle(48)), axis=-3)
+    extents = np.ptp(w.poses(coefficients, w.cycle(PHASES)), axis=-3)
     return np.asarray((extents + extents[..., w.OTHER_SIDE, :]) / 2)
 
 

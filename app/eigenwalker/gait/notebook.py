@@ -36,9 +36,9 @@ def animation(scenes: Mapping[str, Scene]) -> str:
             )
         parts.append(f'<text x="50%" y="{HEIGHT - 6}" text-anchor="middle">{caption}</text></svg>')
     svg = (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{len(scenes) * WIDTH}" height="{HEIGHT}" fill="#fff" '
-        f'font-family="sans-serif" font-size="12"><rect width="100%" height="100%" fill="#000"/>'
-        f"{''.join(parts)}</svg>"
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{len(scenes) * WIDTH}" height="{HEIGHT}" '
+        f'fill="#fff" font-family="sans-serif" font-size="12">'
+        f'<rect width="100%" height="100%" fill="#000"/>{"".join(parts)}</svg>'
     )
     source = base64.b64encode(svg.encode()).decode()
     return f'<img src="data:image/svg+xml;base64,{source}" alt="Point-light walkers in motion">'

@@ -6,32 +6,63 @@ and grows again in the opposite phase. The line goes on; what is shown of it end
 
 import numpy as np
 
-from eigenwalker.arrays import Floats
+from eigenwalker.arrays import Bools, Floats
 from eigenwalker.gait import walker as w
 from eigenwalker.gait.anatomy import ANKLES, MAX_ALPHA, MIN_REACH, WRISTS, body_rules, swing_rules
-from eigenwalker.gait.measures import X, measure, travel
+from eigenwalker.gait.measures import PHASES, SWINGS, X, measure, travel
 from eigenwalker.gait.space import CONSTANT_BELOW, Space, per_space
 
 Range = tuple[float, float]
 
 END_ALPHA = 3
-ALPHAS = np.arange(10 * MAX_ALPHA + 1) / 10
+# Outwards from the origin: one row each way.
+ALPHAS = np.outer([-1, 1], np.arange(10 * MAX_ALPHA + 1)) / 10
 # Of the average walker's value. The promise is a tenth, however the cycle is sampled.
 TURN_BACK = 0.09
 # An axis mainly moves a named measure, or any other swing, that has this share of its largest effect.
 MAIN_MEASURE, MAIN_SWING = 0.2, 0.9
 
 
-def _quantities(walkers: Floats) -> tuple[Floats, Floats]:
-    """The named measures and each joint's swings, shape (..., any), and when each counts as mainly moved."""
-    named, swings = list(measure(walkers).values()), travel(walkers).reshape(len(walkers), -1)
-    return np.column_stack([*named, swings]), np.repeat([MAIN_MEASURE, MAIN_SWING], [len(named), w.N_POSE])
+def _quantities(walkers: Floats) -> Floats:
+    """Each joint's swings, then the named measures, shape (len(walkers), 57)."""
+    return np.column_stack([travel(walkers).reshape(len(walkers), -1), *measure(walkers).values()])
 
 
 @per_space
 def _deviations(space: Space) -> Floats:
-    deviations = _quantities(space.coefficients)[0].std(axis=0)
+    deviations = _quantities(space.coefficients).std(axis=0)
     return np.where(deviations < CONSTANT_BELOW, np.inf, deviations)
+
+
+def _turns_back(space: Space, origin: Floats, step: Floats) -> Bools:
+    """At each of `ALPHAS`: has a swing that the step mainly moves turned back? Nothing else can."""
+    low, high = _quantities(np.stack([origin - step, origin + step]))
+    effects = (high - low) / _deviations(space)
+    of_swings = effects[: w.N_POSE].reshape(-1, 3)
+    is_main = np.abs(of_swings) >= MAIN_SWING * np.abs(effects).max()
+    for swing in SWINGS.values():
+        is_main[swing] = abs(of_swings[swing]) >= MAIN_MEASURE * np.abs(effects).max()
+    joints, directions = np.nonzero(is_main)
+    sides = np.stack([joints, np.take(w.OTHER_SIDE, joints)])
+    start, change = w.poses(np.stack([origin, step]), w.cycle(PHASES))[:, :, None, None, sides, directions]
+    swings = np.ptp(start + ALPHAS[..., None, None] * change, axis=0).mean(axis=-2)
+    onwards = swings * np.sign(ALPHAS[:, -1:, None] * of_swings[is_main])
+    turned = np.maximum.accumulate(onwards, axis=1) - onwards > TURN_BACK * swings[0, 0]
+    return np.asarray(turned.any(axis=-1))
+
+
+def _breaks_a_rule(space: Space, origin: Floats, step: Floats) -> Bools:
+    """At each of `ALPHAS`: is a rule of `anatomy` broken, or an arm in step with the leg of its side?"""
+    start, change = w.terms(np.stack([origin, step]))[:, 1:, :, X]
+    forwards = start + ALPHAS[..., None, None] * change
+    against_leg = -(forwards[..., WRISTS] * forwards[..., ANKLES]).sum(axis=-2)
+    broken = ((against_leg < 0) & (against_leg[0, 0] > 0)).any(axis=-1)
+    for rules in (swing_rules(space), body_rules(space)):
+        margins = 1 + (origin - space.mean) @ rules
+        # A recorded walker may start beyond a rule, and a fitted step may use up its margin exactly.
+        rates = (step @ rules)[margins > 0] / margins[margins > 0]
+        broken |= np.minimum(ALPHAS * rates.max(initial=0), ALPHAS * rates.min(initial=0)) < -1 - 1e-6
+    return np.asarray(broken)
 
 
 def alpha_range(space: Space, step: Floats, origin: Floats | None = None) -> Range:
@@ -41,26 +72,9 @@ def alpha_range(space: Space, step: Floats, origin: Floats | None = None) -> Ran
     moves turns back.
     """
     origin = space.mean if origin is None else origin
-    alphas = np.stack([-ALPHAS, ALPHAS])[..., None]
-    walkers = origin + alphas * step
-    values, main_from = _quantities(walkers.reshape(-1, w.N_COEFFICIENTS))
-    values = values.reshape(2, len(ALPHAS), -1)
-    at_one = values[:, ALPHAS.searchsorted(1)]
-    effects = (at_one[1] - at_one[0]) / _deviations(space)
-    onwards = values * np.outer([-1, 1], np.sign(effects))[:, None]
-    turned = np.maximum.accumulate(onwards, axis=1) - onwards > TURN_BACK * np.abs(values[0, 0])
-    turned &= np.abs(effects) >= main_from * np.abs(effects).max()
-
-    forwards = w.terms(walkers)[..., 1:, :, X]
-    against_leg = -(forwards[..., WRISTS] * forwards[..., ANKLES]).sum(axis=-2)
-    margins = [against_leg]
-    for rules in (swing_rules(space), body_rules(space)):
-        margins.append(1 + (origin - space.mean) @ rules + alphas * (step @ rules))
-    margin = np.concatenate(margins, axis=-1)
-    # A fitted step may use up a margin exactly, and a recorded walker may start beyond one.
-    flipped = (margin < -1e-6) & (margin[0, 0] > 0)
-    kept = np.logical_and.accumulate(~turned.any(axis=-1) & ~flipped.any(axis=-1), axis=1).sum(axis=1)
-    return -float(ALPHAS[kept[0] - 1]), float(ALPHAS[kept[1] - 1])
+    sound = ~(_turns_back(space, origin, step) | _breaks_a_rule(space, origin, step))
+    low, high = ALPHAS[[0, 1], np.logical_and.accumulate(sound, axis=1).sum(axis=1) - 1]
+    return float(low), float(high)
 
 
 def within_reach(space: Space, step: Floats) -> tuple[float, Range]:
@@ -70,7 +84,7 @@ def within_reach(space: Space, step: Floats) -> tuple[float, Range]:
         low, high = alpha_range(space, share * step)
         if min(-low, high) >= MIN_REACH:
             return share, (low, high)
-        share *= max(min(-low, high), ALPHAS[1]) / MIN_REACH
+        share *= max(min(-low, high), ALPHAS[1, 1]) / MIN_REACH
 
 
 def ends(reach: Range) -> Range:

@@ -29,6 +29,7 @@ COLUMNS = (
     Column("duration_s", "number", "Seconds."),
     Column("n_cycles", "number", "The gait cycles in that time."),
     Column("held", "text", "The axes that were held constant, separated by semicolons."),
+    Column("axis_part", "text", "What of the axis is shown: build, movement or both."),
 )
 
 
@@ -55,6 +56,7 @@ def _row(order: Order, item: Item, name: str) -> tuple[object, ...]:
         round(frames / film.fps, 4),
         round(cycles, 4),
         ";".join(order.hold) or None,
+        order.part,
     )
 
 

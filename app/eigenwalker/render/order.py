@@ -18,6 +18,7 @@ from eigenwalker.gait.projection import Camera, field_for
 from eigenwalker.gait.reach import alpha_range, ends
 from eigenwalker.gait.sliders import Slider, named_axis
 from eigenwalker.gait.stimulus import Stimulus
+from eigenwalker.gait.walker import Part, part_of
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.look import Look
 from eigenwalker.render.render import Film, Format
@@ -38,6 +39,7 @@ class Order(BaseModel):
     sweep: list[float] = Field([], description="Two values of alpha, to move between and back.")
     shift: list[str] = Field([], max_length=MAX_AXES, description="AXIS:ALPHA, added to every walker.")
     hold: list[str] = Field([], max_length=MAX_HELD, description="Axes that stay constant along the others.")
+    part: Part = Field("both", description="What of the axis to show: its build, its movement or both.")
     method: Method = Field(DEFAULT_METHOD, description="How axes are fitted.")
     condition: list[Condition] = ["full"]
     invert: bool = False
@@ -134,7 +136,9 @@ def plan(order: Order, sources: Sources, most: int = MAX_STIMULI) -> list[Item]:
         origin, places = sources.walker(name) + shift, order.sweep or [alpha or 0]
         if axis and alpha is None:
             places = list(ends(alpha_range(axis.space, axis.step, origin)))
-        walkers = np.array([origin + place * (axis.step if axis else 0) for place in places])
+        walkers = np.array(
+            [origin + place * (part_of(axis.step, order.part) if axis else 0) for place in places]
+        )
         # The stimulus inverts and scrambles, with its own seed.
         if condition not in AS_INTACT:
             walkers = apply_condition(walkers, condition, whole_set=sources.walker_set.coefficients)
@@ -177,6 +181,8 @@ def _check_axis(order: Order) -> None:
         raise InvalidInputError("Give either alpha or sweep, not both.", field="sweep")
     if (order.alpha or order.sweep) and not order.axis:
         raise InvalidInputError("Give an axis together with an alpha or a sweep.", field="axis")
+    if order.part != "both" and not order.axis:
+        raise InvalidInputError("Give the axis whose part is to be shown.", field="part")
     if order.hold and not (order.axis or order.shift):
         raise InvalidInputError("Give an axis or a shift along which to hold that.", field="hold")
     amounts = {"alpha": order.alpha, "sweep": order.sweep, "shift": [alpha for _, alpha in order.shifts]}

@@ -1,7 +1,8 @@
 // The gallery's cards: each trait as its two ends.
 
 import { endsOf, fieldFor, topOf } from "../axis-viewer.js";
-import { find, pageData } from "../lib/dom.js";
+import { element, find, pageData } from "../lib/dom.js";
+import { _ } from "../lib/i18n.js";
 import { offerPause } from "../lib/pause.js";
 import { Player } from "../player.js";
 
@@ -12,7 +13,10 @@ const players = [...document.querySelectorAll("canvas")].map((canvas) => {
   const axis = axes[canvas.dataset.trait ?? ""];
   const [{ mean, step }, { low, high }] = [axis, endsOf(axis)];
   const player = new Player(canvas, { azimuth: 30, fieldMm: fieldFor([topOf(mean) + Math.max(-low, high) * topOf(step)]) });
-  player.blend(mean, [step], [canvas.dataset.end === "low" ? low : high]);
+  const alpha = canvas.dataset.end === "low" ? low : high;
+  player.blend(mean, [step], [alpha]);
+  const distance = _("{n} SD from the average", { n: Math.abs(alpha) });
+  canvas.nextElementSibling?.append(element("span", { class: "hint" }, distance));
   player.phase = 0.2; // In mid-stride, for those who see it paused.
   return player;
 });

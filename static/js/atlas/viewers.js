@@ -10,6 +10,7 @@ const shown = Object.entries(axes).flatMap(([id, axis]) => {
   if (!axis) return [];
   const root = find(`#${id}`, HTMLElement);
   const viewer = new AxisViewer(root);
+  viewer.addEventListener("change", () => document.querySelector("input[name=part]")?.setAttribute("value", viewer.part));
   // A viewer keeps room for the tallest walker it has had, so this gives two viewers one scale.
   for (const each of [...Object.values(axes), axis]) if (each) viewer.show(each);
   return [{ root, viewer, axis }];

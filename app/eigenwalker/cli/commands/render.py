@@ -50,6 +50,7 @@ def render(
     shift: Annotated[
         list[str] | None, _option(WHO, "Also move along this axis; repeat to combine.", metavar="AXIS:ALPHA")
     ] = None,
+    part: Annotated[str | None, _option(WHO, "Of the axis: build, movement or both (default).")] = None,
     hold: HoldOption = None,
     method: MethodOption = "bayes",
     study: StudyOption = None,

@@ -53,6 +53,8 @@ AXIS = (
     Column("loo_r", "number", "The correlation of the means with their leave-one-out predictions."),
     Column("p_value", "number", "How often means shuffled among the walkers fit as well."),
     METHOD,
+    Column("alpha_low", "number", "The lowest α at which the walker still shows what the labels say."),
+    Column("alpha_high", "number", "The highest such α."),
 )
 
 
@@ -131,7 +133,14 @@ def reliability_table(pool: Pool) -> Table:
 def _axis_rows(read: TraitReport) -> list[tuple[Any, ...]]:
     if (axis := read.axis) is None:
         return []
-    facts = (read.trait.n_raters, axis.loo_r, axis.p_value, axis.method, *_identity(read.trait))
+    facts = (
+        read.trait.n_raters,
+        axis.loo_r,
+        axis.p_value,
+        axis.method,
+        *axis.alpha_range,
+        *_identity(read.trait),
+    )
     parts = {"mean": axis.mean, "step": axis.step}
     return [(*_wording(read.trait), part, *facts, *numbers.tolist()) for part, numbers in parts.items()]
 

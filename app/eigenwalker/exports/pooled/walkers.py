@@ -8,7 +8,7 @@ from sqlalchemy import select
 from eigenwalker.accounts.rights import may
 from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import studies
-from eigenwalker.exports.pooled.columns import COEFFICIENTS, SET, WALKER
+from eigenwalker.exports.pooled.columns import COEFFICIENTS, MEASURES, SET, WALKER, walker_numbers
 from eigenwalker.sets.catalogue import people, set_as_seen
 from eigenwalker.sets.store import visitor_set
 from eigenwalker.tabular.table import Column, Table
@@ -36,7 +36,7 @@ def walkers_table(pool: Pool, identifiers: bool) -> Table:
         Column(f"walker_{name}", "number" if numeric else "text", f"The walker's {name}, if known.")
         for name, numeric in is_numeric.items()
     ]
-    declared: tuple[Column, ...] = (*FACTS, *[PERSON] * identifiers, *attributes, *COEFFICIENTS)
+    declared: tuple[Column, ...] = (*FACTS, *[PERSON] * identifiers, *attributes, *MEASURES, *COEFFICIENTS)
     if withheld == sets.keys():
         declared = (WALKER, SET)
 
@@ -60,10 +60,10 @@ def walkers_table(pool: Pool, identifiers: bool) -> Table:
                     walker.speed_m_s,
                     *person,
                     *known,
-                    *walker.coefficients.tolist(),
+                    *walker_numbers(walker.coefficients),
                 )
 
-    description = "One row a walker, with its 226 coefficients."
+    description = "One row a walker, with its twelve measures and 226 coefficients."
     if withheld:
         description += " Of a colleague's private set, only the ids are given."
     return Table("walkers", description, declared, rows)

@@ -13,6 +13,7 @@ from eigenwalker.exports.harmonics import draw_harmonics, harmonics_table
 from eigenwalker.gait.hold import Held, check_count
 from eigenwalker.gait.reach import ends
 from eigenwalker.gait.sliders import Slider, measured
+from eigenwalker.gait.walker import Part
 from eigenwalker.gait.wording import WORDINGS
 from eigenwalker.render.figures import render_figure
 from eigenwalker.render.order import Order, Sources, plan
@@ -101,13 +102,16 @@ async def render_stimuli(
     site: SiteDep,
     wanted: Granted,
     format: Format = "gif",
+    part: Part = "both",
     levels: Annotated[int, Query(ge=0, le=MAX_LEVELS)] = 0,
     shown_from: Annotated[int, Query(ge=-180, le=180)] = 30,
 ) -> Response:
     """A sweep, or so many walkers at even steps about the average."""
     trait, reach = wanted.report.trait, min(map(abs, ends(wanted.line.alpha_range)))
     alphas = np.linspace(-reach, reach, levels).round(2).tolist()
-    order = Order(format=format, axis=PREFIX + trait.id, hold=wanted.hold, alpha=alphas, view=[shown_from])
+    order = Order(
+        format=format, axis=PREFIX + trait.id, hold=wanted.hold, part=part, alpha=alphas, view=[shown_from]
+    )
     items = await run_in_threadpool(plan, order, wanted.sources)
     name = f"{trait.name} (simulated)" if site.simulated else trait.name
     if levels:
