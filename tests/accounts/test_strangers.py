@@ -21,6 +21,8 @@ PUBLIC = {
     "/api/v1/sessions/{}/axis/render",
     "/api/v1/sessions/{}/axis/frames",
     "/api/v1/sessions/{}/captioned.gif",
+    "/api/v1/sessions/{}/check",
+    "/api/v1/sessions/{}/check/{}",
     "/api/v1/sessions/{}/comparison",
     "/api/v1/sessions/{}/completion",
     "/api/v1/sessions/{}/preview.png",

@@ -43,12 +43,12 @@ def test_a_pair_is_one_rated_walker_moved_both_ways_and_differs_in_nothing_else(
         assert pair.carrier in axis.rated
         assert 1 <= pair.alpha <= -axis.alpha_range[0]
         towards_right = 2 * pair.alpha * (1 if pair.high_side == "right" else -1)
-        assert pair.walkers[1] - pair.walkers[0] == pytest.approx(towards_right * axis.step)
-        assert_arms_oppose_legs(pair.walkers)
-    assert np.array_equal(make_pair(axis, 0, 3).walkers, pairs[3].walkers)
-    left, right = pairs[0].clips("inverted")
+        assert np.diff(pair.walkers(axis), axis=0)[0] == pytest.approx(towards_right * axis.step)
+        assert_arms_oppose_legs(pair.walkers(axis))
+    assert make_pair(axis, 0, 3) == pairs[3]
+    left, right = pairs[0].clips(axis, "inverted")
     assert left.frames.shape == right.frames.shape
-    assert left.frames[:1] == pytest.approx(poses(invert(pairs[0].walkers[0]), np.zeros(1)))
+    assert left.frames[:1] == pytest.approx(poses(invert(pairs[0].walkers(axis)[0]), np.zeros(1)))
 
 
 def test_a_follower_of_one_measure_is_told_that_one_and_a_clicker_none(space, cues, rng):

@@ -63,6 +63,7 @@ def test_visitors_and_researchers_can_use_the_site_under_a_prefix_with_tls(new_p
             expect(page.locator("#stage-note")).to_be_empty()
             page.keyboard.press(str(1 + trial % 6))
         page.get_by_role("button", name="Finish").click()
+        page.get_by_role("button", name="Show it now").click()
         expect(page.get_by_role("slider").first).to_be_visible()
 
         page.goto(f"{site}/research")

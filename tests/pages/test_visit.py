@@ -73,6 +73,7 @@ def test_a_visitor_goes_from_the_front_page_to_a_result_without_cookies_or_other
     expect(page.locator("#encouragement")).to_contain_text("Keep going")
     assert_usable(page)
     page.get_by_role("button", name="Finish").click()
+    click(page, "Show it now")
 
     expect(page).to_have_url(re.compile(r"/result/[\w-]+$"))
     expect(page.get_by_role("slider").first).to_be_visible()
@@ -173,7 +174,7 @@ def test_walkers_are_loaded_ahead_and_ratings_outlast_a_lost_network(page, visit
     expect(page.locator("#trouble")).to_contain_text("safe in this browser")
     assert (visit.stored(), page.locator("#buttons").bounding_box()) == ({}, place)
 
-    click(page, "Finish")
+    click(page, "Finish", "Show it now")
     expect(page.locator("#trouble")).to_contain_text("has to wait for the server")
     page.evaluate("() => { const later = Date.now() + 60_000; Date.now = () => later; }")
     page.context.set_offline(False)

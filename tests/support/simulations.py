@@ -47,22 +47,36 @@ def recovery(space: Space, families: Sequence[Cues], noise: float, n_raters: int
     return [f"{score:.2f}" for score in np.reshape(scores, (n_raters, -1)).mean(axis=0)]
 
 
+class Judge:
+    """A rater of one to three cues, who also chooses between walkers that are not in the set."""
+
+    def __init__(self, space: Space, family: Family, noise: float, rng: Rng) -> None:
+        self._family, self._noise, self._rng, usual = family, noise, rng, family(space.coefficients)
+        cues = rng.choice(list(usual), rng.integers(1, 4))
+        self._weights = {name: rng.normal() / usual[name].std() for name in cues}
+        self._trait = self._impression(usual)
+
+    def _impression(self, cues: Cues) -> Floats:
+        return np.asarray(sum(weight * cues[name] for name, weight in self._weights.items()))
+
+    def rate(self, walkers: Ints) -> Ints:
+        return SimulatedRater(standardise(self._trait), self._noise).rate(walkers, self._rng)
+
+    def choose(self, pair: Floats) -> str:
+        rng, noise = self._rng, self._noise
+        seen = np.sqrt(1 - noise) * self._impression(self._family(pair)) / self._trait.std()
+        left, right = rng.normal(seen, np.sqrt(noise)) if rng.random() > LAPSES else rng.random(2)
+        return "right" if right > left else "left"
+
+
 def blind_check(space: Space, family: Family, noise: float, rng: Rng) -> tuple[bool, int]:
-    """Whether a rater of one to three cues passes after 20 ratings, and the pairs that it took."""
-    usual = family(space.coefficients)
-    weights = {name: rng.normal() / usual[name].std() for name in rng.choice(list(usual), rng.integers(1, 4))}
-
-    def impression(cues: Cues) -> Floats:
-        return np.asarray(sum(weight * cues[name] for name, weight in weights.items()))
-
-    order, trait = informative_order(space, rng, OPENING), impression(usual)
-    axis = fit_axis(space, order, SimulatedRater(standardise(trait), noise).rate(order, rng))
+    """Whether a rater passes after 20 ratings, and the pairs that it took."""
+    rater, order = Judge(space, family, noise, rng), informative_order(space, rng, OPENING)
+    axis = fit_axis(space, order, rater.rate(order))
     seed, hits = int(rng.integers(2**31)), list[bool]()
     while check_state(hits) == "open":
         pair = make_pair(axis, seed, len(hits))
-        seen = np.sqrt(1 - noise) * impression(family(pair.walkers)) / trait.std()
-        left, right = rng.normal(seen, np.sqrt(noise)) if rng.random() > LAPSES else rng.random(2)
-        hits.append(bool(right > left) == (pair.high_side == "right"))
+        hits.append(rater.choose(pair.walkers(axis)) == pair.high_side)
     return check_state(hits) == "passed", len(hits)
 
 

@@ -7,13 +7,12 @@ That covers one check: a session's check is final, and is never begun afresh.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from eigenwalker.arrays import Floats
-from eigenwalker.gait.axis import Axis
+from eigenwalker.gait.axis import Axis, Line
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.conditions import AS_INTACT, Condition, apply_condition
 from eigenwalker.gait.reach import alpha_range, ends
@@ -38,32 +37,33 @@ def check_state(hits: Sequence[bool]) -> State:
     return "open"
 
 
-@dataclass(frozen=True, eq=False)
-class Pair:
-    carrier: int
-    """The place in the set of the rated walker that both are made from."""
-    alpha: float
-    """How far the two lie to either side of the carrier."""
-    high_side: Side
-    walkers: Floats
-    """Left and right, shape (2, 226)."""
+class Pair(NamedTuple):
+    """A rated walker, brought to the middle of the axis and halfway to the average, and moved both ways."""
 
-    def clips(self, condition: Condition = "full", seed: int = 0) -> list[Clip]:
+    carrier: int
+    """The walker's position in the set."""
+    place: float
+    """Its own α."""
+    alpha: float
+    """How far the two are moved: equally far, so that neither is the odd one."""
+    high_side: Side
+
+    def walkers(self, axis: Axis | Line) -> Floats:
+        """Left and right, shape (2, 226)."""
+        origin = axis.mean + CARRIER_SHARE * (axis.space.coefficients[self.carrier] - axis.at(self.place))
+        to_right = self.alpha if self.high_side == "right" else -self.alpha
+        return origin + np.outer([-to_right, to_right], axis.step)
+
+    def clips(self, axis: Axis | Line, condition: Condition = "full", seed: int = 0) -> list[Clip]:
         """Left and right as the ratings were shown, and with equally many frames."""
-        shown = apply_condition(self.walkers, condition, seed) if condition in AS_INTACT else self.walkers
+        shown = apply_condition(self.walkers(axis), condition if condition in AS_INTACT else "full", seed)
         return [Clip.of(walker, frames_needed(shown)) for walker in shown]
 
 
 def make_pair(axis: Axis, seed: int, number: int) -> Pair:
-    """The same arguments give the same pair. Its `high_side` does not depend on the axis.
-
-    The carrier is a rated walker brought to the middle of the axis and halfway to the average. The two are
-    moved equally far from it, so that neither is the odd one.
-    """
+    """The same arguments give the same pair. Its `high_side` does not depend on the axis."""
     carrier = int(np.random.default_rng(seed).permutation(axis.rated)[number % len(axis.rated)])
-    own = axis.space.coefficients[carrier] - axis.at(axis.scores[carrier] / axis.step_length)
-    origin = axis.mean + CARRIER_SHARE * own
-    alpha = float(np.abs([*ends(axis.alpha_range), *alpha_range(axis.space, axis.step, origin)]).min())
     on_right = np.random.default_rng([seed, 1, number]).random() < 0.5
-    places = np.array([[-alpha], [alpha]] if on_right else [[alpha], [-alpha]])
-    return Pair(carrier, alpha, "right" if on_right else "left", origin + places * axis.step)
+    pair = Pair(carrier, float(axis.scores[carrier] / axis.step_length), 0, "right" if on_right else "left")
+    reach = alpha_range(axis.space, axis.step, origin=pair.walkers(axis)[0])
+    return pair._replace(alpha=float(np.abs([*ends(axis.alpha_range), *reach]).min()))

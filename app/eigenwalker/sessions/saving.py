@@ -149,6 +149,8 @@ class _Batch:
             "trial": trial,
             "revision": session.revision + 1,
         }
+        if part.final and answer and trial in earlier() and answer.value == earlier()[trial]:
+            return  # A repeat, which leaves the first one's times as they are.
         if answer:
             row |= _columns(self._check(part, trial, answer.value, earlier), answer)
             row["open_ended"] = part.n_trials is None
@@ -157,7 +159,7 @@ class _Batch:
                 raise ConflictError(STALE, field="seen")
             row["writer"], row["sequence"] = stamp.writer, stamp.sequence
         if part.final:
-            if trial in earlier() and (answer is None or answer.value != earlier()[trial]):
+            if trial in earlier():
                 raise ConflictError(FINAL, field="trial")
             if answer:
                 earlier()[trial] = answer.value

@@ -71,6 +71,7 @@ class Session:
     consent: bool
     expires_at: datetime | None
     revision: int
+    axis_seen: int | None
     device: dict[str, Any] | None
     scales: list[SessionScale]
     parts: list[Part]
@@ -88,11 +89,20 @@ def find_part(stored: Sequence[Mapping[str, Any]], number: int = MAIN) -> Part:
 
 
 def append_part(connection: Connection, session_id: int, part: Part) -> None:
-    """Adds an open-ended part to a session under way, unless the session has one of that number."""
+    """Adds an open-ended part to a session under way, unless one of that number has trials already."""
     this = sessions.c.id == session_id
     stored = connection.scalar(select(sessions.c.parts).where(this).with_for_update(key_share=True))
-    if stored and all(each["number"] != part.number for each in stored):
-        connection.execute(update(sessions).where(this).values(parts=[*stored, part._asdict()]))
+    kept = [each for each in stored or () if each["number"] != part.number or each["blocks"]]
+    if all(each["number"] != part.number for each in kept):
+        connection.execute(update(sessions).where(this).values(parts=[*kept, part._asdict()]))
+
+
+def note_axis_seen(database: Database, session: Session) -> None:
+    """Before any reply that gives the axis away: from then on a check is not blind."""
+    if session.axis_seen is None:
+        unseen = update(sessions).where(sessions.c.id == session.id, sessions.c.axis_seen.is_(None))
+        with database.write() as connection:
+            connection.execute(unseen.values(axis_seen=sessions.c.revision))
 
 
 def insert_sessions(connection: Connection, new_sessions: Sequence[NewSession]) -> list[int]:
@@ -178,6 +188,7 @@ def _find(connection: Connection, public_id: str) -> Session:
         consent=row.consent,
         expires_at=row.expires_at,
         revision=row.revision,
+        axis_seen=row.axis_seen,
         device=row.device,
         scales=[
             SessionScale.model_construct(

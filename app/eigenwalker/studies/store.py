@@ -85,8 +85,9 @@ def is_frozen(connection: Connection, study: Study) -> bool:
 
 
 def _columns(definition: Definition, walker_set: WalkerSet) -> dict[str, Any]:
-    for task in tasks_of(definition):
+    for task in (tasks := tasks_of(definition)):
         task.require_runnable(walker_set)
+        task.require_runnable_beside(tasks[0], walker_set)
     return {"title": definition.title, "set_id": walker_set.digest, "design": settings_of(definition)}
 
 

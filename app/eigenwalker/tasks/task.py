@@ -71,6 +71,9 @@ class Task(BaseModel):
     def require_runnable(self, walker_set: WalkerSet) -> None:
         """Refuses settings that cannot be run on this set."""
 
+    def require_runnable_beside(self, main: "Task", walker_set: WalkerSet) -> None:
+        """For a task that accompanies: refuses a main task that its settings do not suit."""
+
     def cells(self) -> list[Cell]:
         """A session's `cell` is a position in this list."""
         return [Cell()]
@@ -110,6 +113,11 @@ class Task(BaseModel):
     def downloads(self, cohort: Cohort, options: Mapping[str, Any]) -> Downloads:
         """Beside the pooled tables of ratings. Leave long work to the tables' rows and the drawings."""
         return Downloads()
+
+
+def require_side(value: Any) -> None:
+    if value not in ("left", "right"):
+        raise InvalidInputError("value must be 'left' or 'right'.", field="value")
 
 
 def require_button(value: Any, n_buttons: int) -> None:

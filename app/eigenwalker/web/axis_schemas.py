@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from eigenwalker.gait.attribution import Cue
 from eigenwalker.gait.axis import Method
+from eigenwalker.gait.blind_check import State
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import Difference
 from eigenwalker.gait.verdict import Kind
@@ -53,6 +54,16 @@ class SexScoreReply(BaseModel):
     )
 
 
+class AxisCheckReply(BaseModel):
+    state: State | Literal["unstarted"]
+    answered: int
+    hits: int
+    blind: bool
+    n_ratings: int | None = Field(description="Behind the axis that was tested.")
+    is_this_axis: bool = Field(description="The tested axis and this one correlate at 0.7 or more.")
+    confirms: bool = Field(description="A blind check of this axis was passed.")
+
+
 class AxisReply(Scale, AxisClips):
     method: Method
     steps: int
@@ -65,6 +76,7 @@ class AxisReply(Scale, AxisClips):
     p_value: float = Field(description="From 1,999 shuffles. It holds for one look at the linear axis.")
     verdict: VerdictReply
     went_by: WentByReply
+    check: AxisCheckReply | None = Field(description="None where this scale can have no blind check.")
     sex_score: SexScoreReply | None = Field(
         description="Where the labels are female and male, either way round."
     )

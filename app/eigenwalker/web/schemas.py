@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.sessions.scale import Scale
+from eigenwalker.tasks.check.standing import Standing
 
 # For the site's own pages, which read it with `static/js/lib/packed.js`.
 IsPacked = Annotated[bool, Query(include_in_schema=False)]
@@ -100,6 +101,7 @@ class SessionReply(BaseModel):
     revision: int = Field(description="Grows with every change to the session's answers.")
     n_trials: int = Field(description="Of all parts but open-ended ones.")
     parts: list[PartReply]
+    check: Standing | None = Field(description="The blind check; None in a study without one.")
 
 
 class NewSessionReply(SessionReply):

@@ -44,6 +44,7 @@ function offerScales(all) {
 
 function offerOwnersActions() {
   for (const link of document.querySelectorAll("[data-rate-more]")) carryToken(link, `/rate/${id}`);
+  carryToken(find("#test-axis a", HTMLElement), `/rate/${id}?check`);
   // A study's last page holds the completion code.
   const back = find("#back", HTMLElement);
   back.hidden = !rememberedSessions().some((session) => session.id === id && session.study);

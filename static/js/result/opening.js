@@ -5,6 +5,7 @@ import { find, pageData, say } from "../lib/dom.js";
 import { _ } from "../lib/i18n.js";
 import { unpack } from "../lib/packed.js";
 import { prefersReducedMotion } from "../lib/pause.js";
+import { showCheck } from "./check.js";
 import { ENDS, hasNoDirection, isClear } from "./report.js";
 
 /** @typedef {import("./report.js").Report} Report */
@@ -51,6 +52,7 @@ export function showOpening(report) {
   find(".hero h1", HTMLElement).style.setProperty("--letters", `${attribute.length}`);
   say("#standing", isClear(report) ? _("A clear pattern") : _("A first sketch"));
   find("#standing", HTMLElement).classList.toggle("good", isClear(report));
+  showCheck(report.check);
   say("#headline", sexScore(report));
   say("#gist", hasNoDirection(report) ? verdict.headline : went_by.sentence);
   say("#notes", notes(report).join(" "));

@@ -20,6 +20,7 @@ import { find } from "../lib/dom.js";
  * @property {number} build_share
  * @property {{kind: "linear" | "asymmetry" | "distance" | "repeatable" | "unclear", consistent: boolean, headline: string, detail: string}} verdict
  * @property {{sentence: string, notes: string[]}} went_by
+ * @property {{state: string, answered: number, hits: number, blind: boolean, n_ratings: number | null, is_this_axis: boolean, confirms: boolean} | null} check
  * @property {{correct: number, of: number} | null} sex_score
  * @property {Prediction[]} predictions
  * @property {Difference[]} differences
@@ -32,7 +33,7 @@ import { find } from "../lib/dom.js";
 export const ENDS = /** @type {const} */ (["low", "high"]);
 
 /** Whether the axis is more than chance. @param {Report} report */
-export const isClear = ({ verdict }) => verdict.consistent;
+export const isClear = ({ verdict, check }) => verdict.consistent || check?.confirms === true;
 
 /** Whether the ratings follow something that no slider can show. @param {Report} report */
 export const hasNoDirection = ({ verdict }) => verdict.kind === "asymmetry" || verdict.kind === "distance";

@@ -22,6 +22,7 @@ import { forget, holds } from "../lib/sessions.js";
  * @property {string} [preview_end] Marks a researcher's preview, which stores nothing, and says where it ends.
  * @property {string} [preview_trials]
  * @property {Part[]} parts In the order in which they run.
+ * @property {{state: string, blind: boolean} | null} [check]
  * @property {string} instructions
  * @property {Scale[]} scales
  * @property {number} steps
@@ -55,6 +56,10 @@ export class Run extends EventTarget {
   #values = new Map();
   /** @type {Entry[]} The changes that the server's last reply may not have known. */
   #recent = [];
+  /** @type {Part | null} What a visit has left its ratings for. */
+  #aside = null;
+  /** @type {Set<number>} The open-ended parts that are over. */
+  #ended = new Set();
   #fetches = 0;
   #catchingUp = Promise.resolve();
 
@@ -96,7 +101,7 @@ export class Run extends EventTarget {
   }
 
   get length() {
-    return this.part.n_trials ?? Infinity;
+    return this.#ended.has(this.part.part) ? this.position : (this.part.n_trials ?? Infinity);
   }
 
   get done() {
@@ -147,8 +152,21 @@ export class Run extends EventTarget {
   /** @param {Session} session */
   #adopt(session) {
     this.session = session;
-    this.#values = new Map(session.parts.map(({ part, answers }) => [part, new Map(answers.map(({ trial, value }) => [trial, value]))]));
+    const parts = this.#aside ? [this.#aside, ...session.parts] : session.parts;
+    this.#values = new Map(parts.map(({ part, answers }) => [part, new Map(answers.map(({ trial, value }) => [trial, value]))]));
     this.#apply(this.#recent);
+  }
+
+  /** Leaves the rest of a visit's ratings. @param {Part} part The server may not have it yet. */
+  turnTo(part) {
+    this.#aside = part;
+    this.#adopt(this.session);
+  }
+
+  /** For an open-ended part. */
+  endPart() {
+    this.#ended.add(this.part.part);
+    this.#apply([]);
   }
 
   /** @param {import("../lib/outbox.js").Answer} answer */
@@ -190,7 +208,8 @@ export class Run extends EventTarget {
       else this.#values.get(part)?.delete(trial);
     }
     const [before, wasDone] = [this.place, this.done];
-    for (const part of this.session.parts) {
+    const { parts, study } = this.session;
+    for (const part of study ? parts : [this.#aside ?? parts[0]]) {
       this.part = { ...this.session, ...part };
       for (this.position = 0; this.answers.has(this.position); ) this.position++;
       if (!this.done) break;

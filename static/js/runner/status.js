@@ -5,8 +5,9 @@ import { _ } from "../lib/i18n.js";
 import { outbox } from "../lib/outbox.js";
 import { goWithToken } from "../lib/sessions.js";
 import { onKey, onPress } from "./buttons.js";
+import { offerFinish } from "./finish.js";
 
-/** @typedef {{value: number, max: number, advice: string, canUndo: boolean, canFinish: boolean}} Progress */
+/** @typedef {{value: number, max: number, advice: string, canUndo: boolean, canFinish: boolean, finishLabel: string}} Progress */
 
 // After this long, a page that changed by itself would no longer seem to answer the press.
 const FINISH_WITHIN_MS = 2000;
@@ -18,7 +19,7 @@ const finish = find("#finish", HTMLButtonElement);
  * @param {import("./run.js").Run} run
  * @param {Partial<Progress>} [progress] Where the task's differs from a count of the answers.
  */
-export function showProgress(run, { value = run.answers.size, max = run.length, advice = "", canUndo, canFinish } = {}) {
+export function showProgress(run, { value = run.answers.size, max = run.length, advice = "", canUndo, canFinish, finishLabel } = {}) {
   find("#progress", HTMLElement).hidden = find("#count", HTMLElement).hidden = max === Infinity;
   if (max < Infinity) Object.assign(find("#progress", HTMLProgressElement), { max, value });
   say("#count", run.session.study ? _("{value} of {max} answered", { value, max }) : _("{value} of {max} rated", { value, max }));
@@ -26,6 +27,8 @@ export function showProgress(run, { value = run.answers.size, max = run.length, 
   undo.hidden = canUndo === undefined;
   undo.disabled = !canUndo;
   finish.disabled = !canFinish;
+  finish.classList.toggle("primary", !finishLabel);
+  say("#finish", finishLabel ?? _("Finish"));
 }
 
 /** @param {import("./run.js").Run} run */
@@ -57,7 +60,7 @@ export function offerActions(run) {
     showSaving();
   };
   finish.hidden = study !== null; // A study has a set length, and ends by itself.
-  finish.addEventListener("click", () => setFinished(Date.now()));
+  offerFinish(run, () => setFinished(Date.now()));
   run.addEventListener("move", () => setFinished(0));
   for (const source of [run, outbox]) source.addEventListener("change", showSaving);
   onPress(undo, () => run.undo());

@@ -61,11 +61,12 @@ export class ClassResult {
   }
 
   /** @param {import("./types.js").Live} news */
-  show({ traits, result }) {
+  show({ traits, result, check }) {
     this.#list(traits, result?.key ?? "");
     say("#icc-one", twoPlaces(result?.agreement?.icc_2_1));
     say("#icc-all", twoPlaces(result?.agreement?.icc_2_k));
     say("#verdict", verdict(result?.agreement));
+    say("#checks", check?.taken ? `${check.passed} of ${check.taken} passed the blind check of their own axis.` : "");
     showLikeness((this.#likeness = result?.likeness ?? []));
     find("#axis", HTMLElement).hidden = !result?.axis;
     find("#no-axis", HTMLElement).hidden = Boolean(result?.axis);

@@ -19,7 +19,7 @@
  * @property {{condition: string, method: string, n_walkers: number, percent: number}[]} classifier
  * @property {Misses | null} misses
  *
- * @typedef {{version: string, is_open: boolean, progress: Progress, traits: Trait[], result: Result | null, sex?: SexErrors}} Live
+ * @typedef {{version: string, is_open: boolean, progress: Progress, traits: Trait[], result: Result | null, sex?: SexErrors, check?: {taken: number, passed: number}}} Live
  */
 
 export {};

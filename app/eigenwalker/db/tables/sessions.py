@@ -46,6 +46,7 @@ sessions = Table(
     Column("device", Json),
     Column("parts", Json, nullable=False),  # See `sessions.trials`.
     Column("redirected", Boolean, nullable=False, server_default=false()),  # To its study's credit address.
+    Column("axis_seen", Integer),  # The `revision` at which its axis was first given out.
     Index("ix_sessions_changed", "id", sqlite_where=text("changed = 1"), postgresql_where=text("changed")),
     sqlite_autoincrement=True,
 )

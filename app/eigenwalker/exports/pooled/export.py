@@ -10,6 +10,7 @@ from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.dataset import write_dataset
 from eigenwalker.exports.formats import Format, find_format
+from eigenwalker.exports.pooled.choices import choices_table
 from eigenwalker.exports.pooled.consent import consent_table
 from eigenwalker.exports.pooled.ratings import ratings_table
 from eigenwalker.exports.pooled.sessions import sessions_table
@@ -73,6 +74,11 @@ TABLES: Mapping[str, Content] = {
         "Walkers",
         "Each walker's 226 numbers, speed and attributes.",
         lambda pool, export: walkers_table(pool, export.identifiers),
+    ),
+    "choices": Content(
+        "Blind checks",
+        "Each choice between two walkers, and whether the rater's own axis predicted it.",
+        lambda pool, export: choices_table(pool, export.identifiers),
     ),
     "consent": Content(
         "Consent texts",

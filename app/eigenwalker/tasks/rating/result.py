@@ -19,6 +19,7 @@ from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.sessions.scale import SessionScale
 from eigenwalker.sessions.store import Session
 from eigenwalker.sets.store import load_public_part
+from eigenwalker.tasks.check.standing import Standing, read_standing
 
 # Keyed by the ratings themselves, so an entry cannot go stale.
 _fit = lru_cache(maxsize=16)(fit_axis)
@@ -44,6 +45,8 @@ class Result:
     values: tuple[int, ...]
     public_set: WalkerSet
     """With only those attributes that anyone may know."""
+    check: Standing | None
+    """A session has one check at most, on its first scale."""
 
     @property
     def scale(self) -> SessionScale:
@@ -83,4 +86,6 @@ def read_result(connection: Connection, session: Session, position: int = 0) -> 
                 n=len(set(walkers)),
             )
         )
-    return Result(session, position, walkers, values, load_public_part(connection, session.walker_set.digest))
+    public_set = load_public_part(connection, session.walker_set.digest)
+    check = None if position else read_standing(connection, session)
+    return Result(session, position, walkers, values, public_set, check)

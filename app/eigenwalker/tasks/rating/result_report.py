@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from eigenwalker.gait.attribution import Cue, attribute
 from eigenwalker.gait.axis import Axis, Line
 from eigenwalker.gait.clip import Clip
@@ -10,11 +12,15 @@ from eigenwalker.gait.verdict import Verdict
 from eigenwalker.gait.walker import JOINTS
 from eigenwalker.gait.wording import WORDINGS
 from eigenwalker.i18n import _
+from eigenwalker.stats.correlations import pearson
+from eigenwalker.tasks.check.standing import begun
 from eigenwalker.tasks.rating.result import Result
 from eigenwalker.tasks.sex.truth import sex_score
 
 # A step is multiplied by up to 6, and its rounding with it.
 STEP_DECIMALS = 2
+# A check speaks for a later axis that orders the walkers this much like the one that it tested.
+SAME_AXIS_R = 0.7
 
 
 def clips_json(axis: Axis | Line) -> dict[str, Any]:
@@ -25,7 +31,8 @@ def clips_json(axis: Axis | Line) -> dict[str, Any]:
 
 def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, Any]:
     session, verdict, visible = result.session, result.verdict(), result.visible
-    ids = session.walker_set.ids
+    ids, check = session.walker_set.ids, _check(result, axis)
+    is_clear = verdict.consistent or bool(check and check["confirms"])
     explanation = explain(axis.space, axis.step)
     ranked = visible[(axis.scores if verdict.scores is None else verdict.scores)[visible].argsort()]
     return {
@@ -40,7 +47,8 @@ def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, An
         "loo_r": axis.loo_r,
         "p_value": axis.p_value,
         "verdict": {"kind": verdict.kind, "consistent": verdict.consistent, **_words(result, verdict)},
-        "went_by": went_by(axis, result.scale.low_label, result.scale.high_label, verdict),
+        "went_by": went_by(axis, result.scale.low_label, result.scale.high_label, verdict, is_clear),
+        "check": check,
         "sex_score": sex_score(result.public_set, result.scale, result.walkers, result.values),
         "predictions": [
             {"walker": ids[walker], "rating": rating, "predicted": predicted}
@@ -68,7 +76,19 @@ def axis_report(result: Result, axis: Axis, n_examples: int = 0) -> dict[str, An
     }
 
 
-def went_by(axis: Axis, low: str, high: str, verdict: Verdict) -> dict[str, Any]:
+def _check(result: Result, axis: Axis) -> dict[str, Any] | None:
+    """The axis may have changed since its check, by further ratings or another method."""
+    if (standing := result.check) is None:
+        return None
+    is_this_axis, n_ratings = True, None
+    if part := begun(result.session):
+        tested = Line(axis.space, np.array(part.data["step"])).place(axis.space.coefficients)
+        is_this_axis, n_ratings = bool(pearson(tested, axis.scores) >= SAME_AXIS_R), part.data["n_ratings"]
+    confirms = standing.state == "passed" and standing.blind and is_this_axis
+    return vars(standing) | {"n_ratings": n_ratings, "is_this_axis": is_this_axis, "confirms": confirms}
+
+
+def went_by(axis: Axis, low: str, high: str, verdict: Verdict, is_clear: bool) -> dict[str, Any]:
     """Which measures the ratings follow: one `sentence`, and `notes` on the others."""
     found = attribute(axis)
     has_direction = verdict.kind not in ("asymmetry", "distance")
@@ -77,7 +97,7 @@ def went_by(axis: Axis, low: str, high: str, verdict: Verdict) -> dict[str, Any]
             sentence = _(
                 "The slider shows the best straight line through the ratings, which misses their point."
             )
-        elif verdict.consistent:
+        elif is_clear:
             sentence = _("The ratings follow the walk as a whole: no single measure of it stands out.")
         else:
             sentence = _("So far no measure of the walk stands out, and this axis could be chance.")
@@ -88,18 +108,18 @@ def went_by(axis: Axis, low: str, high: str, verdict: Verdict) -> dict[str, Any]
 
     leading, *second = found.followed
     candidates = nouns([leading, *found.rivals])
-    if not verdict.consistent:
+    if not is_clear:
         sentence = _("So far the ratings point to {cues}, but that could be chance.", cues=candidates)
     elif found.rivals:
         sentence = _("The ratings point to {cues}, and cannot tell which of them counted.", cues=candidates)
     else:
         sentence = WORDINGS[leading.measure].rated(high if leading.r > 0 else low)
     notes = []
-    if found.rivals and not verdict.consistent:
+    if found.rivals and not is_clear:
         notes.append(_("These ratings cannot tell {cues} apart.", cues=candidates))
-    if second and verdict.consistent:
+    if second and is_clear:
         notes.append(_("The ratings also follow {cue}.", cue=WORDINGS[second[0].measure].noun))
-    if found.along and verdict.consistent:
+    if found.along and is_clear:
         notes.append(_("What only goes along with that in these walkers: {cues}.", cues=nouns(found.along)))
     return vars(found) | {"sentence": sentence, "notes": notes}
 

@@ -16,7 +16,7 @@ from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker import N_COEFFICIENTS, Part, part_of
 from eigenwalker.render.look import Look
 from eigenwalker.render.render import Film, Format
-from eigenwalker.sessions.store import own_session, session_for_result
+from eigenwalker.sessions.store import Session, note_axis_seen, own_session, session_for_result
 from eigenwalker.tasks.rating.result import Result, read_result, scale_of
 from eigenwalker.tasks.rating.result_report import STEP_DECIMALS, axis_report, clips_json
 from eigenwalker.traits.comparison import compare_with_crowd
@@ -50,14 +50,21 @@ class AxisRequest:
     ] = PAPER_COMPONENTS
     scale: ScaleNumber = 0
 
+    def reveal(self, session: Session) -> tuple[Result, Axis]:
+        """The one way by which a session's axis reaches a reply."""
+        with self.site.database.read() as connection:
+            result = read_result(connection, session, self.scale)
+        axis = result.axis(self.method, self.components)
+        note_axis_seen(self.site.database, session)
+        return result, axis
+
     async def answer(self, present: Callable[[Result, Axis], T]) -> T:
         """Axes take turns in one thread, so that however many are wanted, ratings never wait behind them."""
 
         def work() -> T:
             with self.site.database.read() as connection:
                 session = session_for_result(connection, self.session_id, self.token)
-                result = read_result(connection, session, self.scale)
-            return present(result, result.axis(self.method, self.components))
+            return present(*self.reveal(session))
 
         return await in_thread(self.request, work, AXES)
 

@@ -17,7 +17,7 @@ from eigenwalker.jobs import write_bytes
 from eigenwalker.render.render import has_mp4
 from eigenwalker.sessions.store import Session, session_for_result
 from eigenwalker.sets.store import visitor_set
-from eigenwalker.tasks.rating.result import read_result, scale_of
+from eigenwalker.tasks.rating.result import scale_of
 from eigenwalker.tasks.rating.result_comparison import comparison_report
 from eigenwalker.tasks.rating.result_report import STEP_DECIMALS, axis_report
 from eigenwalker.tasks.rating.task import Rating
@@ -77,9 +77,7 @@ def _shared(wanted: Wanted) -> dict[str, Any] | None:
     }
     # Without an axis the script asks again, once its last ratings are sent, and shows the reason.
     with suppress(ConflictError, InvalidInputError):
-        with database.read() as connection:
-            result = read_result(connection, session, wanted.scale)
-        axis = result.axis(wanted.method, wanted.components)
+        result, axis = wanted.reveal(session)
         mean, step = axis.clips()
         report = axis_report(result, axis) | {"mean": mean.packed(), "step": step.packed(STEP_DECIMALS)}
         shared["report"] = {name: value for name, value in report.items() if name not in NOT_INLINED}

@@ -17,6 +17,7 @@ from eigenwalker.studies.completion import Completion, claim_redirect, complete,
 from eigenwalker.studies.joining import join_studies
 from eigenwalker.studies.participants import delete_session
 from eigenwalker.studies.planning import Start, plan_visit
+from eigenwalker.tasks.check.standing import read_standing
 from eigenwalker.tasks.registry import TASKS
 from eigenwalker.web.context import Db, SiteDep, Token
 from eigenwalker.web.rate_limits import rate_limit
@@ -53,6 +54,7 @@ def _present(connection: Connection, session: Session) -> dict[str, Any]:
         "condition": session.condition,
         "consent": session.consent,
         "expires_at": session.expires_at,
+        "check": read_standing(connection, session),
         "clips": _clips_path(session),
         "ratings": [
             {"trial": row.trial, "value": value_of(row), "response_ms": row.response_ms}

@@ -1,0 +1,1 @@
+"""The blind check of a session's own axis."""

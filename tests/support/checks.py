@@ -1,0 +1,42 @@
+"""Simulated people who choose between walkers, seeing only the clips that the API sends."""
+
+import numpy as np
+
+from eigenwalker.gait.space import Space
+from eigenwalker.gait.walker import N_COEFFICIENTS, cycle, poses
+from eigenwalker.gait.walker_set import built_in
+from tests.support.simulations import Judge
+from tests.support.visits import Visit
+
+
+def walker_of(clip):
+    """The 226 numbers behind a clip."""
+    frames = np.array(clip["frames"])
+    one_of_each = np.eye(N_COEFFICIENTS)[:-1:45]
+    basis = np.stack([poses(term, cycle(len(frames)))[:, 0, 0] for term in one_of_each], axis=1)
+    terms = np.linalg.lstsq(basis, frames.reshape(len(frames), -1))[0]
+    return np.append(terms, 2 * np.pi * clip["frequency_hz"])
+
+
+def start_check(visit):
+    return visit.client.post(f"{visit.path}/check", headers=visit.headers)
+
+
+def put_choice(visit, number, choice, **more):
+    return visit.client.put(f"{visit.path}/check/{number}", json={"choice": choice} | more, headers=visit.headers)
+
+
+def take_check(visit, choose, at_most=99):
+    """`choose` gets the left and the right walker. Returns the last reply."""
+    check = start_check(visit).json()
+    while (pair := check["pair"]) and check["answered"] < at_most:
+        walkers = np.stack([walker_of(pair[side]) for side in ("left", "right")])
+        check = put_choice(visit, pair["number"], choose(walkers)).json()
+    return check
+
+
+def judged_visit(client, family, noise, rng, **fields):
+    """A visit with 20 ratings, and the rater who gave them."""
+    visit, rater = Visit(client, **fields), Judge(Space.of(built_in()), family, noise, rng)
+    visit.rate(rater.rate(np.array([built_in().index(trial["walker"]) for trial in visit.trials[:20]])))
+    return visit, rater
