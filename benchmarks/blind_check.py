@@ -29,7 +29,9 @@ def main() -> None:
             server.client.put(f"{path}/{n}?packed=true", json={"choice": "left"}, headers=visit.headers)
             for n in range(2)
         ]
-        costs = ((f"{1000 * each.elapsed.total_seconds():.0f}", each.num_bytes_downloaded) for each in replies)
+        costs = (
+            (f"{1000 * each.elapsed.total_seconds():.0f}", each.num_bytes_downloaded) for each in replies
+        )
         print_table(["Pair", "ms", "Bytes"], ((n, *cost) for n, cost in enumerate(costs, 1)))
 
 

@@ -14,7 +14,10 @@ from tests.support.visits import Visit
 
 def high_sides(server, visit):
     with open_installation(server.settings) as database, database.read() as connection:
-        return [trial.shown["high_side"] for trial in own_session(connection, visit.id, visit.token).part(1).trials]
+        return [
+            trial.shown["high_side"]
+            for trial in own_session(connection, visit.id, visit.token).part(1).trials
+        ]
 
 
 def pair_is_shown(page, number):
@@ -92,5 +95,7 @@ def test_a_study_runs_the_check_before_its_last_page(page, server):
     click(page, "Go on")
     press_sides(page, high_sides(server, visit)[:7])
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
-    page.goto(f"{server.url}/rate/{alike.id}#token={alike.token}")  # Without an axis there is nothing to check.
+    page.goto(
+        f"{server.url}/rate/{alike.id}#token={alike.token}"
+    )  # Without an axis there is nothing to check.
     expect(page.get_by_role("heading", name="Thank you")).to_be_visible()

@@ -57,7 +57,11 @@ def test_a_pass_is_revealed_exported_apart_from_the_ratings_and_deleted_with_the
     passed = {"state": "passed", "answered": 7, "hits": 7, "blind": True}
     assert take_check(visit, bouncier) == start_check(visit).json() == passed | {"pair": None}
     for _ in range(2):
-        assert visit.get("/axis").json()["check"] == passed | {"n_ratings": 20, "is_this_axis": True, "confirms": True}
+        assert visit.get("/axis").json()["check"] == passed | {
+            "n_ratings": 20,
+            "is_this_axis": True,
+            "confirms": True,
+        }
 
     assert [exported(client, owner, table) for table in ("ratings", "traits")] == before
     rows = exported(client, owner, "choices")
@@ -97,7 +101,10 @@ def test_no_retry_changes_a_check(client):
 
 @on_sqlite
 def test_a_check_needs_an_axis_and_speaks_only_for_that_one(client):
-    assert [start_check(Visit(client).rate(values)).status_code for values in ([1, 2], [3] * 20)] == [409, 409]
+    assert [start_check(Visit(client).rate(values)).status_code for values in ([1, 2], [3] * 20)] == [
+        409,
+        409,
+    ]
     visit = rated(client)
     take_check(visit, bouncier)
     assert visit.rate(bounces(visit, 40)).get("/axis").json()["check"]["confirms"]
@@ -138,7 +145,9 @@ def test_a_study_switches_it_on(client, settings):
     assert len(exported(client, owner, "choices", f"study={code}")) == 7
     live = client.get(f"{STUDIES}/{code}/live", headers=owner.headers).json()
     assert (live["check"], live["progress"]["answered"]) == ({"taken": 1, "passed": 1}, [21])
-    few = client.post(STUDIES, json={"title": "Few", "walkers_each": 19, "blind_check": True}, headers=owner.headers)
+    few = client.post(
+        STUDIES, json={"title": "Few", "walkers_each": 19, "blind_check": True}, headers=owner.headers
+    )
     assert (few.status_code, few.json()["field"]) == (422, "blind_check")
 
 

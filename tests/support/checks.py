@@ -23,7 +23,9 @@ def start_check(visit):
 
 
 def put_choice(visit, number, choice, **more):
-    return visit.client.put(f"{visit.path}/check/{number}", json={"choice": choice} | more, headers=visit.headers)
+    return visit.client.put(
+        f"{visit.path}/check/{number}", json={"choice": choice} | more, headers=visit.headers
+    )
 
 
 def take_check(visit, choose, at_most=99):

@@ -52,7 +52,7 @@ class Pair(NamedTuple):
         """Left and right, shape (2, 226)."""
         origin = axis.mean + CARRIER_SHARE * (axis.space.coefficients[self.carrier] - axis.at(self.place))
         to_right = self.alpha if self.high_side == "right" else -self.alpha
-        return origin + np.outer([-to_right, to_right], axis.step)
+        return np.stack([origin - to_right * axis.step, origin + to_right * axis.step])
 
     def clips(self, axis: Axis | Line, condition: Condition = "full", seed: int = 0) -> list[Clip]:
         """Left and right as the ratings were shown, and with equally many frames."""

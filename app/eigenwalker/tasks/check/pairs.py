@@ -33,7 +33,9 @@ def begin(database: Database, session: Session) -> None:
     trials = [Trial(view=view, shown=make_pair(axis, seed, number)._asdict()) for number in range(MAX_PAIRS)]
     tested = {"step": axis.step.round(STEP_DECIMALS).tolist(), "n_ratings": len(result.values)}
     with database.write() as connection:
-        append_part(connection, session.id, Part(BlindCheck.name, None, in_blocks(trials), tested, True, CHECK))
+        append_part(
+            connection, session.id, Part(BlindCheck.name, None, in_blocks(trials), tested, True, CHECK)
+        )
 
 
 def show_pair(session: Session, number: int) -> tuple[int | None, list[Clip]]:

@@ -39,7 +39,9 @@ class BlindCheck(Task):
         """The bound on guessers holds only for choices that come in order and stop at the end."""
         require_side(value)
         given, pairs = earlier(), part.trials
-        hits = [given[n] == pair.shown["high_side"] for n, pair in enumerate(pairs[: len(given)]) if pair.shown]
+        hits = [
+            given[n] == pair.shown["high_side"] for n, pair in enumerate(pairs[: len(given)]) if pair.shown
+        ]
         if not pairs or number > len(given) or (number == len(given) and check_state(hits) != "open"):
             raise ConflictError(_("This pair is not the one that is being asked."), field="trial")
         return pairs[number]
