@@ -192,7 +192,7 @@ def test_the_dataset_is_psych_ds_and_marks_simulated_data_everywhere(database, f
     assert "SIMULATED" in metadata["description"]
     assert len(frames) == len(TABLES) + 1
     for frame in frames.values():
-        assert set(frame.simulated) == {"TRUE"}
+        assert set(frame.simulated) == (set() if "hit" in frame else {"TRUE"})  # Nobody took a check.
         assert not {"=1+1", "@low", "-high"} & {*frame.columns, *frame.to_numpy().ravel()}
 
 

@@ -11,7 +11,7 @@ app = typer.Typer()
 
 Content = Literal[
     "ratings", "sessions", "traits", "traits-wide", "adjusted-wide",
-    "reliability", "axes", "walkers", "consent", "codebook", "dataset",
+    "reliability", "axes", "walkers", "choices", "consent", "codebook", "dataset",
 ]  # fmt: skip
 FORMAT_HELP = "csv, excel-csv, xlsx, json, parquet, sav or zip (Psych-DS); by default the file's extension."
 

@@ -50,7 +50,7 @@ def read_standing(connection: Connection, session: Session) -> Standing | None:
 def standings(
     connection: Connection, which: ColumnElement[bool]
 ) -> Iterator[tuple[Standing, list[Row[*tuple[Any, ...]]]]]:
-    """For each of these sessions that has made a choice, in order of their ids, with its rows of `answers`."""
+    """For each of these sessions that has made a choice, with its rows of `answers`."""
     query = select(answers, sessions.c.axis_seen).join_from(sessions, answers)
     rows = connection.execute(query.where(which, answers.c.part == CHECK).order_by(*answers.primary_key))
     for choices in (list(own) for _, own in groupby(rows, attrgetter("session_id"))):
