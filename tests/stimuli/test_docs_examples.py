@@ -16,7 +16,7 @@ from eigenwalker.installation import open_installation
 from eigenwalker.render.batch import COLUMNS
 from eigenwalker.render.order import Order
 from eigenwalker.settings import Settings
-from tests.support.shared import ROOT
+from tests.support.shared import ROOT, matching
 
 DOCS = ROOT / "docs"
 STIMULI = (DOCS / "stimuli.md").read_text(encoding="utf-8")
@@ -41,9 +41,7 @@ def run_python(code, folder):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize(
-    "path", list(filter(examples, sorted(DOCS.glob("*.md")))), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("path", list(filter(examples, matching(DOCS, "*.md"))), ids=lambda path: path.name)
 def test_the_python_examples_run(path, tmp_path):
     (tmp_path / "recordings").mkdir()
     for walker in ew.built_in().walkers[:8]:

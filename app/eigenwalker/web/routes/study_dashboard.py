@@ -1,6 +1,7 @@
 """A study's live dashboard."""
 
 import io
+from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Request, Response
 
@@ -39,7 +40,7 @@ def dashboard_page(request: Request, database: Db, researcher: ResearcherDep, st
         sharers=sharers,
         set_is_published=set_is_published,
         join_url=absolute_url(request, "/join"),
-        is_local=request.url.hostname in THIS_COMPUTER,
+        is_local=urlsplit(absolute_url(request, "")).hostname in THIS_COMPUTER,
     )
 
 
