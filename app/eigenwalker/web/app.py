@@ -41,7 +41,7 @@ def _precedence(route: BaseRoute) -> tuple[list[bool], str]:
 def _add_routes(app: FastAPI) -> None:
     found = (route for router in members(routes, "router") for route in router.routes)
     app.include_router(APIRouter(routes=sorted(found, key=_precedence)))
-    # Saving is a third faster as a plain route that is tried first. One with a dependency, whether its own,
+    # Saving is much faster as a plain route that is tried first. One with a dependency, whether its own,
     # its router's or the application's, is left to FastAPI, so that no guard is ever skipped.
     app.router.routes[:0] = [
         Route(route.path_format or "", ratings.save_rating, methods=route.methods)

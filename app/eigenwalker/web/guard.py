@@ -1,5 +1,7 @@
 """What holds for every request and reply, whichever route answers."""
 
+from itertools import chain
+
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -48,7 +50,7 @@ def _refusal(scope: Scope) -> ASGIApp | None:
     path, query = scope["path"], scope["query_string"]
     if len(path) + len(query) > MAX_ADDRESS_BYTES:
         status, detail = 414, f"An address may hold at most {MAX_ADDRESS_BYTES // 1024} kB."
-    elif sum(len(name) + len(value) for name, value in scope["headers"]) > MAX_HEADER_BYTES:
+    elif sum(map(len, chain.from_iterable(scope["headers"]))) > MAX_HEADER_BYTES:
         status, detail = 431, f"A request's headers may hold at most {MAX_HEADER_BYTES // 1024} kB."
     # Postgres cannot even look for text that holds a NUL.
     elif "\0" in path or b"%00" in query:

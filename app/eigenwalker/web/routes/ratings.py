@@ -6,6 +6,7 @@ They read their own parameters, as FastAPI's reading costs more than storing a r
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.security.utils import get_authorization_scheme_param
 from pydantic import BaseModel
 
 from eigenwalker.sessions.saving import Answer, AnswerChange, Stamp
@@ -38,15 +39,16 @@ _ADDRESSED: dict[str, Any] = {
 _ANSWER = {"required": True, "content": {"application/json": {"schema": Answer.model_json_schema()}}}
 
 
-async def _submit(request: Request, answer: Answer | None) -> Response:
+async def _submit(request: Request, body: bytes | None) -> Response:
     # All are numbers, so nothing needs decoding.
     pairs = request.scope["query_string"].decode("latin-1").split("&")
     path, query = request.path_params, dict(pair.partition("=")[::2] for pair in pairs)
     with refusing_invalid():
+        answer = None if body is None else Answer.model_validate_json(body)
         address = _Address.model_validate(query | path)
         stamp = None if query.keys().isdisjoint(_STAMPED) else Stamp.model_validate(query)
-    bearer = await session_bearer(request)
-    token = bearer.credentials if bearer else None
+    scheme, credentials = get_authorization_scheme_param(request.headers.get("authorization"))
+    token = credentials if scheme.lower() == "bearer" else None
     change = AnswerChange(path["session_id"], token, address.trial, answer, address.part, stamp)
     await site_of(request).writer.submit(apply_changes, change)
     return Response(status_code=204)
@@ -58,10 +60,7 @@ async def save_rating(request: Request) -> Response:
 
     With `seen`, `writer` and `sequence`, it is refused rather than replace a change that the sender missed.
     """
-    body = await request.body()
-    with refusing_invalid():
-        answer = Answer.model_validate_json(body)
-    return await _submit(request, answer)
+    return await _submit(request, await request.body())
 
 
 @router.delete("/{trial}", status_code=204, openapi_extra=_ADDRESSED)
