@@ -1,6 +1,7 @@
 // The front page.
 
 import { find, pageData } from "./lib/dom.js";
+import { keepLanguage } from "./lib/i18n.js";
 import "./lib/outbox.js"; // Sends what a closed tab left behind.
 import { askWhoIsHere, offerDeletion } from "./lib/ownership.js";
 import { unpack } from "./lib/packed.js";
@@ -41,7 +42,7 @@ find("[name=attribute]", HTMLInputElement, form).addEventListener("input", () =>
 
 if (query.has("deleted")) {
   find("#deleted", HTMLElement).hidden = false;
-  history.replaceState(history.state, "", location.pathname);
+  history.replaceState(history.state, "", keepLanguage(location.pathname));
 }
 askWhoIsHere(rememberedSessions(), form);
 offerDeletion(find("#delete", HTMLButtonElement));

@@ -1,17 +1,22 @@
 import pickle
 from collections import Counter
 
+from hypothesis import given
+from hypothesis import strategies as st
 from markupsafe import Markup
 
 from eigenwalker.i18n import Rounded, _, ngettext
+from eigenwalker.i18n.codes import accepted, nearest
 from eigenwalker.i18n.messages import Language
 from eigenwalker.web.language import in_page
 from eigenwalker.web.replies import to_json
 
 GERMAN = Language(
     "de",
-    "de",
-    {"{n} walker of {who}": ["{n} Gang von {who}", "{n} Gänge von {who}"], "others": ["anderen"]},
+    {
+        ("{n} walker of {who}", "{n} walkers of {who}"): ["{n} Gang von {who}", "{n} Gänge von {who}"],
+        ("others",): ["anderen"],
+    },
 )
 
 
@@ -25,6 +30,11 @@ def test_a_message_is_english_until_a_language_words_it():
 def test_only_a_messages_values_can_be_markup():
     message = _("<{key}> means {label}", key=Markup("<kbd>1</kbd>"), label="<b>")
     assert in_page(message) == "&lt;<kbd>1</kbd>&gt; means &lt;b&gt;"
+
+
+@given(st.text("de-_;q=,.019 *nä"))
+def test_any_header_is_read(header):
+    assert {nearest(code, ["de"]) for code in accepted(header)} <= {"de", None}
 
 
 def test_replies_still_take_other_subclasses():

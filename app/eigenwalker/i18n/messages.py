@@ -1,12 +1,18 @@
 """Messages, and the languages that word them."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
 from numbers import Real
 from typing import Any, NamedTuple, Self
 
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+from eigenwalker.i18n.codes import Direction, direction_of, locale_of
+
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+N_PLURALS = 200  # Counts take the same forms in every hundred after the first.
+
+English = tuple[str, ...]  # A message as it is marked: its text, or its singular and plural.
 
 
 class Rounded(NamedTuple):
@@ -18,37 +24,50 @@ class Rounded(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    """`forms` has a translation, or its plural forms, for each English message."""
+    """`forms` has each message's translation or plural forms, and `plurals` the form for each count."""
 
     code: str = "en"
-    locale: str = "en_GB"  # Babel's name for the conventions of numbers and lists.
-    forms: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    plural: Callable[[int], int] = lambda n: int(n != 1)
+    forms: Mapping[English, Sequence[str]] = field(default_factory=dict)
+    plurals: str = "10".ljust(N_PLURALS, "1")
 
-    def pieces(self, english: Sequence[str], values: Mapping[str, Any]) -> list[str]:
+    def named(self, code: str) -> Self:
+        return replace(self, code=code)
+
+    @property
+    def direction(self) -> Direction:
+        return direction_of(self.code)
+
+    def pieces(self, english: English, values: Mapping[str, Any]) -> list[str]:
         """A message's own words and its values in turn. Markup among the values is left as it is."""
-        forms = self.forms.get(english[0], english)
-        rule = ENGLISH.plural if forms is english else self.plural
-        pieces = _PLACEHOLDER.split(forms[rule(values["n"]) if len(english) > 1 else 0])
+        forms, form = self.forms.get(english, english), 0
+        if len(english) > 1:
+            n = abs(int(values["n"]))
+            form = int((ENGLISH if forms is english else self).plurals[n if n < N_PLURALS else 100 + n % 100])
+        pieces = PLACEHOLDER.split(forms[form])
         pieces[1::2] = (self.word(values[name]) for name in pieces[1::2])
         return pieces
 
     def word(self, value: object) -> str:
-        """A message, a number or a list of such in this language. Other text is a user's, and stays."""
+        """A message, number, date or list in this language. Other text is a user's, and stays."""
         if isinstance(value, Message):
             return "".join(self.pieces(value.english, value.values))
         if isinstance(value, str):
-            return value
+            # Isolated, so that text which runs the other way does not reorder the sentence around it.
+            return "\u2068" + value + "\u2069" if self.direction == "rtl" else value
         if isinstance(value, Real | Rounded):
             from babel.numbers import format_decimal
 
             number, decimals = value if isinstance(value, Rounded) else (float(value), 3)
             # Adding zero drops the sign of a negative number that was rounded to nothing.
-            return format_decimal(round(number, decimals) + 0, locale=self.locale).replace("-", "−")
+            return format_decimal(round(number, decimals) + 0, locale=locale_of(self.code)).replace("-", "−")
         if isinstance(value, list | tuple):
             from babel.lists import format_list
 
-            return format_list(list(map(self.word, value)), locale=self.locale)
+            return format_list(list(map(self.word, value)), locale=locale_of(self.code))
+        if isinstance(value, date):
+            from babel.dates import format_date
+
+            return format_date(value, "long", locale_of(self.code))
         return str(value)
 
 
@@ -58,10 +77,10 @@ ENGLISH = Language()
 class Message(str):
     """English text that remembers how it was made."""
 
-    english: tuple[str, ...]
+    english: English
     values: Mapping[str, Any]
 
-    def __new__(cls, english: tuple[str, ...], values: Mapping[str, Any]) -> Self:
+    def __new__(cls, english: English, values: Mapping[str, Any]) -> Self:
         message = super().__new__(cls, "".join(ENGLISH.pieces(english, values)))
         message.english, message.values = english, values
         return message

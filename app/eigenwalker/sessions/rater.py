@@ -1,10 +1,12 @@
 """What a person tells us when starting a session."""
 
+import unicodedata
 from functools import cache
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, StrictBool
 
+from eigenwalker.i18n.codes import locale_of, tidy_code
 from eigenwalker.text import Line
 
 Sex = Literal["female", "male", "other"]
@@ -12,13 +14,15 @@ _NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
 
 
 @cache
-def countries() -> dict[str, str]:
-    """English names by ISO 3166 code, in alphabetical order of the names."""
-    from babel import Locale
-
-    named = Locale("en").territories.items()
-    real = ((code, name) for code, name in named if code.isalpha() and code not in _NOT_COUNTRIES)
-    return dict(sorted(real, key=lambda country: country[1].replace("Å", "A")))
+def countries(language: str = "en") -> dict[str, str]:
+    """Names by ISO 3166 code, in alphabetical order but for accents. The page sorts as its language does."""
+    english, own = (
+        locale_of("en-US").territories,
+        locale_of("en-US" if language == "en" else language).territories,
+    )
+    real = (code for code in map(str, english) if code.isalpha() and code not in _NOT_COUNTRIES)
+    named = ((code, own.get(code, english[code])) for code in real)
+    return dict(sorted(named, key=lambda country: unicodedata.normalize("NFD", country[1])))
 
 
 def _country_code(given: str) -> str:
@@ -29,6 +33,7 @@ def _country_code(given: str) -> str:
 
 
 Country = Annotated[Line, AfterValidator(_country_code)]
+LanguageCode = Annotated[Line, AfterValidator(tidy_code)]
 
 
 class Device(BaseModel):
@@ -46,4 +51,5 @@ class Rater(BaseModel):
     sex: Sex | None = None
     country: Country | None = None
     participant: Line | None = Field(None, description="A recruitment identifier; kept for studies only.")
+    language: LanguageCode | None = Field(None, description="Of the pages shown, such as `de`.")
     device: Device | None = None

@@ -20,6 +20,7 @@ from eigenwalker.errors import ForbiddenError, NotFoundError, UnauthorizedError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.i18n import _
+from eigenwalker.i18n.codes import Direction, direction_of
 from eigenwalker.sessions.consent import ConsentText, store_consent_texts
 from eigenwalker.sessions.design import PUBLIC_VISIT, Design
 from eigenwalker.sessions.rater import Rater
@@ -69,6 +70,8 @@ class Session:
     condition: Condition
     seed: int
     consent: bool
+    language: str | None
+    direction: Direction | None
     expires_at: datetime | None
     revision: int
     axis_seen: int | None
@@ -136,6 +139,8 @@ def _row(new: NewSession) -> dict[str, Any]:
         "consent": rater.consent,
         "consent_id": new.agreed_to and new.agreed_to.id,
         **{name: getattr(rater, name) if rater.consent else None for name in ("age", "sex", "country")},
+        "language": rater.language,
+        "direction": rater.language and direction_of(rater.language),
         "participant": None if new.study_id is None else rater.participant,
         "created_at": started,
         "expires_at": None if rater.consent else started + LIFETIME_WITHOUT_CONSENT,
@@ -186,6 +191,8 @@ def _find(connection: Connection, public_id: str) -> Session:
         condition=row.condition,
         seed=row.seed,
         consent=row.consent,
+        language=row.language,
+        direction=row.direction,
         expires_at=row.expires_at,
         revision=row.revision,
         axis_seen=row.axis_seen,
@@ -201,6 +208,12 @@ def _find(connection: Connection, public_id: str) -> Session:
         ],
         parts=sorted((Part(**part) for part in row.parts), key=lambda part: part.number),
     )
+
+
+def study_language(connection: Connection, public_id: str) -> str | None:
+    """That of the session's study, if it has one."""
+    design = select(studies.c.design).join_from(sessions, studies).where(sessions.c.public_id == public_id)
+    return (connection.scalar(design) or {}).get("language")
 
 
 def own_session(connection: Connection, public_id: str, token: str | None) -> Session:

@@ -1,5 +1,6 @@
 """The files of `static/`. Their path changes with their content, so they can be cached for ever."""
 
+import fnmatch
 import hashlib
 import posixpath
 import re
@@ -7,6 +8,8 @@ from functools import cache
 
 from eigenwalker.errors import NotFoundError
 from eigenwalker.folders import STATIC
+from eigenwalker.i18n.extraction import in_script
+from eigenwalker.i18n.messages import English
 from eigenwalker.web.replies import Prepared
 
 _MEDIA_TYPES = {
@@ -16,6 +19,8 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
 }
 _IMPORT = re.compile(rb'^(?:import|\}).*?"(\.[^"]+)";$', re.MULTILINE)
+# Not a type's, which is in a comment.
+_LATER_IMPORT = re.compile(rb'^(?! *(?:/\*)?\*).*?\bimport\(["`](\.[^"`]+)', re.MULTILINE)
 
 
 @cache
@@ -36,13 +41,24 @@ def prepared(name: str) -> Prepared:
     return Prepared.of(_files()[name], _MEDIA_TYPES[posixpath.splitext(name)[1]])
 
 
+def _reached(script: str, *patterns: re.Pattern[bytes]) -> list[str]:
+    needed = [script]
+    for module in needed:
+        for relative in (each for pattern in patterns for each in pattern.findall(_files()[module])):
+            path = posixpath.normpath(posixpath.join(posixpath.dirname(module), relative.decode()))
+            names = fnmatch.filter(_files(), re.sub(r"\$\{.*\}", "*", path))
+            needed += (name for name in names if name not in needed)
+    return needed
+
+
 @cache
 def imports_of(script: str) -> tuple[str, ...]:
     """All modules that a script needs. A page lists them, so that they load at once and not in a chain."""
-    needed = [script]
-    for module in needed:
-        for relative in _IMPORT.findall(_files()[module]):
-            name = posixpath.normpath(posixpath.join(posixpath.dirname(module), relative.decode()))
-            if name not in needed:
-                needed.append(name)
-    return tuple(needed[1:])
+    return tuple(_reached(script, _IMPORT)[1:])
+
+
+@cache
+def messages_of(script: str) -> tuple[English, ...]:
+    """All that a script can say, with the modules that it may load later."""
+    modules = _reached(script, _IMPORT, _LATER_IMPORT)
+    return tuple(english for module in modules for english in in_script(_files()[module].decode()))

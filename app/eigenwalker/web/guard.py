@@ -2,9 +2,11 @@
 
 from itertools import chain
 
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from eigenwalker.web.language import Choice, current_choice
 from eigenwalker.web.replies import json_reply
 
 MAX_ADDRESS_BYTES = 8 * 1024
@@ -70,6 +72,9 @@ class Guard:
             await self._app(scope, receive, send)
             return
 
+        choice = Choice(scope)
+        current_choice.set(choice)
+
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 given = dict(message["headers"])
@@ -77,6 +82,8 @@ class Guard:
                 message["headers"] = [*message["headers"], *_ALWAYS, *defaults]
                 if scope["path"] == self._root_path + OPEN_PATH:
                     message["headers"].append((b"access-control-allow-origin", b"*"))
+                if choice.was_used:
+                    MutableHeaders(scope=message).add_vary_header("Accept-Language")
             await send(message)
 
         # A proxy may pass the site's prefix on or strip it.

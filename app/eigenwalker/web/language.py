@@ -1,16 +1,94 @@
-"""The language of the request being answered."""
+"""The language of the request being answered: `?lang=`, then a study's, then Accept-Language."""
 
+import re
+from collections.abc import Iterable
 from contextvars import ContextVar
+from dataclasses import dataclass
+from functools import cached_property
+from html import unescape
+from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
+from starlette.datastructures import Headers, QueryParams
+from starlette.types import Scope
 
-from eigenwalker.i18n.messages import ENGLISH, Language, Message
+from eigenwalker.i18n.catalogues import Languages, site_languages
+from eigenwalker.i18n.codes import accepted, nearest
+from eigenwalker.i18n.messages import ENGLISH, English, Language, Message
 
-_language = ContextVar("language", default=ENGLISH)
+# A study's preview is as its participants see it.
+_FOR_RESEARCHERS = re.compile(r"(/api/v1)?/research(?!/studies/[^/]+/preview)(/|$)")
+# Users' text cannot match, as its quotes and brackets are escaped. A link with `hreflang` is the switch's.
+_OWN_LINK = re.compile(r'(<a (?![^>]*hreflang)[^>]*?href=")((?:/(?!/)|\?)[^"#]*)')
+
+
+@dataclass
+class Choice:
+    """Nothing is worked out until a reply has something to say."""
+
+    scope: Scope
+    of_study: str | None = None
+    was_used: bool = False
+
+    @cached_property
+    def offered(self) -> Languages:
+        return site_languages(self.scope["app"].state.site.settings.data_dir)
+
+    @cached_property
+    def is_open(self) -> bool:
+        return not _FOR_RESEARCHERS.match(self.scope["path"].removeprefix(self.scope.get("root_path", "")))
+
+    @cached_property
+    def in_address(self) -> str | None:
+        asked = self.is_open and QueryParams(self.scope["query_string"]).get("lang")
+        return nearest(asked, self.offered.names) if asked else None
+
+    @cached_property
+    def language(self) -> Language:
+        if not self.is_open:
+            return ENGLISH
+        self.was_used = True
+        liked = accepted(Headers(scope=self.scope).get("accept-language", ""))
+        wanted = filter(None, (self.in_address, self.of_study, *liked))
+        return self.offered[next(filter(None, (nearest(code, self.offered.names) for code in wanted)), "en")]
+
+    def links(self) -> dict[str, str]:
+        """This page's query in each language."""
+        query = parse_qsl(self.scope["query_string"].decode("latin-1"), keep_blank_values=True)
+        others = [(name, value) for name, value in query if name != "lang"]
+        return {code: f"?{urlencode([*others, ('lang', code)])}" for code in self.offered.names}
+
+    def kept_in(self, address: str) -> str:
+        """No cookie remembers a choice, so each address of the site's own passes it on."""
+        if not self.in_address or re.search("[?&]lang=", address):
+            return address
+        return f"{address}{'&' if '?' in address else '?'}lang={self.in_address}"
+
+    def kept_in_links(self, html: str) -> str:
+        if not self.in_address:
+            return html
+        return _OWN_LINK.sub(lambda link: link[1] + str(escape(self.kept_in(unescape(link[2])))), html)
+
+
+current_choice: ContextVar[Choice] = ContextVar("language")
 
 
 def current_language() -> Language:
-    return _language.get()
+    choice = current_choice.get(None)
+    return choice.language if choice else ENGLISH
+
+
+def follow_study(language: str | None) -> None:
+    """Before anything of the reply is worded."""
+    current_choice.get().of_study = language
+
+
+def for_scripts(messages: Iterable[English]) -> dict[str, Any]:
+    """What `static/js/lib/i18n.js` needs to say these."""
+    language = current_language()
+    forms = {english[0]: language.forms[english] for english in messages if english in language.forms}
+    return {"forms": forms, "plurals": language.plurals}
 
 
 def in_page(value: object) -> object:

@@ -15,7 +15,7 @@ from eigenwalker.i18n import Rounded, _, ngettext
 from eigenwalker.sessions.operator import known_operator
 from eigenwalker.web import assets
 from eigenwalker.web.context import site_of
-from eigenwalker.web.language import in_page
+from eigenwalker.web.language import current_choice, for_scripts, in_page
 from eigenwalker.web.replies import to_json
 
 CONTENT_POLICY = (
@@ -47,6 +47,7 @@ def _asset(context: Context, name: str) -> str:
 
 @pass_context
 def _script(context: Context, name: str) -> Markup:
+    context["scripts"].append(name)
     preloads = (_asset(context, module) for module in assets.imports_of(name))
     return Markup('<script type="module" src="{}"></script>').format(_asset(context, name)) + Markup().join(
         Markup('<link rel="modulepreload" href="{}">').format(preload) for preload in preloads
@@ -57,6 +58,10 @@ def _page_data(content: object, element_id: str = "page-data") -> Markup:
     # With every "<" escaped, no text can end the element.
     text = Markup(to_json(content).decode().replace("<", "\\u003c"))
     return Markup('<script type="application/json" id="{}">{}</script>').format(element_id, text)
+
+
+def _script_messages(scripts: list[str]) -> Markup:
+    return _page_data(for_scripts(each for name in scripts for each in assets.messages_of(name)), "messages")
 
 
 @cache
@@ -71,7 +76,12 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.globals |= {"url": _url, "asset": _asset, "script": _script, "page_data": _page_data}
-    environment.globals |= {"_": _, "ngettext": ngettext, "rounded": Rounded}
+    environment.globals |= {
+        "_": _,
+        "ngettext": ngettext,
+        "rounded": Rounded,
+        "script_messages": _script_messages,
+    }
     environment.filters["markdown"] = markdown
     environment.globals["icon"] = "data:image/svg+xml," + quote(assets.prepared("icon.svg").plain, "/=:")
     return environment
@@ -81,15 +91,12 @@ def page(
     request: Request, template: str, /, *, status: int = 200, frameable: bool = False, **context: object
 ) -> HTMLResponse:
     """Only pages for participants are `frameable`: they have no cookie for a framing page to misuse."""
-    site = site_of(request)
-    html = (
-        templates()
-        .get_template(template)
-        .render(context, request=request, simulated=site.simulated, operator=known_operator(site.database))
-    )
+    site, choice = site_of(request), current_choice.get()
+    context |= {"request": request, "simulated": site.simulated, "operator": known_operator(site.database)}
+    html = choice.kept_in_links(templates().get_template(template).render(context, speech=choice, scripts=[]))
     policy = CONTENT_POLICY if frameable else f"{CONTENT_POLICY}; frame-ancestors 'none'"
     return HTMLResponse(html, status, {"Content-Security-Policy": policy})
 
 
 def redirect(request: Request, path: str) -> RedirectResponse:
-    return RedirectResponse(site_path(request, path), 303)
+    return RedirectResponse(current_choice.get().kept_in(site_path(request, path)), 303)

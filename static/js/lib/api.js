@@ -1,13 +1,13 @@
 // Talking to the server.
 
-import { _ } from "./i18n.js";
+import { _, keepLanguage } from "./i18n.js";
 
 const TIMEOUT_MS = 20_000;
 /** For work that waits its turn on the server, such as drawing a film. */
 export const QUEUED_MS = 600_000;
 
-/** @param {string} path A path such as `/about`, which gets the site's prefix. */
-export const siteUrl = (path) => `${document.documentElement.dataset.root}${path}`;
+/** @param {string} path A path such as `/about`, which gets the site's prefix and a page's language. */
+export const siteUrl = (path) => document.documentElement.dataset.root + (path.startsWith("/api/") ? path : keepLanguage(path));
 
 let hasTyped = false;
 addEventListener("input", (event) => (hasTyped ||= event instanceof InputEvent));
@@ -35,7 +35,7 @@ export class ApiError extends Error {
  * @param {Options} [options]
  */
 export async function send(path, { method = "GET", token, body, keepalive, timeoutMs = TIMEOUT_MS } = {}) {
-  const headers = new Headers();
+  const headers = new Headers({ "Accept-Language": document.documentElement.lang });
   if (token) headers.set("Authorization", `Bearer ${token}`);
   if (body !== undefined) headers.set("Content-Type", "application/json");
   const patience = new AbortController();

@@ -2,8 +2,13 @@
 
 /** @typedef {Record<string, string | number | string[]>} Values */
 
-const { lang } = document.documentElement;
-const LOCALE = lang === "en" ? "en-GB" : lang;
+const { lang, dir, dataset } = document.documentElement;
+// The digits are those of the server's numbers, and of the keys.
+const LOCALE = `${lang === "en" ? "en-GB" : lang}-u-nu-latn`;
+
+/** No cookie remembers a chosen language, so the address of each page passes it on. @param {string} address */
+export const keepLanguage = (address) =>
+  "chosen" in dataset ? address.replace(/(?=#)|$/, `${address.includes("?") ? "&" : "?"}lang=${lang}`) : address;
 
 /**
  * `plurals` has the number of the plural form for each count under 200; the forms repeat from 100 on.
@@ -15,6 +20,12 @@ const { forms, plurals } = JSON.parse(document.querySelector("#messages")?.textC
 export const number = (value, decimals = 3) =>
   (Number(value.toFixed(decimals)) + 0).toLocaleString(LOCALE, { maximumFractionDigits: decimals }).replace("-", "−");
 
+/** @param {string} day @param {string} [timeZone] */
+export const longDate = (day, timeZone) => new Date(day).toLocaleDateString(LOCALE, { dateStyle: "long", timeZone });
+
+/** Text that runs the other way must not reorder the sentence around it. @param {string} text */
+const isolated = (text) => (dir === "rtl" ? `\u2068${text}\u2069` : text);
+
 /**
  * @template Other
  * @param {string} text
@@ -22,9 +33,11 @@ export const number = (value, decimals = 3) =>
  */
 function pieces(text, values) {
   return text.split(/\{(\w+)\}/).map((piece, at) => {
-    const value = at % 2 ? values[piece] : piece;
+    if (at % 2 === 0) return piece;
+    const value = values[piece];
+    if (typeof value === "string") return isolated(value);
     if (typeof value === "number") return number(value);
-    return Array.isArray(value) ? new Intl.ListFormat(LOCALE).format(value) : value;
+    return Array.isArray(value) ? new Intl.ListFormat(LOCALE).format(value.map(isolated)) : value;
   });
 }
 

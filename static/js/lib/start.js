@@ -33,6 +33,14 @@ function inPlainWords(error, field) {
   return message.replace(field.name, `“${field.labels[0].innerText.trim()}”`);
 }
 
+/** Only the browser knows each language's order, such as Chinese by sound. @param {HTMLFormElement} form @param {string} language */
+function sortCountries(form, language) {
+  const countries = form.elements.namedItem("country");
+  if (language === "en" || !(countries instanceof HTMLSelectElement)) return;
+  const { compare } = new Intl.Collator(language);
+  countries.append(...[...countries.options].slice(1).sort((a, b) => compare(a.text, b.text)));
+}
+
 /** A browser cannot point at a mistake in a folded field. @param {unknown} field */
 const unfold = (field) => field instanceof Element && field.closest("details")?.toggleAttribute("open", true);
 
@@ -42,7 +50,8 @@ const unfold = (field) => field instanceof Element && field.closest("details")?.
  * @param {() => Record<string, unknown>} [extra] More fields of the request.
  */
 export function startOnSubmit(form, extra = () => ({})) {
-  const device = describeDevice();
+  const [device, language] = [describeDevice(), document.documentElement.lang];
+  sortCountries(form, language);
   const submit = find("[type=submit]", HTMLButtonElement, form);
   submit.disabled = false;
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
@@ -53,7 +62,7 @@ export function startOnSubmit(form, extra = () => ({})) {
     const { consent, age, sex, country, ...scale } = Object.fromEntries(new FormData(form));
     const person = consent && { age: Number(age) || null, sex: sex || null, country: country || null };
     try {
-      const body = { ...scale, ...person, consent: Boolean(consent), device: await device, ...extra() };
+      const body = { ...scale, ...person, consent: Boolean(consent), language, device: await device, ...extra() };
       const session = await request("/api/v1/sessions", { method: "POST", body });
       remember(session);
       rememberComparison(session.id, scale);

@@ -2,7 +2,7 @@
 
 import { messageOf, siteUrl } from "../lib/api.js";
 import { find, offerCopy, pageData, say } from "../lib/dom.js";
-import { _ } from "../lib/i18n.js";
+import { _, longDate } from "../lib/i18n.js";
 import { outbox } from "../lib/outbox.js";
 import { claim, offerDeletion } from "../lib/ownership.js";
 import { goWithToken, privateLink, remember } from "../lib/sessions.js";
@@ -35,8 +35,7 @@ function offerLater(session) {
   link.value = privateLink(session.id, session.token);
   offerCopy(find("#copy-link", HTMLButtonElement), link);
   if (session.expires_at) {
-    const day = new Date(session.expires_at).toLocaleDateString(document.documentElement.lang, { dateStyle: "long" });
-    say("#expiry", _("This session will be deleted on {day}.", { day }));
+    say("#expiry", _("This session will be deleted on {day}.", { day: longDate(session.expires_at) }));
   }
   for (const button of document.querySelectorAll("[data-later]")) {
     button.addEventListener("click", () => find("#later-dialog", HTMLDialogElement).showModal());

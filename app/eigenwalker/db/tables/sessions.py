@@ -37,6 +37,8 @@ sessions = Table(
     Column("age", SmallInteger),
     Column("sex", Text),
     Column("country", Text),
+    Column("language", Text),  # As it was started; None if a program did not say.
+    Column("direction", Text),  # In which its scales run from low to high, whatever language follows.
     Column("participant", Text),
     Column("created_at", UtcTime, nullable=False),
     Column("expires_at", UtcTime, index=True),

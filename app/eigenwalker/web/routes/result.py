@@ -28,6 +28,7 @@ from eigenwalker.web.pages import absolute_url, page, redirect
 from eigenwalker.web.rendering import RENDER_LIMIT
 from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.routes.axis import AXIS_LIMIT, ScaleNumber, Wanted
+from eigenwalker.web.routes.visit import IN_STUDY_LANGUAGE
 from eigenwalker.web.work import AXES, QUICK_RENDERS, in_thread, run_job
 
 router = APIRouter(tags=["axes"])
@@ -84,7 +85,7 @@ def _shared(wanted: Wanted) -> dict[str, Any] | None:
     return shared
 
 
-@router.get("/result/{session_id}", include_in_schema=False, dependencies=[AXIS_LIMIT])
+@router.get("/result/{session_id}", include_in_schema=False, dependencies=[AXIS_LIMIT, IN_STUDY_LANGUAGE])
 async def result_page(request: Request, wanted: Wanted) -> Response:
     from eigenwalker.render.cards import CAPTION
 

@@ -53,6 +53,8 @@ def _present(connection: Connection, session: Session) -> dict[str, Any]:
         "study": _study(connection, session),
         "condition": session.condition,
         "consent": session.consent,
+        "language": session.language,
+        "direction": session.direction,
         "expires_at": session.expires_at,
         "check": read_standing(connection, session),
         "clips": _clips_path(session),

@@ -9,6 +9,7 @@ from eigenwalker.errors import InvalidInputError
 from eigenwalker.sessions.operator import Operator, change_operator, read_operator
 from eigenwalker.web.access import RESEARCHERS_ONLY
 from eigenwalker.web.context import Db
+from eigenwalker.web.language import current_choice
 from eigenwalker.web.pages import page, redirect
 
 SITE = "/research/site"
@@ -22,6 +23,7 @@ def _form(
     problem: InvalidInputError | None = None,
 ) -> Response:
     context = {"fields": Operator.model_fields, "values": values, "saved": saved, "problem": problem}
+    context["language_problems"] = current_choice.get().offered.problems
     return page(
         request, "research/site.html", status=problem.status if problem else 200, frameable=False, **context
     )

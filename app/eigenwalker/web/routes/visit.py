@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 from eigenwalker.folders import TEMPLATES
 from eigenwalker.gait.clip import Clip
@@ -12,10 +12,11 @@ from eigenwalker.sessions.consent import CONSENT_BOX, consent_text, visit_design
 from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.sessions.operator import known_operator
 from eigenwalker.sessions.rater import countries
-from eigenwalker.sessions.store import LIFETIME_WITHOUT_CONSENT
+from eigenwalker.sessions.store import LIFETIME_WITHOUT_CONSENT, study_language
 from eigenwalker.text import MAX_LABEL_LENGTH
 from eigenwalker.traits.suggested import SUGGESTIONS
 from eigenwalker.web.context import Db
+from eigenwalker.web.language import current_language, follow_study
 from eigenwalker.web.pages import page
 
 router = APIRouter(include_in_schema=False)
@@ -37,7 +38,7 @@ async def front_page(request: Request, database: Db) -> Response:
         clip=_average_walker(),
         n_walkers=len(built_in()),
         suggestions=SUGGESTIONS,
-        countries=countries(),
+        countries=countries(current_language().code),
         consent_box=CONSENT_BOX,
         consent=consent_text(visit_design(known_operator(database))),
         min_walkers=MIN_WALKERS,
@@ -46,13 +47,21 @@ async def front_page(request: Request, database: Db) -> Response:
     )
 
 
+def _follow_study_of(database: Db, session_id: str) -> None:
+    with database.read() as connection:
+        follow_study(study_language(connection, session_id))
+
+
+IN_STUDY_LANGUAGE = Depends(_follow_study_of)  # For the pages of a session.
+
+
 def runner_page(request: Request, *, frameable: bool = False, **context: Any) -> Response:
     """The one page on which every task runs."""
     return page(request, "rate.html", frameable=frameable, screens=_SCREENS, **context)
 
 
-@router.get("/rate/{session_id}")
-@router.get("/lab/run/{session_id}")  # Where version 0.1 ran form studies.
+@router.get("/rate/{session_id}", dependencies=[IN_STUDY_LANGUAGE])
+@router.get("/lab/run/{session_id}", dependencies=[IN_STUDY_LANGUAGE])  # Where version 0.1 ran form studies.
 async def rating_page(request: Request, session_id: str) -> Response:
     """The same for everyone: the script fetches the session with the token that the browser holds."""
     return runner_page(request, frameable=True, session_id=session_id)
