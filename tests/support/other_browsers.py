@@ -82,12 +82,9 @@ def _running(command, port, home, package):
         shutil.which(each) for each in command if each in ("firefox-esr", "xvfb-run", "WebKitWebDriver")
     ):
         pytest.skip(f"A browser is missing: `apt install {package}`.")
-    # WebKit's sandbox needs rights that a container lacks.
-    environment = {
-        "PATH": os.environ["PATH"],
-        "HOME": str(home),
-        "WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS": "1",
-    }
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
+    if os.geteuid() == 0:  # WebKit's sandbox needs rights that root in a container lacks.
+        environment["WEBKIT_DISABLE_SANDBOX_THIS_IS_DANGEROUS"] = "1"
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(command, env=environment, start_new_session=True, **quiet) as process:
         try:
