@@ -1,7 +1,7 @@
 // A walker under a slider, for the markup of `templates/axis_viewer.html`. It never makes a request.
 
 import { find } from "./lib/dom.js";
-import { _, number } from "./lib/i18n.js";
+import { _, decimalMark, number } from "./lib/i18n.js";
 import { offerPause } from "./lib/pause.js";
 import { Player } from "./player.js";
 
@@ -23,8 +23,8 @@ const SWEEP_MS = 9000;
 /** @param {number} value @param {number} [decimals] */
 export function signed(value, decimals = 1) {
   const size = Math.abs(value).toFixed(decimals);
-  if (Number(size) === 0) return size;
-  return (value < 0 ? "−" : "+") + size;
+  const sign = Number(size) === 0 ? "" : value < 0 ? "−" : "+";
+  return sign + size.replace(".", decimalMark);
 }
 
 /**

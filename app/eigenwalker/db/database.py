@@ -14,6 +14,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.engine.interfaces import DBAPIConnection
 
 from eigenwalker.errors import InvalidInputError, UnavailableError
+from eigenwalker.i18n import _
 from eigenwalker.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ logger = logging.getLogger(__name__)
 SQLITE_FILE = "eigenwalker.sqlite3"
 OLDEST_SQLITE = (3, 35)  # For RETURNING.
 LOCK_WAIT_S = 5
-UNAVAILABLE = "The database is not available right now; please try again."
+UNAVAILABLE = _("The database is not available right now; please try again.")
 
 INSERTS: dict[str, Callable[[Table], sqlite.Insert | postgresql.Insert]] = {
     "sqlite": sqlite.insert,
@@ -89,7 +90,7 @@ class Database:
         self._sqlite_turn = threading.Lock()
 
         @event.listens_for(self.engine, "connect")
-        def set_up(connection: DBAPIConnection, _: object) -> None:
+        def set_up(connection: DBAPIConnection, record: object) -> None:
             cursor = connection.cursor()
             for statement in _SESSION_SETUP[backend]:
                 cursor.execute(statement)
@@ -167,7 +168,7 @@ class Database:
         # Disposing reaches only idle connections; one that a thread still holds is closed as it comes back.
         pool = self.engine.pool
         self.engine.dispose()
-        event.listen(pool, "checkin", lambda _, record: record.invalidate())
+        event.listen(pool, "checkin", lambda driver, record: record.invalidate())
 
 
 @cache

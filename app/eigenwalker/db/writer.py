@@ -69,7 +69,7 @@ class Writer:
             with self._database.write() as connection:
                 return write(connection, items)
         except UnavailableError as error:
-            return [UnavailableError(str(error)) for _ in items]
+            return [UnavailableError(*error.args) for _ in items]
         except Exception as error:
             if len(items) == 1:
                 return [error]

@@ -17,6 +17,7 @@ from eigenwalker.gait.permutation import SHUFFLES, permutation_p
 from eigenwalker.gait.reach import Range, alpha_range, ends, within_reach
 from eigenwalker.gait.regression import BayesianRidge, LeastSquares
 from eigenwalker.gait.space import Space
+from eigenwalker.i18n import _
 from eigenwalker.stats.correlations import pearson
 
 Method = Literal["bayes", "paper"]
@@ -182,11 +183,11 @@ def fit_axis(
         raise InvalidInputError("Every rating must be a finite number.", field="values")
     if np.ptp(ratings) <= 1e-12 * np.abs(ratings).max():
         raise ConflictError(
-            "All the walkers have equal ratings, so nothing tells one end of the axis from the other."
+            _("All the walkers have equal ratings, so nothing tells one end of the axis from the other.")
         )
     fitted = _regression(space, rated, method, components).predict(ratings)
     if fitted.std() <= 1e-9 * ratings.std():
-        raise ConflictError("The ratings follow no direction among these walkers, so there is no axis.")
+        raise ConflictError(_("The ratings follow no direction among these walkers, so there is no axis."))
     return Axis(space, method, rated, ratings, (fitted - fitted.mean()) / fitted.std(), components)
 
 
@@ -198,7 +199,12 @@ def _regression(space: Space, rated: Ints, method: Method, components: int) -> B
     used = min(components, len(space.variances))
     if used > len(rated) - 2:
         raise ConflictError(
-            f"{len(rated)} rated walkers allow at most {len(rated) - 2} components, not {components}.",
+            _(
+                "{n} rated walkers allow at most {most} components, not {asked}.",
+                n=len(rated),
+                most=len(rated) - 2,
+                asked=components,
+            ),
             field="components",
         )
     return LeastSquares(space.scores[:, :used] * np.sqrt(space.variances[:used]), rated)

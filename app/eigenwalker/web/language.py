@@ -88,7 +88,7 @@ def for_scripts(messages: Iterable[English]) -> dict[str, Any]:
     """What `static/js/lib/i18n.js` needs to say these."""
     language = current_language()
     forms = {english[0]: language.forms[english] for english in messages if english in language.forms}
-    return {"forms": forms, "plurals": language.plurals}
+    return {"forms": forms, "plurals": language.plurals, "decimal": language.word(0.5)[1]}
 
 
 def in_page(value: object) -> object:

@@ -10,6 +10,7 @@ from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
 
 from eigenwalker.errors import RateLimitedError
+from eigenwalker.i18n import _
 
 
 @cache
@@ -28,9 +29,15 @@ class RateLimits:
         return hashlib.blake2s(address.encode(), key=self._salt, digest_size=8).hexdigest()
 
     def count(self, request: Request, what: str, limit: str, caller: str | None = None) -> None:
-        """Counts one of `what`, a plural noun, against a `limit` such as "60/minute"."""
-        if not self._limiter.hit(_rate(limit), what, caller or self.caller(request)):
-            raise RateLimitedError(f"Too many {what} from one address: the limit is {_rate(limit)}.")
+        """Counts one of `what` against a `limit` such as "60/minute"."""
+        rate = _rate(limit)
+        if not self._limiter.hit(rate, what, caller or self.caller(request)):
+            message = _(
+                "Too many requests of this kind from one address: the limit is {n} in {seconds} s.",
+                n=rate.amount,
+                seconds=rate.get_expiry(),
+            )
+            raise RateLimitedError(message)
 
 
 def rate_limit(what: str, limit: str) -> params.Depends:

@@ -9,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from eigenwalker.errors import EigenwalkerError
+from eigenwalker.i18n import _
 from eigenwalker.validation import invalid_input
 from eigenwalker.web.pages import page
 from eigenwalker.web.replies import json_reply
@@ -56,15 +57,15 @@ def install_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     async def framework(request: Request, error: HTTPException) -> Response:
-        detail = "There is nothing at this address." if error.status_code == 404 else error.detail
+        detail = _("There is nothing at this address.") if error.status_code == 404 else error.detail
         return refuse(request, error.status_code, detail, headers=error.headers)
 
     @app.exception_handler(ClientDisconnect)
-    async def gone(request: Request, _: ClientDisconnect) -> Response:
+    async def gone(request: Request, error: ClientDisconnect) -> Response:
         return refuse(request, 400, "The request was cut off.")
 
     @app.exception_handler(Exception)
-    async def unexpected(request: Request, _: Exception) -> Response:
+    async def unexpected(request: Request, error: Exception) -> Response:
         # The exception goes on to Uvicorn, which logs it and closes the connection.
-        detail = "The server failed on this request; its log says where."
+        detail = _("The server failed on this request; its log says where.")
         return refuse(request, 500, detail, headers={"Connection": "close"})

@@ -12,9 +12,12 @@ export const keepLanguage = (address) =>
 
 /**
  * `plurals` has the number of the plural form for each count under 200; the forms repeat from 100 on.
- * @type {{forms: Record<string, string[] | undefined>, plurals: string}}
+ * @type {{forms: Record<string, string[] | undefined>, plurals: string, decimal?: string}}
  */
-const { forms, plurals } = JSON.parse(document.querySelector("#messages")?.textContent ?? '{"forms": {}}');
+const { forms, plurals, decimal } = JSON.parse(document.querySelector("#messages")?.textContent ?? '{"forms": {}}');
+
+/** For a number that is written in every frame, where `number` is too slow. */
+export const decimalMark = decimal ?? ".";
 
 /** @param {number} value @param {number} [decimals] The most to show. */
 export const number = (value, decimals = 3) =>

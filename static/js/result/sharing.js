@@ -1,7 +1,7 @@
 // The share link, and what its receiver can do: rate the same scale, and compare.
 
 import { find, offerCopy, say } from "../lib/dom.js";
-import { _ } from "../lib/i18n.js";
+import { _, longDate } from "../lib/i18n.js";
 import { comparedWith } from "../lib/sessions.js";
 import { page, viewer } from "./opening.js";
 import { choice, inAddress, withQuery } from "./source.js";
@@ -9,8 +9,7 @@ import { choice, inAddress, withQuery } from "./source.js";
 /** @param {string | null} day In UTC. */
 function expiry(day) {
   if (!day) return _("The link works until the ratings are deleted.");
-  const date = new Date(day).toLocaleDateString(document.documentElement.lang, { dateStyle: "long", timeZone: "UTC" });
-  return _("This link expires on {date}.", { date });
+  return _("This link expires on {date}.", { date: longDate(day, "UTC") });
 }
 
 /** @param {import("./source.js").Shown} shown */

@@ -29,7 +29,11 @@ _judge = lru_cache(maxsize=64)(judge)
 def scale_of(session: Session, position: int) -> SessionScale:
     if position >= len(session.scales):
         raise NotFoundError(
-            f"This session has no scale {position}; it has {len(session.scales)}, counted from 0.",
+            _(
+                "This session has no scale {number}; it has {n}, counted from 0.",
+                number=position,
+                n=len(session.scales),
+            ),
             field="scale",
         )
     return session.scales[position]

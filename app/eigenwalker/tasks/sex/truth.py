@@ -12,10 +12,17 @@ from eigenwalker.sets.attributes import SEXES
 from eigenwalker.text import fold
 
 UNKNOWN, FEMALE, MALE = 0, 1, 2
+_NAMED = {word: FEMALE if sex == "female" else MALE for word, sex in SEXES.items()}
+_NAMED |= dict.fromkeys(
+    fold("weiblich Frau femme féminin mujer femenino 女 女性 女人 أنثى امرأة").split(), FEMALE
+)
+_NAMED |= dict.fromkeys(
+    fold("männlich Mann homme masculin hombre masculino 男 男性 男人 ذكر رجل").split(), MALE
+)
 
 
 def sex_named(word: str) -> int:
-    return {"female": FEMALE, "male": MALE}.get(SEXES.get(fold(word), ""), UNKNOWN)
+    return _NAMED.get(fold(word), UNKNOWN)
 
 
 def _sex_of(walker: Walker) -> int:
