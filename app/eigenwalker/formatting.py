@@ -13,8 +13,8 @@ def markdown(text: str) -> Markup:
     """
     from markdown_it import MarkdownIt
 
-    # Pages load no picture from elsewhere, and in plain text an indent means no code.
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).disable(["image", "code"])
+    # Pages load no picture from elsewhere. In plain text an indent is no code, and "[1]: …" must not vanish.
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).disable(["image", "code", "reference"])
     tokens = parser.parse(text)
     levels = sorted({token.tag for token in tokens if token.type == "heading_open"})
     for token in tokens:

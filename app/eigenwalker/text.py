@@ -46,6 +46,7 @@ Line = Annotated[
     AfterValidator(_refuse_controls),
     AfterValidator(_one_visible_line),
 ]
+Sentences = Annotated[Prose, StringConstraints(max_length=1000), AfterValidator(_one_visible_line)]
 Label = Annotated[
     str,
     StringConstraints(max_length=MAX_LABEL_LENGTH),

@@ -11,6 +11,23 @@ from eigenwalker.text import Label
 
 MAX_PROBLEMS_NAMED = 3
 
+# Pydantic's wording is for programmers.
+_PLAIN = {
+    "missing": "must be given",
+    "too_short": "must have at least {min_length} entries",
+    "too_long": "must have no more than {max_length}",
+    "string_too_short": "must not be blank",
+    "string_too_long": "must have at most {max_length} characters",
+    "greater_than": "must be above {gt}",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than": "must be below {lt}",
+    "less_than_equal": "must be at most {le}",
+    "literal_error": "must be {expected}",
+    **dict.fromkeys(["int_type", "int_parsing", "int_from_float"], "must be a whole number"),
+    **dict.fromkeys(["float_type", "float_parsing", "finite_number"], "must be a number"),
+    **dict.fromkeys(["tuple_type", "list_type"], "must be a list"),
+}
+
 
 def _field(problem: Mapping[str, Any]) -> str:
     return "" if problem["type"] == "json_invalid" else ".".join(map(str, problem["loc"]))
@@ -18,12 +35,17 @@ def _field(problem: Mapping[str, Any]) -> str:
 
 def _describe(problem: Mapping[str, Any]) -> str:
     field, message = _field(problem), problem["msg"].removeprefix("Value error, ")
+    if plain := _PLAIN.get(problem["type"]):
+        message = plain.format(**problem.get("ctx", {})).replace("have at least 1 entries", "not be empty")
     if field in ("", "body") and problem["type"] == "value_error":
         return str(message)
     return f"{field or 'body'}{' ' if message.startswith('must') else ': '}{message}"
 
 
 def invalid_input(problems: Sequence[Mapping[str, Any]]) -> InvalidInputError:
+    # A list whose only entry was refused is not too short as well.
+    inside = {problem["loc"][:end] for problem in problems for end in range(len(problem["loc"]))}
+    problems = [each for each in problems if each["type"] != "too_short" or each["loc"] not in inside]
     sentence = "; ".join(map(_describe, problems[:MAX_PROBLEMS_NAMED])).rstrip(".") + "."
     # A key of the user's own may hold a lone surrogate, which no reply could encode.
     sentence, field = (text.encode(errors="replace").decode() for text in (sentence, _field(problems[0])))

@@ -12,6 +12,8 @@ MIN_WALKERS = 20
 MAX_WALKERS_A_VISIT = 200
 
 Item = TypeVar("Item")
+# They belong to one posting on a recruitment platform.
+PLATFORM_FIELDS = ("completion_code", "redirect_url", "decline_code", "decline_url")
 Demographic = Literal["age", "sex", "country"]
 
 
@@ -45,10 +47,13 @@ class Design(BaseModel):
     task: str = Field("rating", description="The name of the main task.")
     instructions: Prose = ""
     consent_text: Prose = ""
+    debriefing: Prose = Field("", description="Shown once every answer is saved.")
     demographics: Distinct[Demographic] = ()
     shows_result: bool = True
     completion_code: Line | None = None
     redirect_url: WebAddress | None = None
+    decline_code: Line | None = Field(None, description="For those who do not agree to the consent text.")
+    decline_url: WebAddress | None = None
 
     @property
     def gives_credit(self) -> bool:

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, select, update
 from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import recruitments, studies
 from eigenwalker.errors import ConflictError, NotFoundError
+from eigenwalker.formatting import markdown
 from eigenwalker.i18n import _
 from eigenwalker.sessions.answers import N_ANSWERED, session_ratings
 from eigenwalker.sessions.design import MIN_WALKERS, Design
@@ -33,10 +34,17 @@ class Completion:
     has_result: bool = False
     percent_correct: float | None = None
     redirected: bool = False
+    debriefing_html: str = ""
 
     @classmethod
     def of(cls, design: Design, recruitment: Recruitment) -> "Completion":
-        return cls(design.completion_code, design.redirect_url and fill_in(design.redirect_url, recruitment))
+        address = design.redirect_url and fill_in(design.redirect_url, recruitment)
+        debriefing = design.debriefing.strip() and str(markdown(design.debriefing))
+        return cls(design.completion_code, address, debriefing_html=debriefing)
+
+    @classmethod
+    def declined(cls, design: Design, recruitment: Recruitment) -> "Completion":
+        return cls(design.decline_code, design.decline_url and fill_in(design.decline_url, recruitment))
 
 
 def enrolment_of(connection: Connection, session: Session) -> Enrolment:

@@ -67,12 +67,14 @@ def plan_session(
     cells = main.cells()
     variant = cells[seed % len(cells) if cell is None else cell]
     seat = Seat(walker_set, variant, seed, study_id or 0, seed if turn is None else turn)
+    parts = main.plan(seat)
+    seat = seat._replace(main=parts[0])
     unasked = {name: None for name in ("age", "sex", "country") if name not in design.demographics}
     return NewSession(
         rater=start.model_copy(update=unasked),
         set_id=walker_set.digest,
         scales=main.session_scales(variant, start.scale() if main.is_free_choice else None),
-        parts=[part for task in (main, *others) for part in task.plan(seat)],
+        parts=[*parts, *(part for task in others for part in task.plan(seat))],
         seed=seed,
         condition=variant.condition,
         study_id=study_id,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from eigenwalker.formatting import markdown
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sessions.design import MIN_WALKERS, Design
 from eigenwalker.sessions.scale import Scale
@@ -27,6 +28,7 @@ def present_parts(
     listed = [scale.model_dump() for scale in scales]
     reply: dict[str, Any] = _UNUSED | (listed[0] if listed else {})
     reply |= {"scales": listed, "task": design.task, "instructions": design.instructions, "parts": []}
+    reply["instructions_html"] = design.instructions.strip() and str(markdown(design.instructions))
     for part in sorted(parts, key=lambda part: part.number):
         entry = {"part": part.number, "task": part.task, "n_trials": part.n_trials, "final": part.final}
         entry["answers"] = [{"trial": trial, "value": value} for trial, value in values(part.number).items()]

@@ -90,7 +90,8 @@ class Outbox extends EventTarget {
     const { id, token, trial, answer, postedAt, part = 0, seen = 0, writer = 1 } = oldest.entry;
     let refusal;
     try {
-      const options = { method: answer ? "PUT" : "DELETE", token, body: answer ?? undefined, keepalive: true };
+      // A request that may outlive the page is limited to 64 kB, which a page of questions can pass.
+      const options = { method: answer ? "PUT" : "DELETE", token, body: answer ?? undefined, keepalive: typeof answer?.value !== "object" };
       const response = await send(`/api/v1/sessions/${id}/ratings/${trial}?part=${part}&seen=${seen}&writer=${writer}&sequence=${postedAt}`, options);
       // A hotel's sign-in page answers 200 to everything.
       if (response.status !== 204) return false;

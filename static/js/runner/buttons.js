@@ -38,6 +38,9 @@ export function onKey(buttonFor, signal) {
   addEventListener("keydown", press, { signal });
 }
 
+/** By position too, because some layouts need Shift for digits or have other digits. @param {KeyboardEvent} event */
+export const placeOfDigit = ({ key, code }) => (Number(key) || Number(code.match(/^Digit(\d)$/)?.[1])) - 1;
+
 /**
  * @param {HTMLElement[]} buttons
  * @param {(event: KeyboardEvent) => number} placeOf The place among them of the button that a key presses.

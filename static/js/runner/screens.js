@@ -29,15 +29,14 @@ export function showScreen(name) {
 
 /**
  * Resolves when the person goes on, and never if the signal comes first.
- * @param {{progress: string, heading: string, instructions: string, next: Node}} content
+ * @param {{progress: string, heading: string, instructions: string, next: Node}} content The instructions are the server's HTML.
  * @param {AbortSignal} signal
  */
 export function showInterlude({ progress, heading, instructions, next }, signal) {
   const dialog = find("#interlude", HTMLDialogElement);
   say("#interlude .eyebrow", progress);
   say("#interlude h2", heading);
-  say("#interlude .typed", instructions);
-  find(".typed", HTMLElement, dialog).hidden = !instructions;
+  Object.assign(find("#instructions", HTMLElement), { innerHTML: instructions, hidden: !instructions });
   find("#next", HTMLElement).replaceChildren(next);
   dialog.showModal();
   dialog.scrollTop = 0; // Focusing the button would skip the start of long instructions.

@@ -15,6 +15,7 @@ const LEAVE_AFTER_MS = 3500;
  * @property {string | null} completion_code
  * @property {string | null} redirect_url
  * @property {boolean} redirected
+ * @property {string} debriefing_html
  * @property {boolean} has_result
  * @property {number | null} percent_correct
  */
@@ -34,7 +35,8 @@ function reveal(selector) {
 }
 
 /** @param {Completion} completion */
-function show({ completion_code, redirect_url, percent_correct }) {
+function show({ completion_code, redirect_url, percent_correct, debriefing_html }) {
+  if (debriefing_html) reveal("#debriefing").innerHTML = debriefing_html;
   if (percent_correct !== null) {
     find(".figure", HTMLElement, reveal("#score")).textContent = _("{percent}% correct", { percent: Math.round(percent_correct) });
   }
@@ -45,6 +47,21 @@ function show({ completion_code, redirect_url, percent_correct }) {
   }
   // Recruitment sites refuse to be framed.
   if (redirect_url) Object.assign(reveal("#onward"), { href: redirect_url, target: self === top ? "" : "_blank" });
+}
+
+/** Unless the page is framed, or the person does something first. @param {() => unknown} leave */
+function leaveSoon(leave) {
+  if (self !== top) return;
+  const notice = reveal("#leaving");
+  const timer = setTimeout(async () => {
+    await leave();
+    notice.hidden = true;
+  }, LEAVE_AFTER_MS);
+  const stay = () => {
+    clearTimeout(timer);
+    notice.hidden = true;
+  };
+  for (const control of document.querySelectorAll("main a, #stay, #delete")) control.addEventListener("click", stay);
 }
 
 /**
@@ -62,19 +79,12 @@ function sendOnward({ id, token }, redirected, automatic) {
     onward.textContent = _("Confirm again, if you got no credit");
   };
   if (redirected) sayDone();
-  else if (automatic && self === top && location.search !== "?stay") {
-    const stay = () => {
-      clearTimeout(timer);
-      find("#leaving", HTMLElement).hidden = true;
-    };
-    const timer = setTimeout(async () => {
+  else if (automatic && location.search !== "?stay") {
+    leaveSoon(async () => {
       const reply = await noteLeaving();
-      if (reply?.first) return location.assign(onward.href);
-      stay();
-      if (reply) sayDone();
-    }, LEAVE_AFTER_MS);
-    reveal("#leaving");
-    for (const control of document.querySelectorAll("#onward, #stay, #delete")) control.addEventListener("click", stay);
+      if (reply?.first) location.assign(onward.href);
+      else if (reply) sayDone();
+    });
   }
 }
 
@@ -93,7 +103,7 @@ async function finish(id) {
     tell(_("Thank you"), _("All of your answers are saved."));
     show(completion);
     if (completion.has_result) reveal("#result").addEventListener("click", () => goWithToken(`/result/${id}`, token));
-    const nothingToRead = !completion.has_result && !completion.completion_code && completion.percent_correct === null;
+    const nothingToRead = !completion.has_result && !completion.completion_code && !completion.debriefing_html && completion.percent_correct === null;
     if (completion.redirect_url) sendOnward({ id, token }, completion.redirected, nothingToRead);
   } catch (error) {
     if (!(error instanceof ApiError && error.status === 409)) return tell(_("That did not work"), messageOf(error));
@@ -105,8 +115,11 @@ async function finish(id) {
 
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-const { id, preview } = pageData();
-if (preview) {
+const { id, preview, declined } = pageData();
+if (declined) {
+  show(declined);
+  if (declined.redirect_url && !declined.completion_code && !preview) leaveSoon(() => location.replace(declined.redirect_url));
+} else if (preview) {
   tell(_("Thank you"), "Participants see this once all of their answers are saved.");
   show(preview);
 } else finish(id);

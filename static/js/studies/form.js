@@ -1,70 +1,68 @@
 // The form for a study. What it has no field for stays as the template or the file had it.
 
-import { ApiError, messageOf, request, siteUrl } from "../lib/api.js";
-import { find, pageData } from "../lib/dom.js";
+import { request, siteUrl } from "../lib/api.js";
+import { find, pageData, say } from "../lib/dom.js";
+import { showProblems, unfold } from "../lib/problems.js";
+import { browserStore } from "../lib/storage.js";
+import { addRow, fitToKind, readFields, writeFields } from "./fields.js";
+
+const DRAFT = "study-draft";
 
 const { code, definition } = pageData();
 const form = find("#study", HTMLFormElement);
-const scales = form.querySelector("#scales");
 const submit = find("[type=submit]", HTMLButtonElement, form);
 
-/** @param {HTMLInputElement} input */
-function valueOf(input) {
-  if ("list" in input.dataset) return new FormData(form).getAll(input.name);
-  if (input.name === "views") return input.value.match(/-?\d+/g)?.map(Number);
-  if (input.type === "checkbox") return input.checked;
-  if (input.type === "number") return input.value ? input.valueAsNumber : null;
-  return "optional" in input.dataset ? input.value.trim() || null : input.value;
+writeFields(form, { questions: definition.questions });
+const untouched = readFields(form);
+/** What was typed under the template before this one, which may have had other fields. */
+const carried = (!code && browserStore.get(DRAFT)) || {};
+browserStore.set(DRAFT, undefined);
+writeFields(form, carried);
+const asLoaded = readFields(form);
+find("#carried", HTMLElement).hidden = Object.keys(carried).length === 0;
+
+function typed() {
+  const differs = (/** @type {string} */ name, /** @type {unknown} */ value) => [untouched, asLoaded].some((known) => JSON.stringify(known[name]) !== JSON.stringify(value));
+  return { ...carried, ...Object.fromEntries(Object.entries(readFields(form)).filter(([name, value]) => differs(name, value))) };
 }
 
-/**
- * @param {ParentNode} within
- * @param {string} selector
- */
-const enabled = (within, selector) =>
-  /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(`${selector}:enabled`)]);
-
-function readForm() {
-  const read = structuredClone(definition);
-  for (const input of enabled(form, "[name]")) read[input.name] = valueOf(input);
-  for (const select of enabled(form, "[data-form]")) read.form[`${select.dataset.form}`] = select.value;
-  if (scales?.closest("fieldset:enabled")) {
-    read.scales = [...scales.children].map((row) =>
-      Object.fromEntries(enabled(row, "input").map((input) => [input.dataset.scale, input.value])),
-    );
+form.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
+  if (target.matches("a.chip")) browserStore.set(DRAFT, typed());
+  const [group, row] = [target.closest("fieldset:has([data-rows])"), target.closest("[data-rows] > *")];
+  if (!group || !(target instanceof HTMLButtonElement)) return;
+  if ("add" in target.dataset) find("[data-key]", HTMLElement, addRow(find("[data-rows]", HTMLElement, group))).focus();
+  else if ("up" in target.dataset) row?.previousElementSibling?.before(row);
+  else if (row) {
+    row.remove();
+    find("[data-add]", HTMLElement, group).focus();
   }
-  return read;
-}
-
-form.querySelector("#add-scale")?.addEventListener("click", () => {
-  scales?.append(find("#scale-row", HTMLTemplateElement).content.cloneNode(true));
-  scales?.lastElementChild?.querySelector("input")?.focus();
-});
-scales?.addEventListener("click", ({ target }) => {
-  if (!(target instanceof HTMLButtonElement)) return;
-  target.closest(".scale-row")?.remove();
-  find("#add-scale", HTMLButtonElement).focus();
+  if ("up" in target.dataset) target.focus();
 });
 
-/** A field in a folded section could not show what is wrong with it. @param {EventTarget | null} field */
-function unfold(field) {
-  if (field instanceof HTMLElement) field.closest("details")?.setAttribute("open", "");
-}
+form.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLSelectElement)) return;
+  fitToKind(target.closest("[data-rows] > *") ?? target);
+  // A title that names another of these options would be wrong now.
+  const title = find("[name=title]", HTMLInputElement);
+  for (const { dataset } of target.options) {
+    if (dataset.title) title.value = title.value.replace(dataset.title, `${target.selectedOptions[0].dataset.title}`);
+  }
+});
 form.addEventListener("invalid", ({ target }) => unfold(target), true);
 
-form.addEventListener("submit", async (event) => {
-  event.preventDefault();
+form.addEventListener("submit", async () => {
   submit.disabled = true;
+  const body = structuredClone(definition);
+  for (const [path, value] of Object.entries(readFields(form))) {
+    const [name, inner] = path.split(".");
+    body[name] = inner ? { ...body[name], [inner]: value } : value;
+  }
   try {
-    const path = `/api/v1/research/studies${code ? `/${code}` : ""}`;
-    const saved = await request(path, { method: code ? "PUT" : "POST", body: readForm() });
+    const saved = await request(`/api/v1/research/studies${code ? `/${code}` : ""}`, { method: code ? "PUT" : "POST", body });
     location.assign(siteUrl(`/research/studies/${saved.code}`));
   } catch (error) {
-    find("#problem", HTMLElement).textContent = messageOf(error);
-    const name = error instanceof ApiError && error.field?.split(".")[0];
-    const field = enabled(form, "[name]").find((input) => input.name === name);
-    unfold(field ?? null);
-    field?.focus();
+    say("#problem", showProblems(form, error));
   }
   submit.disabled = false;
 });

@@ -47,7 +47,7 @@ async function rest({ session, position, length }, signal) {
   let heading = interrupted ? _("Paused") : _("Time for a break");
   if (restedAt === undefined) heading = position ? _("Welcome back") : _("Which way does it move?");
   const progress = _("{n} of {total} trials done", { n: position, total: length });
-  await showInterlude({ progress, heading, instructions: session.instructions, next: explanation.cloneNode(true) }, signal);
+  await showInterlude({ progress, heading, instructions: session.instructions_html, next: explanation.cloneNode(true) }, signal);
   restedAt = position;
   // The whole screen crops less. Where that is not allowed, the trials record what was cropped.
   if (document.fullscreenEnabled) await document.documentElement.requestFullscreen().catch(() => {});

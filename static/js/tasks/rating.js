@@ -5,7 +5,7 @@ import { _, _nodes, ngettext } from "../lib/i18n.js";
 import { offerPause, prefersReducedMotion } from "../lib/pause.js";
 import { ResponseClock } from "../lib/response-clock.js";
 import { Player } from "../player.js";
-import { choose } from "../runner/buttons.js";
+import { choose, placeOfDigit } from "../runner/buttons.js";
 import { loadAhead, loadClip } from "../runner/clips.js";
 import { screenNamed, showInterlude, showScreen } from "../runner/screens.js";
 
@@ -65,7 +65,7 @@ async function rest(run, signal) {
   ];
   const next = element("p", { class: "notice" }, sentences.join(" "));
   loadAhead(part, clipsFrom(run));
-  await showInterlude({ progress: describePass(run), heading, instructions: restedAt === undefined ? part.instructions : "", next }, signal);
+  await showInterlude({ progress: describePass(run), heading, instructions: restedAt === undefined ? part.instructions_html : "", next }, signal);
   restedAt = run.place;
 }
 
@@ -94,9 +94,6 @@ function showScale({ part: { scales, trials, steps }, position }) {
   find(".scale", HTMLElement).style.setProperty("--letters", longest(`${low_label} ${high_label}`));
   return [...group.querySelectorAll("button")];
 }
-
-/** By position too, because some layouts need Shift for digits or have other digits. @param {KeyboardEvent} event */
-const placeOfDigit = ({ key, code }) => (Number(key) || Number(code.match(/^Digit(\d)$/)?.[1])) - 1;
 
 /** @type {import("../runner/main.js").Task["ask"]} */
 export async function ask(run, signal) {

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from eigenwalker.errors import NotFoundError
 from eigenwalker.sessions.consent import consent_text
 from eigenwalker.sessions.rater import countries
+from eigenwalker.studies.completion import Completion
 from eigenwalker.studies.participants import identified_sessions
 from eigenwalker.studies.recruitment import Recruitment, from_link, lacks_identifier
 from eigenwalker.studies.store import Study, find_study
@@ -51,6 +52,14 @@ def join_page(request: Request, database: Db, code: str = "") -> Response:
     except NotFoundError as error:
         return page(request, "studies/code.html", status=404, frameable=True, code=code, problem=error)
     return consent_page(request, study, recruitment, returning=returning)
+
+
+@router.get("/join/{code}/declined", dependencies=[rate_limit("study codes", "6000/minute")])
+def declined_page(request: Request, database: Db, code: str) -> Response:
+    with database.read() as connection:
+        study = find_study(connection, code)
+    data = {"declined": Completion.declined(study.design, from_link(request.query_params))}
+    return page(request, "studies/done.html", frameable=True, data=data, consent_path=f"/join/{study.code}")
 
 
 @router.get("/done/{session_id}")

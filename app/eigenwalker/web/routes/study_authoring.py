@@ -125,6 +125,9 @@ def preview_trials(
 
 
 @router.get("/{code}/preview/done")
-def preview_end(request: Request, study: StudyDep) -> Response:
-    completion = Completion.of(study.design, Recruitment(participant="PREVIEW"))
-    return page(request, "studies/done.html", study=study, data={"preview": completion})
+def preview_end(request: Request, study: StudyDep, declined: bool = False) -> Response:
+    person = Recruitment(participant="PREVIEW")
+    data = {"preview": Completion.of(study.design, person)}
+    data |= {"declined": Completion.declined(study.design, person)} if declined else {}
+    here = f"/research/studies/{study.code}/preview"
+    return page(request, "studies/done.html", study=study, data=data, consent_path=here)

@@ -1,0 +1,1 @@
+"""Attention checks among the trials."""

@@ -1,0 +1,1 @@
+"""Question pages before and after the trials."""
