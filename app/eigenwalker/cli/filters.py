@@ -29,6 +29,7 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "max_age": (int, "YEARS", "Raters of this age or younger."),
     "sex": (str, "SEX", "Raters who are female, male or other."),
     "country": (str, "COUNTRY", "Raters from this country: a two-letter code or an English name."),
+    "answer": (list[str], "CONDITION", "With --study: such as q_hand=left or 'q_sleep>=7'. Repeatable."),
 }
 
 
@@ -36,7 +37,7 @@ def parse_filters(pairs: list[str]) -> "Filters":
     """From texts such as `sex=female`."""
     from eigenwalker.traits.filters import Filters
 
-    given: dict[str, Any] = {"exclude": [], "study": []}
+    given: dict[str, Any] = {"exclude": [], "study": [], "answer": []}
     for pair in pairs:
         name, _, value = (part.strip() for part in pair.partition("="))
         name = name.replace("-", "_")

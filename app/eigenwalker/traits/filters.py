@@ -9,12 +9,13 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from eigenwalker.sessions.rater import Country, Sex
-from eigenwalker.text import Line
+from eigenwalker.text import Line, Prose
 from eigenwalker.traits.quality import Flag
 from eigenwalker.validation import refusing_invalid
 
 PUBLIC_VISITS = "public"
 MAX_STUDIES = 100
+MAX_ANSWERS = 50
 
 Day = Annotated[date, Field(ge=date(1970, 1, 1), le=date(9998, 12, 31))]
 
@@ -38,6 +39,11 @@ class Filters(BaseModel):
     max_age: int | None = Field(None, ge=0, le=200)
     sex: Sex | None = Field(None, description="The rater's.")
     country: Country | None = Field(None, description="A two-letter code or an English name.")
+    answer: tuple[Annotated[Prose, Field(max_length=300)], ...] = Field(
+        (),
+        max_length=MAX_ANSWERS,
+        description="With `study`: such as `q_hand=left` or `q_sleep>=7`. Several `=` on one question mean or.",
+    )
 
     @model_validator(mode="before")
     @classmethod
@@ -57,6 +63,11 @@ class Filters(BaseModel):
         if PUBLIC_VISITS in codes and len(codes) > 1:
             raise ValueError("must be public visits or studies, not both; compare them as two groups")
         return codes
+
+    @field_validator("answer")
+    @classmethod
+    def _without_blanks(cls, conditions: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(str.strip, conditions)))
 
     @field_validator("until", "max_age")
     @classmethod
@@ -85,6 +96,8 @@ class Filters(BaseModel):
         values = self.in_use()
         if self.study:
             values["study"] = " and ".join(self.study)
+        if self.answer:
+            values["answer"] = "; ".join(self.answer)
         if self.exclude:
             values["exclude"] = " and ".join(self.exclude).replace("_", " ")
         return ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in values.items()) or "none"

@@ -19,6 +19,7 @@ from eigenwalker.errors import NotFoundError
 from eigenwalker.sessions.answers import IS_RATING
 from eigenwalker.sessions.counting import set_aside
 from eigenwalker.sets.catalogue import find_entry
+from eigenwalker.tasks.questions.stored import Asked, Wanted, answer_clauses
 from eigenwalker.text import plain_code
 from eigenwalker.traits.filters import PUBLIC_VISITS, Filters
 from eigenwalker.traits.quality import FLAGS, Flags
@@ -37,16 +38,14 @@ class Pool:
     filters: Filters = NO_FILTERS
     study_ids: tuple[int, ...] = ()
     set_id: str | None = None
+    wanted_answers: tuple[Wanted, ...] = ()
 
     def filtered(self, filters: Filters) -> Self:
         """The same moment and researcher under other filters."""
-        return type(self)(
-            self.connection,
-            self.researcher_id,
-            filters,
-            tuple(map(self._study, filters.own_studies)),
-            self._set(filters.set),
-        )
+        study_ids = tuple(map(self._study, filters.own_studies))
+        asked = Asked(self.connection, study_ids if filters.answer else ())
+        wanted = tuple(each for condition in filters.answer for each in asked.wanted(condition))
+        return type(self)(self.connection, self.researcher_id, filters, study_ids, self._set(filters.set), wanted)
 
     def _study(self, code: str) -> int:
         named = select(studies.c.id).where(
@@ -93,6 +92,7 @@ class Pool:
         for column, wanted in ((c.set_id, self.set_id), (c.sex, filters.sex), (c.country, filters.country)):
             if wanted is not None:
                 yield column == wanted
+        yield from answer_clauses(self.wanted_answers, table)
 
     def _summary_filters(self) -> Iterator[Clause]:
         yield from (~summaries.c[flag] for flag in self.filters.exclude)

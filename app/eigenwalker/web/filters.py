@@ -17,6 +17,8 @@ from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import EigenwalkerError
 from eigenwalker.sessions.rater import countries
 from eigenwalker.sets.catalogue import usable_sets
+from eigenwalker.tasks.questions.question import Item
+from eigenwalker.tasks.questions.stored import Asked
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import Pool
 from eigenwalker.web.access import signed_in
@@ -34,8 +36,10 @@ LABELS = {
     "max_age": "Oldest age",
     "sex": "Rater’s sex",
     "country": "Country",
+    "answer": "Answers to the questions",
     "exclude": "Leave out sessions that are",
 }
+_LISTS = ("study", "exclude", "answer")
 # Each field of the forms, with the prefix of its group and its filter's name.
 _FIELDS = {prefix + name: (prefix, name) for prefix in ("", "a_", "b_") for name in LABELS}
 
@@ -61,6 +65,7 @@ class FilterForm:
     studies: dict[str, str]
     sets: dict[str, str]
     countries: dict[str, str]
+    questions: list[Item]
     labels = LABELS
 
 
@@ -72,6 +77,7 @@ def filter_form(pool: Pool) -> FilterForm:
         {code: f"{title} ({code})" if title else code for code, title in found},
         {entry.id: entry.name for entry in usable_sets(pool.connection, pool.researcher_id)},
         countries(),
+        list({item.column.name: item for _, item in Asked(pool.connection, pool.study_ids).items}.values()),
     )
 
 
@@ -99,7 +105,7 @@ def _form_again(request: Request, refusal: EigenwalkerError, field: str) -> Resp
     prefixes = sorted({_FIELDS[name][0] for name in (field, *query) if name in _FIELDS})
     typed = {
         prefix: {
-            name: query.getlist(prefix + name) if name in ("study", "exclude") else query.get(prefix + name)
+            name: query.getlist(prefix + name) if name in _LISTS else query.get(prefix + name)
             for name in LABELS
         }
         for prefix in prefixes

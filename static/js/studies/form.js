@@ -3,7 +3,7 @@
 import { request, siteUrl } from "../lib/api.js";
 import { find, pageData, say } from "../lib/dom.js";
 import { showProblems, unfold } from "../lib/problems.js";
-import { browserStore } from "../lib/storage.js";
+import { tabStore } from "../lib/storage.js";
 import { addRow, fitToKind, readFields, writeFields } from "./fields.js";
 
 const DRAFT = "study-draft";
@@ -15,8 +15,8 @@ const submit = find("[type=submit]", HTMLButtonElement, form);
 writeFields(form, { questions: definition.questions });
 const untouched = readFields(form);
 /** What was typed under the template before this one, which may have had other fields. */
-const carried = (!code && browserStore.get(DRAFT)) || {};
-browserStore.set(DRAFT, undefined);
+const carried = (!code && tabStore.get(DRAFT)) || {};
+tabStore.set(DRAFT, undefined);
 writeFields(form, carried);
 const asLoaded = readFields(form);
 find("#carried", HTMLElement).hidden = Object.keys(carried).length === 0;
@@ -28,7 +28,7 @@ function typed() {
 
 form.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
-  if (target.matches("a.chip")) browserStore.set(DRAFT, typed());
+  if (target.matches("a.chip")) tabStore.set(DRAFT, typed());
   const [group, row] = [target.closest("fieldset:has([data-rows])"), target.closest("[data-rows] > *")];
   if (!group || !(target instanceof HTMLButtonElement)) return;
   if ("add" in target.dataset) find("[data-key]", HTMLElement, addRow(find("[data-rows]", HTMLElement, group))).focus();

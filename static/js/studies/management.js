@@ -30,7 +30,9 @@ function offer(selector, type, action) {
 export function offerManagement(api) {
   const link = find("#link", HTMLInputElement);
   const platform = find("#platform", HTMLSelectElement);
-  platform.addEventListener("change", () => (link.value = link.defaultValue + platform.value));
+  platform.addEventListener("change", () => {
+    link.value = (platform.selectedOptions[0].dataset.snippet ?? "LINK").replace("LINK", link.defaultValue + platform.value);
+  });
   offerCopy(find("#copy-link", HTMLButtonElement), link);
 
   offer("#joins-pool", "change", async (box) => {

@@ -17,6 +17,7 @@ from eigenwalker.exports.pooled.consent import CONSENT_ID
 from eigenwalker.sessions.columns import DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION
 from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.tabular.table import Column, Table
+from eigenwalker.tasks.questions.stored import Asked
 from eigenwalker.traits.pool import UNRATED, Pool, qualities
 from eigenwalker.traits.quality import TOO_FAST_MS
 
@@ -97,7 +98,7 @@ class SessionReader:
 
 
 def sessions_table(pool: Pool, identifiers: bool) -> Table:
-    reader = SessionReader(pool, identifiers)
+    reader, questions = SessionReader(pool, identifiers), Asked(pool.connection, pool.study_ids)
     own = (
         SESSION,
         Column("scales", "text", "Each attribute that the session asked for, with its labels."),
@@ -109,6 +110,7 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
         Column("seed", "text", "The seed of the session's trial order, as text because of its length."),
         *DEVICE,
         CONSENT_ID,
+        *questions.columns,
     )
     totals = (
         select(
@@ -125,7 +127,8 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
         )
         found = reader.read(*wanted)
         while some := list(islice(found, SESSIONS_AT_ONCE)):
-            these = totals.where(answers.c.session_id.in_([asked[0].id for _, asked in some]))
+            ids = [asked[0].id for _, asked in some]
+            these, answered = totals.where(answers.c.session_id.in_(ids)), questions.values(ids)
             rated = {session_id: rest for session_id, *rest in pool.connection.execute(these)}
             for facts, asked in some:
                 first = asked[0]
@@ -141,6 +144,7 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
                     str(first.seed),
                     *device,
                     first.consent_id,
+                    *answered[first.id],
                     facts,
                 )
 
