@@ -8,6 +8,13 @@ from eigenwalker.studies.templates import template
 from eigenwalker.tasks.registry import apply_changes
 
 STUDIES = "/api/v1/research/studies"
+QUESTIONS = [
+    {"name": "hand", "text": "Which hand?", "options": ["left", "right", "both"], "when": "before"},
+    {"name": "sleep", "text": "Hours of sleep?", "kind": "number", "min": 0, "max": 24, "when": "before", "required": False},
+    {"name": "mood", "text": "How are you?", "kind": "grid", "rows": ["I am calm", "I am tired"], "options": ["no", "a bit", "very"]},
+    {"name": "sports", "text": "Which sports?", "kind": "several", "options": ["dance", "none"]},
+    {"name": "notes", "text": "Any remarks?", "kind": "text", "required": False, "new_page": True},
+]
 
 
 def make_study(client, account, name="mood", **changes):
@@ -31,3 +38,15 @@ def simulate_class(settings, code, answer, n_people, share=lambda person: 1, **s
         ]
         assert not any(apply_changes(connection, changes))
     return joined
+
+
+def join(client, code, **start):
+    """A consenting session, with `own` as the keywords that its requests need."""
+    reply = client.post("/api/v1/sessions", json={"study": code, "consent": True} | start)
+    assert reply.status_code == 201, reply.text
+    return reply.json() | {"own": {"headers": {"Authorization": f"Bearer {reply.json()['token']}"}}}
+
+
+def answer(client, session, trial, value, part=0):
+    path = f"/api/v1/sessions/{session['id']}/ratings/{trial}?part={part}"
+    return client.put(path, json={"value": value, "response_ms": 1500}, **session["own"])

@@ -64,9 +64,8 @@ class Atlas:
             return read_trait(pool, _find(pool, trait), self.method)
 
     def compare(self, trait: str, a: Filters, b: Filters) -> GroupComparison:
-        """Each group's filters are added to the atlas's own, and replace those of the same name."""
         with self.pool() as pool:
-            groups = [pool.filtered(self.filters.with_changes(**group.in_use())) for group in (a, b)]
+            groups = [pool.filtered(self.filters.narrowed(group)) for group in (a, b)]
             try:
                 found = _find(pool, trait)
             except NotFoundError:  # Studies that stay out of the common pool have their traits to themselves.

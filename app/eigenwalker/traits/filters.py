@@ -9,6 +9,7 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
 from eigenwalker.sessions.rater import Country, Sex
+from eigenwalker.tasks.questions.stored import parse_condition
 from eigenwalker.text import Line, Prose
 from eigenwalker.traits.quality import Flag
 from eigenwalker.validation import refusing_invalid
@@ -85,6 +86,12 @@ class Filters(BaseModel):
     def with_changes(self, **changes: Any) -> "Filters":
         with refusing_invalid():
             return Filters.model_validate(self.in_use() | changes)
+
+    def narrowed(self, group: "Filters") -> "Filters":
+        """A group's filters are added, and replace those of the same name or on the same question."""
+        named = {parse_condition(each)[0] for each in group.answer}
+        kept = [each for each in self.answer if parse_condition(each)[0] not in named]
+        return self.with_changes(**group.in_use() | {"answer": [*kept, *group.answer]})
 
     @property
     def own_studies(self) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from eigenwalker.sessions.rater import countries
 from eigenwalker.sets.catalogue import usable_sets
 from eigenwalker.tasks.questions.question import Item
 from eigenwalker.tasks.questions.stored import Asked
+from eigenwalker.text import plain_code
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import Pool
 from eigenwalker.web.access import signed_in
@@ -70,14 +71,15 @@ class FilterForm:
 
 
 def filter_form(pool: Pool) -> FilterForm:
-    visible = select(studies.c.code, studies.c.title).where(allowed(pool.researcher_id, "see study"))
-    found = pool.connection.execute(visible.order_by(studies.c.id.desc()))
+    visible = select(*studies.c["id", "code", "title"]).where(allowed(pool.researcher_id, "see study"))
+    found = pool.connection.execute(visible.order_by(studies.c.id.desc())).all()
+    chosen = [study.id for study in found if study.code in map(plain_code, pool.filters.own_studies)]
     return FilterForm(
         pool.filters,
-        {code: f"{title} ({code})" if title else code for code, title in found},
+        {code: f"{title} ({code})" if title else code for _, code, title in found},
         {entry.id: entry.name for entry in usable_sets(pool.connection, pool.researcher_id)},
         countries(),
-        list({item.column.name: item for _, item in Asked(pool.connection, pool.study_ids).items}.values()),
+        list({item.column.name: item for _, item in Asked(pool.connection, chosen).items}.values()),
     )
 
 

@@ -12,6 +12,7 @@ from eigenwalker.form.plan import CONTEXTS, RATIOS
 from eigenwalker.sessions.columns import DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION
 from eigenwalker.tabular.table import Column, Table, codebook
 from eigenwalker.tasks.form.study import FAULTS, FormStudy
+from eigenwalker.tasks.questions.stored import Asked
 
 Rows = Iterator[Sequence[Any]]
 Declaration = tuple[str, Sequence[Column], Callable[[FormStudy], Rows]]
@@ -72,7 +73,12 @@ TRIALS: Declaration = (
 )
 
 
+def _asked(study: FormStudy) -> Asked:
+    return Asked(study.cohort.snapshot, [study.cohort.study_id])
+
+
 def _participants(study: FormStudy) -> Rows:
+    answered = _asked(study).values([person.session.id for person in study.participants])
     for person in study.participants:
         run = person.run
         yield (
@@ -82,6 +88,7 @@ def _participants(study: FormStudy) -> Rows:
             *((person.session.device or {}).get(column.name) for column in DISPLAY),
             *(getattr(person.session, column.name) for column in PERSON),
             person.session.created_at,
+            *answered[person.session.id],
         )
 
 
@@ -204,7 +211,8 @@ ANOVA: Declaration = (
 
 def lab_tables(study: FormStudy) -> dict[str, Table]:
     """The tables of the study's experiment. An analysis runs only when its rows are read."""
-    declared = {"trials": TRIALS, "participants": PARTICIPANTS} | (
+    people = (PARTICIPANTS[0], [*PARTICIPANTS[1], *_asked(study).columns], _participants)
+    declared = {"trials": TRIALS, "participants": people} | (
         {"images": IMAGES, "correlation": CORRELATION}
         if study.plan.experiment == "images"
         else {"conditions": CONDITIONS, "anova": ANOVA}

@@ -24,7 +24,7 @@ ATTENTION = (
     Column("attention_failed", "integer", "Attention checks that were answered otherwise."),
 )
 _RELATIONS = {"<=": operator.le, ">=": operator.ge, "=": operator.eq, "<": operator.lt, ">": operator.gt}
-_CONDITION = re.compile(rf"\s*(?:q_)?(\w+)\s*({'|'.join(_RELATIONS)})\s*(.+)")
+_CONDITION = re.compile(rf"(?:q_)?(\w+)\s*({'|'.join(_RELATIONS)})\s*(.+)")
 _TICKED = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 
 
@@ -72,15 +72,19 @@ class Asked:
         return {n: [*checks.get(n, (None, None) * self._checks), *answered(given[n])] for n in session_ids}
 
     def wanted(self, condition: str) -> list[Wanted]:
-        """From a text such as `q_hand=left` or `q_sleep>=7`."""
-        if not (parts := _CONDITION.fullmatch(condition)):
-            raise _refusal(f"must read like q_hand=left or q_sleep>=7, unlike {condition!r}")
-        name, relation, value = f"q_{parts[1].lower()}", parts[2], parts[3].strip()
+        name, relation, value = parse_condition(condition)
         if not (items := [(study_id, item) for study_id, item in self.items if item.column.name == name]):
             known = ", ".join(dict.fromkeys(item.column.name for _, item in self.items)) or "they have none"
             raise _refusal(f"must name a question of the chosen studies ({known}), and {name} is not one")
         group = name if relation == "=" else condition
         return [Wanted(group, study, item.column, relation, _stored(item, value)) for study, item in items]
+
+
+def parse_condition(condition: str) -> tuple[str, str, str]:
+    """The column, the relation and the value."""
+    if not (parts := _CONDITION.fullmatch(condition.strip())):
+        raise _refusal(f"must read like q_hand=left or q_sleep>=7, unlike {condition!r}")
+    return f"q_{parts[1].lower()}", parts[2], parts[3]
 
 
 def _refusal(text: str) -> InvalidInputError:
