@@ -122,7 +122,7 @@ def test_a_design_that_cannot_run_is_refused_with_its_cause(client, owner):
         ({"repeats": 20, "views": list(range(8))}, "6400 trials"),
         ({"answers_after_display": True}, "display time"),
         ({"task": "sex", "steps": 2, "scales": [reversed_sex]}, "must mean female"),
-        ({"task": "form"}, "form: Field required"),
+        ({"task": "form"}, "form must be given"),
         ({"displays": 7}, "displays"),
     ]:
         reply = client.post(STUDIES, json={"title": "T"} | changes, headers=owner.headers)

@@ -1,7 +1,7 @@
 // The review of an upload: each change goes to the server, which draws the proposal again.
 
 import { messageOf, QUEUED_MS, request, send, siteUrl } from "../lib/api.js";
-import { find, pageData, say } from "../lib/dom.js";
+import { element, find, pageData, say } from "../lib/dom.js";
 
 const { id } = pageData();
 const path = `/research/set-uploads/${id}`;
@@ -11,6 +11,8 @@ let pending = Promise.resolve();
 
 /** @param {Element | null} control */
 const keyOf = (control) => (control instanceof HTMLElement ? `${control.dataset.option} ${control.dataset.about}` : "");
+/** The same control in the page as it is drawn now. @param {Element | null} old */
+const twinOf = (old) => [...review.querySelectorAll("[data-option]")].find((control) => keyOf(control) === keyOf(old));
 
 async function redraw() {
   const reply = await send(`${path}/review`, { timeoutMs: QUEUED_MS });
@@ -22,7 +24,7 @@ async function redraw() {
   review.replaceChildren(...drawn.children);
   Object.assign(review.dataset, drawn.dataset);
   say("#summary", review.dataset.summary ?? "");
-  const twin = [...review.querySelectorAll("[data-option]")].find((control) => keyOf(control) === keyOf(focused));
+  const twin = twinOf(focused);
   if (!(twin instanceof HTMLElement)) return;
   // What was being typed meanwhile stays, and so does its place on the screen.
   if (focused instanceof HTMLInputElement && focused.value !== focused.defaultValue) Object.assign(twin, { value: focused.value });
@@ -31,12 +33,15 @@ async function redraw() {
   scrollBy(0, twin.getBoundingClientRect().top - before);
 }
 
-/** @param {() => Promise<void>} step */
-function inTurn(step) {
-  pending = pending.then(step).catch((error) => {
+/** @param {() => Promise<void>} step @param {HTMLInputElement} [changed] A refusal goes beside it. */
+function inTurn(step, changed) {
+  pending = pending.then(step).catch(async (error) => {
     say("#problem", messageOf(error));
     say("#summary", "");
-    return redraw().catch(() => {});
+    await redraw().catch(() => {});
+    const twin = changed && twinOf(changed);
+    if (twin instanceof HTMLInputElement) twin.value = `${changed?.value}`;
+    twin?.closest("label")?.after(element("p", { class: "notice bad" }, messageOf(error)));
   });
 }
 
@@ -46,7 +51,7 @@ review.addEventListener("change", ({ target }) => {
   const body = { option: dataset.option, about: dataset.about, values };
   say("#problem", "");
   say("#summary", "Saving…");
-  inTurn(() => request(`${path}/review`, { method: "PATCH", body, timeoutMs: QUEUED_MS }).then(redraw));
+  inTurn(() => request(`${path}/review`, { method: "PATCH", body, timeoutMs: QUEUED_MS }).then(redraw), /** @type {HTMLInputElement} */ (target));
 });
 
 find("#build", HTMLButtonElement).addEventListener("click", () => {

@@ -9,7 +9,8 @@ from eigenwalker.accounts.credentials import LIFETIMES, Kind, credentials_of, is
 from eigenwalker.accounts.passwords import MIN_LENGTH
 from eigenwalker.accounts.removal import holdings, remove_account
 from eigenwalker.accounts.researchers import Researcher, all_researchers, authenticate, set_password
-from eigenwalker.errors import EigenwalkerError
+from eigenwalker.db.database import Database
+from eigenwalker.errors import EigenwalkerError, UnauthorizedError
 from eigenwalker.sessions.operator import read_operator
 from eigenwalker.text import Label
 from eigenwalker.tokens import token_hash
@@ -76,6 +77,13 @@ def account_page(request: Request, researcher: SignedInDep, changed: bool = Fals
     return reply
 
 
+def _confirmed(database: Database, researcher: Researcher, current: str) -> Researcher:
+    try:
+        return authenticate(database, researcher.name, current)
+    except UnauthorizedError:
+        raise UnauthorizedError("This password is wrong.", field="current") from None
+
+
 @router.post(ACCOUNT + "/password", dependencies=[OWN_PASSWORD_TURN], include_in_schema=False)
 def change_password(
     request: Request,
@@ -85,7 +93,7 @@ def change_password(
     password: Annotated[str, Form()],
 ) -> Response:
     try:
-        set_password(database, authenticate(database, researcher.name, current), password)
+        set_password(database, _confirmed(database, researcher, current), password)
     except EigenwalkerError as error:
         return _account_page(request, researcher, error.status, problem=error)
     return start_sign_in(request, researcher, f"{ACCOUNT}?changed=true")
@@ -101,7 +109,7 @@ def remove_own_account(
 ) -> Response:
     """Only one's own: removing a colleague's would be a way to take their private work."""
     try:
-        remove_account(database, authenticate(database, researcher.name, current), to)
+        remove_account(database, _confirmed(database, researcher, current), to)
     except EigenwalkerError as error:
         return _account_page(request, researcher, error.status, problem=error)
     return end_sign_in(request)

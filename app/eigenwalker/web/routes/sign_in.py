@@ -47,7 +47,7 @@ def leave(request: Request) -> Response:
     return end_sign_in(request)
 
 
-def _welcome(request: Request, name: str = "", problem: str = "", status: int = 200) -> Response:
+def _welcome(request: Request, name: str = "", problem: object = None, status: int = 200) -> Response:
     return page(
         request, "research/welcome.html", status=status, name=name, problem=problem, min_length=MIN_LENGTH
     )
