@@ -69,4 +69,4 @@ def accept_invitation(
     try:
         return start_sign_in(request, create_account(database, name, password, invitation))
     except EigenwalkerError as error:
-        return _welcome(request, name, str(error), error.status)
+        return _welcome(request, name, error, error.status)
