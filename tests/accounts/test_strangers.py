@@ -50,6 +50,7 @@ PUBLIC = {
     "/healthz",
     "/join",
     "/join/{}",
+    "/join/{}/declined",
     "/jspsych-plugin.js",
     "/lab",
     "/lab/run/{}",

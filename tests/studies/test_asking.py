@@ -26,7 +26,10 @@ def take_part(client, code, before=BEFORE, after=AFTER, attentive=True):
     checks = [n if attentive else 1 + n % 7 for n in asked]
     for part, values in {-2: [before], -1: checks, 0: [1, 2, 3, 4, 5, 6], 2: after}.items():
         for trial, value in enumerate(values):
-            assert client.get(f"/api/v1/sessions/{session['id']}/completion", **session["own"]).status_code == 409
+            assert (
+                client.get(f"/api/v1/sessions/{session['id']}/completion", **session["own"]).status_code
+                == 409
+            )
             assert answer(client, session, trial, value, part).status_code == 204
     return session
 
@@ -61,16 +64,22 @@ def test_answers_are_columns_of_sessions_and_filters_but_never_ratings(client, o
         found = table(client, owner, "sessions", study=code, answer=conditions)
         assert "".join(row["q_hand"] for row in found) == hands
     groups = {"study": code, "answer": "q_sports_2=no", "a_answer": "q_hand=left", "b_answer": "q_hand>left"}
-    compared = client.get("/api/v1/research/traits/Mood/comparison", params=groups, headers=owner.headers).json()
-    assert [compared[group]["trait"]["n_raters"] for group in "ab"] == [1, 1]
+    compared = client.get(
+        "/api/v1/research/traits/Mood/comparison", params=groups, headers=owner.headers
+    ).json()
+    assert [compared[group]["n_raters"] for group in "ab"] == [1, 1]
     for wrong in ("q_foot=left", "q_hand=up", "q_sleep>nan", "q_hand"):
-        reply = client.get("/api/v1/research/traits", params={"study": code, "answer": wrong}, headers=owner.headers)
+        reply = client.get(
+            "/api/v1/research/traits", params={"study": code, "answer": wrong}, headers=owner.headers
+        )
         assert (reply.status_code, reply.json()["field"]) == (422, "answer")
 
 
 def test_studies_share_a_column_only_where_they_ask_the_same(client, owner):
     other = {"name": "hand", "text": "Describe your hand", "kind": "text", "when": "before"}
-    codes = [make_study(client, owner, questions=[each], **SHORT) for each in (QUESTIONS[0], QUESTIONS[0], other)]
+    codes = [
+        make_study(client, owner, questions=[each], **SHORT) for each in (QUESTIONS[0], QUESTIONS[0], other)
+    ]
     for code, value in zip(codes, (1, 2, "left"), strict=True):
         take_part(client, code, {"q_hand": value}, [])
     rows = table(client, owner, "sessions", study=codes, answer="q_hand=left")
@@ -80,7 +89,15 @@ def test_studies_share_a_column_only_where_they_ask_the_same(client, owner):
 @on_sqlite
 def test_an_answer_must_fit_its_page(client, owner):
     session = join(client, make_study(client, owner, questions=QUESTIONS, attention_checks=1))
-    wrong = [3, {}, {"q_hand": 4}, {"q_hand": True}, {"q_hand": 1.0}, BEFORE | {"q_sleep": 25}, BEFORE | {"x": 1}]
+    wrong = [
+        3,
+        {},
+        {"q_hand": 4},
+        {"q_hand": True},
+        {"q_hand": 1.0},
+        BEFORE | {"q_sleep": 25},
+        BEFORE | {"x": 1},
+    ]
     cases = [(-2, 0, value) for value in wrong] + [(-1, 0, 8)]
     cases += [(2, 0, AFTER[0] | change) for change in ({"q_mood_2": None}, {"q_sports_1": False})]
     cases += [(2, 1, {"q_notes": text}) for text in (5, "a\0", "a" * 2001)]
@@ -112,10 +129,14 @@ def test_a_question_that_cannot_be_asked_is_refused(client, owner, change, detai
 
 @on_sqlite
 def test_a_copy_starts_closed_and_without_the_platforms_codes(client, owner):
-    platform = dict.fromkeys(["completion_code", "redirect_url", "decline_code", "decline_url"], "https://a.example")
+    platform = dict.fromkeys(
+        ["completion_code", "redirect_url", "decline_code", "decline_url"], "https://a.example"
+    )
     code = make_study(client, owner, questions=QUESTIONS, **platform)
     copy = client.post(f"{STUDIES}/{code}/copy", headers=owner.headers).json()
-    old, new = (client.get(f"{STUDIES}/{each}", headers=owner.headers).json() for each in (code, copy["code"]))
+    old, new = (
+        client.get(f"{STUDIES}/{each}", headers=owner.headers).json() for each in (code, copy["code"])
+    )
     assert not copy["is_open"] and new == old | dict.fromkeys(platform) | {"title": f"{old['title']} (copy)"}
 
 

@@ -49,7 +49,9 @@ def test_the_form_keeps_typing_and_refuses_beside_the_field_in_its_words(page, s
     expect(page.get_by_role("alert")).to_have_text("“Stimulus conditions” must not be empty.")
     page.get_by_label("Full", exact=True).check()
     click(page, "Make the study")
-    stored = server.client.get(f"{STUDIES}/{page.locator('#code').inner_text()}", headers=account.headers).json()
+    stored = server.client.get(
+        f"{STUDIES}/{page.locator('#code').inner_text()}", headers=account.headers
+    ).json()
     assert [(each["name"], each["options"]) for each in stored["questions"]] == [("why", ["one", "two"])]
 
     page.goto(f"{server.url}/research/account")
@@ -71,7 +73,9 @@ def test_declining_stores_nothing_and_leads_back_to_the_platform(page, server, a
             assert "YES" not in page.content()
     expect(page).to_have_url(back + "p1")
     assert page.evaluate("localStorage.length") == 0
-    assert [each["n_joined"] for each in server.client.get(STUDIES, headers=account.headers).json()["studies"][:2]] == [0, 0]
+    assert [
+        each["n_joined"] for each in server.client.get(STUDIES, headers=account.headers).json()["studies"][:2]
+    ] == [0, 0]
 
 
 def test_the_snippet_for_mturk_passes_the_workers_id_on(page, server, account):
@@ -79,8 +83,10 @@ def test_the_snippet_for_mturk_passes_the_workers_id_on(page, server, account):
     dashboard = server.client.get(f"/research/studies/{code}", headers=account.headers).text
     snippet = html.unescape(re.search('data-snippet="(.*?)"', dashboard)[1])
     body = snippet.replace("LINK", f"{server.url}/join/{code}")
-    page.route("**/hit?*", lambda route: route.fulfill(body=body, content_type="text/html"))
-    page.goto(f"{server.url}/hit?assignmentId=A1&hitId=H1&workerId=W123&turkSubmitTo={quote('https://a.example')}")
+    page.route(re.compile(r"/hit\?"), lambda route: route.fulfill(body=body, content_type="text/html"))
+    page.goto(
+        f"{server.url}/hit?assignmentId=A1&hitId=H1&workerId=W123&turkSubmitTo={quote('https://a.example')}"
+    )
     with page.expect_popup() as opened:
         page.get_by_role("link").click()
     expect(opened.value.get_by_text("Your identifier W123")).to_be_visible()

@@ -10,8 +10,22 @@ from eigenwalker.tasks.registry import apply_changes
 STUDIES = "/api/v1/research/studies"
 QUESTIONS = [
     {"name": "hand", "text": "Which hand?", "options": ["left", "right", "both"], "when": "before"},
-    {"name": "sleep", "text": "Hours of sleep?", "kind": "number", "min": 0, "max": 24, "when": "before", "required": False},
-    {"name": "mood", "text": "How are you?", "kind": "grid", "rows": ["I am calm", "I am tired"], "options": ["no", "a bit", "very"]},
+    {
+        "name": "sleep",
+        "text": "Hours of sleep?",
+        "kind": "number",
+        "min": 0,
+        "max": 24,
+        "when": "before",
+        "required": False,
+    },
+    {
+        "name": "mood",
+        "text": "How are you?",
+        "kind": "grid",
+        "rows": ["I am calm", "I am tired"],
+        "options": ["no", "a bit", "very"],
+    },
     {"name": "sports", "text": "Which sports?", "kind": "several", "options": ["dance", "none"]},
     {"name": "notes", "text": "Any remarks?", "kind": "text", "required": False, "new_page": True},
 ]

@@ -19,7 +19,7 @@ from eigenwalker.db.tables.studies import studies, study_shares
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.sessions.attendance import Cohort
-from eigenwalker.sessions.design import Design
+from eigenwalker.sessions.design import PLATFORM_FIELDS, Design
 from eigenwalker.sets.catalogue import entry_for, set_as_seen, usable_set
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies.definition import Definition, settings_of
@@ -31,7 +31,7 @@ CODE_LETTERS = "CDFGHJKMNPRTVWX34679"
 CODE_LENGTH = 6
 NO_SUCH_STUDY = "There is no study with this code."
 # These change nothing that a participant rates, and a mistake in them must be mendable.
-NEVER_FROZEN = {"completion_code", "redirect_url"}
+NEVER_FROZEN = {"debriefing", *PLATFORM_FIELDS}
 
 
 @dataclass(frozen=True)
@@ -97,12 +97,14 @@ def _hold_set(connection: Connection, researcher_id: int, set_id: str) -> None:
     entry_for(connection, researcher_id, "use set", set_id)
 
 
-def create_study(database: Database, definition: Definition, owner_id: int | None) -> Study:
-    """An open study. Without an owner it belongs to all of the installation's researchers."""
+def create_study(
+    database: Database, definition: Definition, owner_id: int | None, is_open: bool = True
+) -> Study:
+    """Without an owner it belongs to all of the installation's researchers."""
     set_id, user_id = definition.set or built_in().digest, owner_id or ANY_RESEARCHER
     with database.read() as connection:
         columns = _columns(definition, usable_set(connection, user_id, set_id))
-    columns |= {"owner_id": owner_id, "is_open": True, "joins_pool": False, "created_at": now()}
+    columns |= {"owner_id": owner_id, "is_open": is_open, "joins_pool": False, "created_at": now()}
     with database.write() as connection:
         _hold_set(connection, user_id, set_id)
         statement = upsert(connection, studies).on_conflict_do_nothing().returning(studies.c.id)
@@ -113,8 +115,9 @@ def create_study(database: Database, definition: Definition, owner_id: int | Non
 
 
 def copy_study(database: Database, study: Study, owner_id: int | None) -> Study:
-    copy = study.definition.changed(title=f"{study.title[:190]} (copy)")
-    return create_study(database, copy, owner_id)
+    """Closed, and without what would credit its participants to the old posting."""
+    copy = study.definition.changed(title=f"{study.title[:190]} (copy)", **dict.fromkeys(PLATFORM_FIELDS))
+    return create_study(database, copy, owner_id, is_open=False)
 
 
 def redefine_study(database: Database, code: str, definition: Definition, researcher_id: int) -> None:

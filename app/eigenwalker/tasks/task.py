@@ -35,6 +35,7 @@ class Seat(NamedTuple):
     seed: int
     study_id: int = 0
     turn: int = 0
+    main: Part | None = None  # For the tasks that accompany it.
 
 
 @dataclass(frozen=True)

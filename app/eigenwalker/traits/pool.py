@@ -45,7 +45,9 @@ class Pool:
         study_ids = tuple(map(self._study, filters.own_studies))
         asked = Asked(self.connection, study_ids if filters.answer else ())
         wanted = tuple(each for condition in filters.answer for each in asked.wanted(condition))
-        return type(self)(self.connection, self.researcher_id, filters, study_ids, self._set(filters.set), wanted)
+        return type(self)(
+            self.connection, self.researcher_id, filters, study_ids, self._set(filters.set), wanted
+        )
 
     def _study(self, code: str) -> int:
         named = select(studies.c.id).where(

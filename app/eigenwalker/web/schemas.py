@@ -84,6 +84,7 @@ class SessionReply(BaseModel):
     study: EnrolmentReply | None
     task: str
     instructions: str
+    instructions_html: str = Field(description="The same, read as Markdown.")
     condition: Condition
     attribute: str | None = Field(description="With the two labels, the first of `scales`.")
     low_label: str | None

@@ -30,6 +30,9 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+/** Only for markup that the server has made, and so has escaped. @param {string} html */
+export const fromServer = (html) => new DOMParser().parseFromString(html, "text/html").body.childNodes;
+
 /**
  * Sets an element's text. Unchanged text is left alone, or a screen reader would say it again.
  * @param {string} selector

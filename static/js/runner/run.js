@@ -14,6 +14,7 @@ import { forget, holds } from "../lib/sessions.js";
  * @property {string} task
  * @property {number | null} n_trials Null while the server has yet to decide.
  * @property {{trial: number, value: any}[]} answers
+ * @property {number[]} [due] For trials that come among the main part's: after how many of its answers.
  * @typedef {object} Session The server's reply, with the token.
  * @property {string} id
  * @property {string} token
@@ -23,7 +24,7 @@ import { forget, holds } from "../lib/sessions.js";
  * @property {string} [preview_trials]
  * @property {Part[]} parts In the order in which they run.
  * @property {{state: string, blind: boolean} | null} [check]
- * @property {string} instructions
+ * @property {string} instructions_html
  * @property {Scale[]} scales
  * @property {number} steps
  * @property {number | null} display_s
@@ -212,7 +213,8 @@ export class Run extends EventTarget {
     for (const part of study ? parts : [this.#aside ?? parts[0]]) {
       this.part = { ...this.session, ...part };
       for (this.position = 0; this.answers.has(this.position); ) this.position++;
-      if (!this.done) break;
+      const isLater = (part.due?.[this.position] ?? 0) > (this.#values.get(0)?.size ?? 0);
+      if (!this.done && !isLater) break;
     }
     if (this.place !== before || this.done !== wasDone) this.dispatchEvent(new Event("move"));
   }

@@ -1,6 +1,6 @@
 // What a task can put on the page: its own screen, and a pause with instructions.
 
-import { element, find, say } from "../lib/dom.js";
+import { element, find, fromServer, say } from "../lib/dom.js";
 
 const frame = find("#rating", HTMLElement);
 
@@ -36,7 +36,7 @@ export function showInterlude({ progress, heading, instructions, next }, signal)
   const dialog = find("#interlude", HTMLDialogElement);
   say("#interlude .eyebrow", progress);
   say("#interlude h2", heading);
-  Object.assign(find("#instructions", HTMLElement), { innerHTML: instructions, hidden: !instructions });
+  Object.assign(find("#instructions", HTMLElement), { hidden: !instructions }).replaceChildren(...fromServer(instructions));
   find("#next", HTMLElement).replaceChildren(next);
   dialog.showModal();
   dialog.scrollTop = 0; // Focusing the button would skip the start of long instructions.

@@ -1,7 +1,7 @@
 // The end of a study. The code and the redirect come from the server, once it has every answer.
 
 import { ApiError, messageOf, request, requestPatiently } from "../lib/api.js";
-import { find, offerCopy, pageData, say } from "../lib/dom.js";
+import { find, fromServer, offerCopy, pageData, say } from "../lib/dom.js";
 import { _ } from "../lib/i18n.js";
 import { outbox } from "../lib/outbox.js";
 import { claim, offerDeletion, reloadWhenForgotten } from "../lib/ownership.js";
@@ -36,7 +36,7 @@ function reveal(selector) {
 
 /** @param {Completion} completion */
 function show({ completion_code, redirect_url, percent_correct, debriefing_html }) {
-  if (debriefing_html) reveal("#debriefing").innerHTML = debriefing_html;
+  if (debriefing_html) reveal("#debriefing").append(...fromServer(debriefing_html));
   if (percent_correct !== null) {
     find(".figure", HTMLElement, reveal("#score")).textContent = _("{percent}% correct", { percent: Math.round(percent_correct) });
   }

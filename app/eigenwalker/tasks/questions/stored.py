@@ -67,7 +67,9 @@ class Asked:
         checks = attention_results(self._connection, these) if self._checks else {}
 
         def answered(own: dict[tuple[int, str], Any]) -> Iterator[Any]:
-            return (next((own[at] for at in ats.items() if at in own), None) for ats in self._sources.values())
+            return (
+                next((own[at] for at in ats.items() if at in own), None) for ats in self._sources.values()
+            )
 
         return {n: [*checks.get(n, (None, None) * self._checks), *answered(given[n])] for n in session_ids}
 
@@ -105,7 +107,9 @@ def _stored(item: Item, value: str) -> Any:
         found = math.nan
     if not math.isfinite(found):
         allowed = ", ".join(item.labels) or ("a number" if item.column.kind == "number" else "yes or no")
-        raise _refusal(f"must give {item.column.name} one of its values ({allowed}), and {value!r} is not one")
+        raise _refusal(
+            f"must give {item.column.name} one of its values ({allowed}), and {value!r} is not one"
+        )
     return found
 
 
