@@ -43,7 +43,7 @@ class Filters(BaseModel):
     answer: tuple[Annotated[Prose, Field(max_length=300)], ...] = Field(
         (),
         max_length=MAX_ANSWERS,
-        description="With `study`: such as `q_hand=left` or `q_sleep>=7`. Several `=` on one question mean or.",
+        description="With `study`: such as `q_hand=left` or `q_sleep>=7`. Two `=` on a question mean or.",
     )
 
     @model_validator(mode="before")

@@ -59,7 +59,7 @@ async def study_file(study: StudyDep) -> Response:
 
 @router.put("/{code}")
 def redefine_study(database: Db, researcher: ResearcherDep, code: str, definition: Definition) -> Summary:
-    """Once someone has joined, only the title, the debriefing and the platform's codes and addresses can change."""
+    """Once someone has joined, only the title, the debriefing and the platform's fields can change."""
     store.redefine_study(database, code, definition, researcher.id)
     return _summary(database, code)
 
