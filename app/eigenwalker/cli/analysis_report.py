@@ -50,12 +50,9 @@ class Report:
             _print_factors({**source, "left_out": details["left_out"]}, analysis)
 
     def site_factors(self, found: "TraitFactors") -> None:
-        source = {
-            "simulated": found.simulated,
-            "filters": found.filters.in_use(),
-            "set": found.walker_set.digest,
-        }
-        self.factors({**source, "condition": found.condition}, found.labelled, found.to_json())
+        details = found.to_json()
+        source = {name: details[name] for name in ("simulated", "filters", "set", "condition")}
+        self.factors(source, found.labelled, details)
 
     def reliability(self, source: Source, ratings: Ratings, stimuli: Sequence[str]) -> None:
         result = reliability(ratings)
@@ -90,13 +87,8 @@ class Report:
     def _save(self, drawings: Mapping[str, Drawing], source: Source) -> None:
         if self.figures:
             caption = f"Filters: {_text(source['filters'])}." if source.get("filters") else ""
-            save_figures(
-                drawings,
-                self.figures,
-                self.figure_format,
-                simulated=bool(source["simulated"]),
-                caption=caption,
-            )
+            simulated = bool(source["simulated"])
+            save_figures(drawings, self.figures, self.figure_format, simulated=simulated, caption=caption)
 
 
 def _print_factors(source: Source, analysis: FactorAnalysis) -> None:

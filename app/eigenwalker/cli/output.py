@@ -11,3 +11,10 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object an
 
 def print_json(result: Mapping[str, object]) -> None:
     typer.echo(orjson.dumps(result, option=orjson.OPT_SERIALIZE_NUMPY))
+
+
+def present(as_json: bool, result: Mapping[str, object], text: str) -> None:
+    if as_json:
+        print_json(result)
+    else:
+        typer.echo(text)

@@ -16,7 +16,7 @@ from eigenwalker.accounts.researchers import find_researcher
 from eigenwalker.errors import ConflictError
 from eigenwalker.exports.set_report import report_html
 from eigenwalker.installation import open_installation
-from eigenwalker.replacing import replacing
+from eigenwalker.replacing import write_whole
 from eigenwalker.sets import archive, changes
 from eigenwalker.sets.answers import Answers, flag
 from eigenwalker.sets.building import Built, Recipe, anonymous, build
@@ -190,8 +190,7 @@ def _build(order: Order) -> Built:
 
 def write_report(result: Result) -> None:
     if result.report:
-        with replacing(result.report) as file:
-            file.write(report_html(result.quality))
+        write_whole(result.report, report_html(result.quality))
 
 
 def _reported(name: str, built: Built, report: Path | None) -> Result:
@@ -204,8 +203,7 @@ def _reported(name: str, built: Built, report: Path | None) -> Result:
 
 def to_file(order: Order, name: str, output: Path, report: Path | None) -> Result:
     built = _build(order)
-    with replacing(output) as file:
-        file.write(built.walker_set.to_json())
+    write_whole(output, built.walker_set.to_json())
     return _reported(name, built, report)
 
 

@@ -1,6 +1,10 @@
 """The site's factor analysis as tables."""
 
-from eigenwalker.exports.pooled.columns import HIGH_LABEL, LOW_LABEL, N_RATERS, TRAIT, TRAIT_ID, WALKER
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+from eigenwalker.exports.pooled.columns import N_RATERS, TRAIT, TRAIT_ID, WALKER
+from eigenwalker.exports.pooled.traits import WORDING, wording
 from eigenwalker.tabular.table import FILTERS, SIMULATED, Column, Table
 from eigenwalker.traits.catalogue import distinct_names
 from eigenwalker.traits.factors import TraitFactors
@@ -9,6 +13,7 @@ HOW = (
     Column("method", "text", "components for principal components, or common for common factors."),
     Column("rotation", "text", "none, varimax or promax."),
 )
+COMMUNALITY = Column("communality", "number", "The share of the trait's variance that the factors explain.")
 
 
 def factor_tables(found: TraitFactors) -> dict[str, Table]:
@@ -20,57 +25,25 @@ def factor_tables(found: TraitFactors) -> dict[str, Table]:
             Column(name.lower().replace(" ", "_"), "number", f"{meaning} {name}.") for name in analysis.names
         ]
 
-    communality = Column(
-        "communality", "number", "The share of the trait's variance that the factors explain."
-    )
+    def table(name: str, columns: list[Column], rows: Callable[[], Iterable[Sequence[Any]]]) -> Table:
+        description = f"The {name} of a factor analysis."
+        return Table(name, description, columns, rows, found.filters.describe(), found.simulated)
+
+    def loadings() -> Iterator[Sequence[Any]]:
+        for trait, row, shared in zip(traits, analysis.loadings, analysis.communalities, strict=True):
+            yield *wording(trait), trait.id, trait.n_raters, *row, shared, *how
+
+    def scores() -> Iterator[Sequence[Any]]:
+        return ((walker, *row, *how) for walker, row in zip(analysis.stimuli, analysis.scores, strict=True))
+
+    def correlations() -> Iterator[Sequence[Any]]:
+        return ((name, *row.tolist()) for name, row in zip(names, analysis.correlations, strict=True))
+
     names = distinct_names(traits, taken=[column.name for column in (TRAIT, FILTERS, SIMULATED)])
-    contents = {
-        "loadings": (
-            [
-                TRAIT,
-                LOW_LABEL,
-                HIGH_LABEL,
-                TRAIT_ID,
-                N_RATERS,
-                *by_factor("The loading on"),
-                communality,
-                *HOW,
-            ],
-            lambda: (
-                (
-                    trait.name,
-                    trait.low_label,
-                    trait.high_label,
-                    trait.id,
-                    trait.n_raters,
-                    *loadings,
-                    shared,
-                    *how,
-                )
-                for trait, loadings, shared in zip(
-                    traits, analysis.loadings, analysis.communalities, strict=True
-                )
-            ),
-        ),
-        "scores": (
-            [WALKER, *by_factor("The score on"), *HOW],
-            lambda: (
-                (walker, *row, *how) for walker, row in zip(analysis.stimuli, analysis.scores, strict=True)
-            ),
-        ),
-        "correlations": (
-            [TRAIT, *(Column(name, "number", f"The correlation with {name}.") for name in names)],
-            lambda: ((name, *row.tolist()) for name, row in zip(names, analysis.correlations, strict=True)),
-        ),
-    }
+    by_trait = [Column(name, "number", f"The correlation with {name}.") for name in names]
+    of_loadings = [*WORDING, TRAIT_ID, N_RATERS, *by_factor("The loading on"), COMMUNALITY, *HOW]
     return {
-        name: Table(
-            name,
-            f"The {name} of a factor analysis.",
-            columns,
-            rows,
-            found.filters.describe(),
-            found.simulated,
-        )
-        for name, (columns, rows) in contents.items()
+        "loadings": table("loadings", of_loadings, loadings),
+        "scores": table("scores", [WALKER, *by_factor("The score on"), *HOW], scores),
+        "correlations": table("correlations", [TRAIT, *by_trait], correlations),
     }

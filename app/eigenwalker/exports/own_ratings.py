@@ -28,12 +28,7 @@ def own_ratings(connection: Connection, session: Session, simulated: bool) -> Ta
         if row.walker is None:
             continue
         scale = scale_of(session, row.scale)
-        asked = (
-            scale.attribute,
-            scale.low_label,
-            scale.high_label,
-            session.walker_set.ids[row.walker],
-            row.view,
-        )
-        rows.append((row.trial, *asked, row.value, row.response_ms, row.practice, row.answered_at))
+        asked = scale.attribute, scale.low_label, scale.high_label
+        shown = session.walker_set.ids[row.walker], row.view
+        rows.append((row.trial, *asked, *shown, row.value, row.response_ms, row.practice, row.answered_at))
     return Table("my-ratings", "One row a rating of one session.", COLUMNS, lambda: rows, simulated=simulated)

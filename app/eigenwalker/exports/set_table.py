@@ -31,12 +31,8 @@ def walkers_table(walker_set: WalkerSet, people: Mapping[str, str]) -> Table:
 
     def rows() -> Iterator[list[object]]:
         for walker, *own in zip(walker_set.walkers, *values, strict=True):
-            yield [
-                walker.id,
-                *([people[walker.id]] if people else []),
-                *own,
-                *walker_numbers(walker.coefficients),
-            ]
+            person = [people[walker.id]] if people else []
+            yield [walker.id, *person, *own, *walker_numbers(walker.coefficients)]
 
     return Table(
         "walkers",

@@ -9,7 +9,7 @@ from eigenwalker.db.database import Database
 from eigenwalker.errors import InvalidInputError, NotFoundError
 from eigenwalker.exports.formats import find_format
 from eigenwalker.render.figures import MEDIA_TYPES, check_figure_format, render_figure
-from eigenwalker.replacing import replacing
+from eigenwalker.replacing import write_whole
 from eigenwalker.sessions.attendance import Cohort
 from eigenwalker.studies.store import Study, list_studies
 from eigenwalker.tasks.registry import tasks_of
@@ -92,6 +92,5 @@ def save_results(
         for name, format in wanted:
             made = _file(offered, name, format, cohort.simulated)
             paths.append(folder / f"{name}.{made.extension}")
-            with replacing(paths[-1]) as file:
-                file.write(made.content)
+            write_whole(paths[-1], made.content)
     return paths

@@ -10,11 +10,11 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.gait import walker as w
+from eigenwalker.gait.fit import ANKLES, WRISTS
 from eigenwalker.gait.measures import SWINGS, X
 from eigenwalker.gait.space import CONSTANT_BELOW, Space, per_space
 
 MIN_REACH, MAX_ALPHA = 2, 6
-WRISTS, ANKLES = [w.LEFT_WRIST, w.RIGHT_WRIST], [w.LEFT_ANKLE, w.RIGHT_ANKLE]
 KEPT_BONE = 0.5
 KEPT_GAP = 0.2
 KEPT_FREQUENCY = 0.2

@@ -10,6 +10,7 @@ ANKLES = [w.LEFT_ANKLE, w.RIGHT_ANKLE]
 KNEES = [w.LEFT_KNEE, w.RIGHT_KNEE]
 HIPS = [w.LEFT_HIP, w.RIGHT_HIP]
 SHOULDERS = [w.LEFT_SHOULDER, w.RIGHT_SHOULDER]
+WRISTS = [w.LEFT_WRIST, w.RIGHT_WRIST]
 # The lowest that an ankle's centre comes to the floor, as a share of the leg's length.
 ANKLE_HEIGHT_PER_LEG = 0.08
 

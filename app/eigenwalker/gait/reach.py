@@ -8,7 +8,8 @@ import numpy as np
 
 from eigenwalker.arrays import Bools, Floats
 from eigenwalker.gait import walker as w
-from eigenwalker.gait.anatomy import ANKLES, MAX_ALPHA, MIN_REACH, WRISTS, body_rules, swing_rules
+from eigenwalker.gait.anatomy import MAX_ALPHA, MIN_REACH, body_rules, swing_rules
+from eigenwalker.gait.fit import ANKLES, WRISTS
 from eigenwalker.gait.measures import PHASES, SWINGS, X, measure, travel
 from eigenwalker.gait.space import CONSTANT_BELOW, Space, per_space
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.replacing import replacing
+from eigenwalker.replacing import write_whole
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -69,8 +69,8 @@ def save_figures(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, draw in drawings.items():
-        with replacing(folder / f"{name}.{format}") as file:
-            file.write(render_figure(draw, format, simulated=simulated, caption=caption))
+        content = render_figure(draw, format, simulated=simulated, caption=caption)
+        write_whole(folder / f"{name}.{format}", content)
 
 
 def shorten(label: str, limit: int = 32) -> str:

@@ -17,7 +17,7 @@ from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.batch import batch_files, batch_zip
 from eigenwalker.render.order import AVERAGE, Item, Order, Sources
 from eigenwalker.render.render import FORMATS
-from eigenwalker.replacing import replacing
+from eigenwalker.replacing import write_whole
 from eigenwalker.spreadsheet import decode, read_file
 
 MAX_JSON_BYTES = 20_000_000
@@ -97,8 +97,9 @@ def save(order: Order, items: Iterable[Item], count: int, output: Path) -> None:
         for name, content in batch_files(order, items):
             (output / name).parent.mkdir(parents=True, exist_ok=True)
             (output / name).write_bytes(content)
-    elif extension == "zip" or count == 1:
-        with replacing(output) as file:
-            file.write(batch_zip(order, items) if extension == "zip" else next(iter(items)).film.content())
+    elif extension == "zip":
+        write_whole(output, batch_zip(order, items))
+    elif count == 1:
+        write_whole(output, next(iter(items)).film.content())
     else:
         raise InvalidInputError(f"{count} stimuli need a folder or a zip, not {output}.", field="output")

@@ -10,7 +10,7 @@ from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.walker_set import Walker, WalkerSet, built_in
 from eigenwalker.mocap.names import read_mapping
 from eigenwalker.sets import offsets
-from eigenwalker.sets.attributes import agreed, spelled_like
+from eigenwalker.sets.attributes import Value, agreed, spelled_like
 from eigenwalker.sets.bodies import Fitted, people_in
 from eigenwalker.sets.fitting import fit_trials
 from eigenwalker.sets.log import BuildLog, FileOutcome, WalkerFit, some
@@ -96,12 +96,9 @@ def _people(fitted: dict[str, list[Fitted]], log: BuildLog) -> Iterator[tuple[st
         people = dict(people_in(name, trials)) if all(t.by_folder for t, _ in trials) else {name: trials}
         if len(people) > 1:
             log.notes.append(f"By their limb lengths, the files in {name} show {len(people)} people.")
-        group = {"folder": name} if len(people) >= MIN_PEOPLE_IN_GROUP else {}
+        group: dict[str, Value] = {"folder": name} if len(people) >= MIN_PEOPLE_IN_GROUP else {}
         for person, own in people.items():
-            yield (
-                person,
-                [(replace(trial, attributes={**group, **trial.attributes}), fit) for trial, fit in own],
-            )
+            yield person, [(replace(take, attributes=group | take.attributes), fit) for take, fit in own]
 
 
 def _walker(person: str, trials: Sequence[Fitted], unfitted: Sequence[Take], log: BuildLog) -> Walker:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from pathlib import Path
 
 from eigenwalker import mocap
@@ -64,15 +65,14 @@ def check_count(n_recordings: int) -> None:
         raise TooLargeError(f"There are {n_recordings:,} recordings; the limit is {MAX_RECORDINGS:,} a set.")
 
 
+def _top_folders(folder: Folder) -> set[tuple[str, ...]]:
+    return {file.parent.parts[:1] for file in folder.files if is_recording(file.name) or file == MAPPING_FILE}
+
+
 def _of_folder(whole: Folder) -> Inventory:
     folder = whole
     # Zipping a folder puts everything one level down.
-    while (
-        len(tops := {f.parent.parts[:1] for f in folder.files if is_recording(f.name) or f == MAPPING_FILE})
-        == 1
-    ):
-        if tops == {()}:
-            break
+    while len(tops := _top_folders(folder)) == 1 and tops != {()}:
         folder = replace(folder, root=folder.root.joinpath(*tops.pop()))
     found = _sorted_out(folder)
     for file in whole.files:
@@ -92,6 +92,7 @@ def _sorted_out(folder: Folder) -> Inventory:
     files = [file for file in folder.files if is_recording(file.name)]
     either = [file for file in files if file.suffix.lower() in TABLE_SUFFIXES]
     tables = [file for file in either if not _has_frames(folder.root / file, among_few=len(either) <= FEW)]
+    found.recordings.extend(filterfalse(set(tables).__contains__, files))
     for place, file in enumerate(sorted(tables, key=lambda file: len(file.parts))):
         name = readable(file)
         if place >= MAX_TABLES:
@@ -101,9 +102,6 @@ def _sorted_out(folder: Folder) -> Inventory:
             found.tables.extend(_sheets(folder.root / file, name))
         except EigenwalkerError as error:
             (found.others if file.suffix.lower() == ".txt" else found.unreadable)[name] = str(error)
-    found.recordings.extend(
-        sorted({*files} - {*tables}, key={file: n for n, file in enumerate(files)}.__getitem__)
-    )
     return found
 
 

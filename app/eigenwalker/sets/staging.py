@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from eigenwalker import mocap
 from eigenwalker.errors import ConflictError, InvalidInputError
-from eigenwalker.replacing import replacing
+from eigenwalker.replacing import write_whole
 from eigenwalker.sets import archive
 from eigenwalker.sets.answers import Answers, Option
 from eigenwalker.sets.building import Recipe
@@ -64,8 +64,7 @@ class Staged:
         return Order.model_validate_json((self.folder / "order.json").read_bytes())
 
     def save_order(self, order: Order) -> None:
-        with replacing(self.folder / "order.json") as file:
-            file.write(order.model_dump_json().encode())
+        write_whole(self.folder / "order.json", order.model_dump_json().encode())
 
     def unpack(self, descriptor: int) -> None:
         """The zip's files go one level down, where none can pass for the order or the inventory."""

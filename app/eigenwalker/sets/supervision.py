@@ -17,7 +17,7 @@ from eigenwalker.errors import ConflictError, EigenwalkerError, UnavailableError
 from eigenwalker.sets import archive
 from eigenwalker.sets.changes import add_set, new_name
 from eigenwalker.sets.staging import Order, Staged, awaiting_review
-from eigenwalker.sets.uploads import Upload, add_upload, renew, uploads_folder
+from eigenwalker.sets.uploads import WAITING, Upload, add_upload, renew, uploads_folder
 from eigenwalker.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -61,7 +61,7 @@ def accept_review(
             )
         new_name(connection, upload.name, owner_id)
         staged.save_order(order.model_copy(update={"accepted": True}))
-        renew(connection, upload_id, state="waiting", problems=None, files_done=0, files_total=0)
+        renew(connection, upload_id, **WAITING)
     threading.Thread(target=_Job(database, owner_id, upload, staged, None).run, daemon=True).start()
 
 

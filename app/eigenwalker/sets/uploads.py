@@ -20,6 +20,7 @@ from eigenwalker.text import fold
 State = Literal["waiting", "building", "review", "done", "failed"]
 UNDER_WAY: tuple[State, ...] = ("waiting", "building")
 HAS_FILES: tuple[State, ...] = (*UNDER_WAY, "review")
+WAITING = {"state": "waiting", "problems": None, "files_done": 0, "files_total": 0}
 MAX_UNDER_WAY = 3
 SILENT_FOR_TOO_LONG = timedelta(seconds=45)
 REVIEW_HOURS = 24
@@ -84,14 +85,8 @@ def add_upload(database: Database, owner_id: int, name: str) -> Upload:
     upload_id = secrets.token_hex(12)
     with database.write() as connection:
         row = {"id": upload_id, "owner_id": owner_id, "name": check_new_upload(connection, owner_id, name)}
-        start = {
-            "state": "waiting",
-            "files_done": 0,
-            "files_total": 0,
-            "created_at": now(),
-            "alive_at": now(),
-        }
-        connection.execute(insert(set_uploads).values(row | start))
+        times = {"created_at": now(), "alive_at": now()}
+        connection.execute(insert(set_uploads).values(row | times | WAITING))
         return find_upload(connection, owner_id, upload_id)
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.spreadsheet.numbers import PLAIN, is_missing, is_number, parse_numbers
-from eigenwalker.spreadsheet.rows import JOINER, MAX_BYTES, Row, choose_sheet, read_sheets
+from eigenwalker.spreadsheet.rows import JOINER, Row, choose_sheet, read_sheets
 
 HEAD_ROWS = 100
 SUMMARY_LABELS = frozenset(
@@ -56,16 +56,9 @@ class Sheet:
         return [row.cells for row in self.rows]
 
 
-def read_table(
-    content: bytes,
-    name: str,
-    *,
-    expect: Collection[str] = (),
-    sheet: str | None = None,
-    max_bytes: int = MAX_BYTES,
-) -> Sheet:
+def read_table(content: bytes, name: str, *, expect: Collection[str] = (), sheet: str | None = None) -> Sheet:
     """The table in a text file or a workbook. `expect` lists column names that mark the header, if known."""
-    sheets = read_sheets(content, name, max_bytes=max_bytes)
+    sheets = read_sheets(content, name)
     title = choose_sheet(sheets, sheet, name)
     name = name if len(sheets) == 1 else f"{name} (sheet {title})"
     return find_table(sheets[title], name, expect=expect, is_text=not title)

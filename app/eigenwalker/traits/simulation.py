@@ -114,16 +114,9 @@ class _Crowd:
         if reverse:
             scale = Scale(attribute=scale.attribute, low_label=scale.high_label, high_label=scale.low_label)
             values = turned(values, steps)
-        session = NewSession(
-            *(
-                self._rater(),
-                self.set_id,
-                [SessionScale(**dict(scale), steps=steps)],
-                [part],
-                int(rng.integers(2**48)),
-            ),
-            public_id=MARK + secrets.token_urlsafe(16),
-        )
+        rater, scales = self._rater(), [SessionScale(**dict(scale), steps=steps)]
+        seed, public_id = int(rng.integers(2**48)), MARK + secrets.token_urlsafe(16)
+        session = NewSession(rater, self.set_id, scales, [part], seed, public_id=public_id)
         return _Visit(
             session, plan, started, values, (typical_ms * rng.lognormal(0, 0.35, len(values))).astype(int)
         )
@@ -168,19 +161,5 @@ def _rows(session_id: int, visit: _Visit) -> Iterator[tuple[Any, ...]]:
     given = zip(visit.trials, visit.values.tolist(), visit.response_ms.tolist(), strict=False)
     for number, (trial, value, response_ms) in enumerate(given):
         rated_at += timedelta(0, 0, 1000 * response_ms)
-        yield (
-            session_id,
-            MAIN,
-            number,
-            0,
-            None,
-            None,
-            *trial,
-            False,
-            value,
-            None,
-            response_ms,
-            0,
-            rated_at,
-            None,
-        )
+        change, answer = (MAIN, number, 0, None, None), (value, None, response_ms, 0, rated_at, None)
+        yield session_id, *change, *trial, False, *answer

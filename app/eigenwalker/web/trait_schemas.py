@@ -1,6 +1,5 @@
 """The shapes of requests and replies about traits."""
 
-from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -12,6 +11,7 @@ from eigenwalker.stats.reliability import Reliability
 from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.text import Label
 from eigenwalker.traits.catalogue import Trait
+from eigenwalker.traits.curation import PastEdit
 from eigenwalker.traits.edits import Action
 from eigenwalker.traits.report import TraitReport
 from eigenwalker.web.schemas import AxisClips
@@ -128,11 +128,5 @@ class EditReply(BaseModel):
     id: int
 
 
-class ChangeReply(EditReply):
-    action: Action
-    summary: str
-    created_at: datetime
-
-
 class HistoryReply(BaseModel):
-    edits: list[ChangeReply]
+    edits: list[PastEdit]

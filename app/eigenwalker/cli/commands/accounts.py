@@ -1,13 +1,30 @@
 import sys
-from typing import Annotated
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.cli.output import JsonFlag, present
+
+if TYPE_CHECKING:
+    from eigenwalker.accounts.researchers import Researcher
+    from eigenwalker.db.database import Database
 
 app = typer.Typer(name="accounts", help="Manage researchers' accounts.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="The name to sign in with.")]
+
+
+@contextmanager
+def _opened(name: str) -> Iterator[tuple["Database", "Researcher"]]:
+    from eigenwalker.accounts.researchers import find_researcher
+    from eigenwalker.installation import open_existing
+
+    with open_existing() as database:
+        with database.read() as connection:
+            researcher = find_researcher(connection, name)
+        yield database, researcher
 
 
 def _read_password() -> str:
@@ -30,12 +47,9 @@ def add(name: Name) -> None:
 @app.command()
 def reset_password(name: Name) -> None:
     """Set a new password, and revoke the account's sign-ins, API tokens and invitations."""
-    from eigenwalker.accounts.researchers import find_researcher, set_password
-    from eigenwalker.installation import open_existing
+    from eigenwalker.accounts.researchers import set_password
 
-    with open_existing() as database:
-        with database.read() as connection:
-            researcher = find_researcher(connection, name)
+    with _opened(name) as (database, researcher):
         set_password(database, researcher, _read_password())
     typer.echo(f"{researcher.name} has a new password and is signed out everywhere.")
 
@@ -46,12 +60,8 @@ def token(
 ) -> None:
     """Print a new API token for an account."""
     from eigenwalker.accounts.credentials import issue
-    from eigenwalker.accounts.researchers import find_researcher
-    from eigenwalker.installation import open_existing
 
-    with open_existing() as database:
-        with database.read() as connection:
-            researcher = find_researcher(connection, name)
+    with _opened(name) as (database, researcher):
         typer.echo(issue(database, "api_token", researcher.id, label))
 
 
@@ -62,12 +72,8 @@ def remove(
 ) -> None:
     """Remove an account. What it owns goes to a colleague, and nothing else is deleted."""
     from eigenwalker.accounts.removal import remove_account
-    from eigenwalker.accounts.researchers import find_researcher
-    from eigenwalker.installation import open_existing
 
-    with open_existing() as database:
-        with database.read() as connection:
-            researcher = find_researcher(connection, name)
+    with _opened(name) as (database, researcher):
         handed = remove_account(database, researcher, to)
     typer.echo(f"Removed {researcher.name}" + (f", and handed {handed} to {to}." if handed else "."))
 
@@ -80,7 +86,4 @@ def list_accounts(as_json: JsonFlag = False) -> None:
 
     with open_existing(or_empty=True) as database, database.read() as connection:
         names = [researcher.name for researcher in all_researchers(connection)]
-    if as_json:
-        print_json({"accounts": names})
-    else:
-        typer.echo("\n".join(names) or "There is no account yet.")
+    present(as_json, {"accounts": names}, "\n".join(names) or "There is no account yet.")

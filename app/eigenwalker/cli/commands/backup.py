@@ -3,18 +3,14 @@ from typing import Annotated
 
 import typer
 
-from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.cli.output import JsonFlag, present
 
 app = typer.Typer()
 
 
 def _report(done: str, counts: dict[str, int], as_json: bool) -> None:
-    if as_json:
-        print_json({"rows": counts})
-    else:
-        typer.echo(
-            f"{done}: {counts['sessions']:,} sessions, {counts['answers']:,} answers, verified row for row."
-        )
+    held = f"{counts['sessions']:,} sessions, {counts['answers']:,} answers"
+    present(as_json, {"rows": counts}, f"{done}: {held}, verified row for row.")
 
 
 @app.command()

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from eigenwalker.cli.commands.studies import opened_study
-from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.cli.output import JsonFlag, present, print_json
 
 app = typer.Typer(name="observer", help="Run the Bayesian observer of the form lab.", no_args_is_help=True)
 
@@ -77,7 +77,4 @@ def analyse(
     with opened_study(code) as (database, study):
         saved = save_results(database, study, output, table_format, figure_format, threshold=threshold)
     files = list(map(str, saved))
-    if as_json:
-        print_json({"files": files})
-    else:
-        typer.echo("\n".join(files))
+    present(as_json, {"files": files}, "\n".join(files))

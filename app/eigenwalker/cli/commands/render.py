@@ -1,11 +1,14 @@
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from eigenwalker.cli.filters import MethodOption
-from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.cli.output import JsonFlag, present
+from eigenwalker.replacing import write_whole
 
 if TYPE_CHECKING:
     from eigenwalker.render.order import Item, Order, Sources
@@ -99,12 +102,8 @@ def render(
     check_work([item.film for item in items], **local_files.LIMITS)
     local_files.save(order, items if len(items) == 1 else _with_progress(items), len(items), output)
     _describe(order, sources)
-    if as_json:
-        print_json(
-            {"output": str(output), "stimuli": len(items), "frames": sum(i.film.frames for i in items)}
-        )
-    else:
-        typer.echo(f"Wrote {counted(len(items), 'stimulus', 'stimuli')} to {output}.")
+    result = {"output": str(output), "stimuli": len(items), "frames": sum(i.film.frames for i in items)}
+    present(as_json, result, f"Wrote {counted(len(items), 'stimulus', 'stimuli')} to {output}.")
 
 
 def _with_progress(items: "list[Item]") -> "Iterable[Item]":
@@ -128,13 +127,10 @@ def harmonics(
     study: StudyOption = None,
 ) -> None:
     """Write each joint's amplitudes and phases along an axis (Troje's equation 3)."""
-    from functools import partial
-
     from eigenwalker.exports.formats import save
     from eigenwalker.exports.harmonics import draw_harmonics, harmonics_table
     from eigenwalker.render.figures import MEDIA_TYPES, render_figure
     from eigenwalker.render.order import AVERAGE, Order
-    from eigenwalker.replacing import replacing
     from eigenwalker.validation import refusing_invalid
 
     with refusing_invalid():
@@ -144,8 +140,7 @@ def harmonics(
     if (format := output.suffix.lower().removeprefix(".")) in MEDIA_TYPES:
         draw = partial(draw_harmonics, mean, step, (slider.label, slider.low, slider.high))
         caption = f"Method: {method}. Held: {', '.join(order.hold) or 'nothing'}."
-        with replacing(output) as file:
-            file.write(render_figure(draw, format, simulated=sources.simulated, caption=caption))
+        write_whole(output, render_figure(draw, format, simulated=sources.simulated, caption=caption))
     else:
         save(harmonics_table(mean, step, simulated=sources.simulated), output)
     _describe(order, sources)
@@ -154,8 +149,6 @@ def harmonics(
 
 def _sources(order: "Order", set_name: str | None, study: list[str] | None) -> "Sources":
     """The installation is opened only for a stored set, or for a name that may be a trait's."""
-    from dataclasses import replace
-
     from eigenwalker.gait.sliders import is_of_the_set
     from eigenwalker.gait.walker_set import built_in
     from eigenwalker.render.local_files import is_file_name, sources_with_files

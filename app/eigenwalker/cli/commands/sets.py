@@ -1,5 +1,6 @@
 """`eigenwalker sets`: walker sets from your own recordings."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,8 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from eigenwalker.cli.commands.fit import Mapping, Rate, Units
-from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.cli.output import JsonFlag, present, print_json
 from eigenwalker.errors import ConflictError, InvalidInputError
+from eigenwalker.replacing import write_whole
 
 if TYPE_CHECKING:
     from eigenwalker.db.database import Database
@@ -107,10 +109,7 @@ def build(
     )
     if review:
         with set_building.reviewed(order) as proposal:
-            if as_json:
-                print_json(set_building.review_json(proposal))
-            else:
-                typer.echo(set_building.describe_review(proposal))
+            present(as_json, set_building.review_json(proposal), set_building.describe_review(proposal))
         return
     for target in (report, output):
         if target and (target.is_dir() or not target.parent.is_dir() or target.resolve() == source.resolve()):
@@ -121,10 +120,7 @@ def build(
         raise InvalidInputError("Give the new set a name with --name.", field="name")
     else:
         result = set_building.to_database(order, name, owner, report)
-    if as_json:
-        print_json(result.to_json())
-    else:
-        typer.echo(result.describe())
+    present(as_json, result.to_json(), result.describe())
 
 
 def _status(entry: "SetEntry", visitors_id: str) -> str:
@@ -212,12 +208,8 @@ def axis(
     as_json: JsonFlag = False,
 ) -> None:
     """Fit an axis to an attribute, and test it on each walker left out in turn."""
-    import json
-
-    from eigenwalker.errors import InvalidInputError
     from eigenwalker.gait.conditions import INFORMATIVE, find_condition
     from eigenwalker.gait.sliders import named_axis
-    from eigenwalker.replacing import replacing
 
     conditions = [find_condition(condition or "full")] if condition or as_json or output else INFORMATIVE
     wanted = attribute if level is None else f"{attribute}={level}"
@@ -236,8 +228,7 @@ def axis(
         "step_coefficients": fitted.step.tolist(),
     }
     if output:
-        with replacing(output) as file:
-            file.write(json.dumps(whole).encode())
+        write_whole(output, json.dumps(whole).encode())
     if as_json:
         print_json(whole)
         return
@@ -270,10 +261,10 @@ def publish(
 @app.command()
 def unpublish(name: SetName) -> None:
     """Make a set private again."""
-    from eigenwalker.sets import changes
+    from eigenwalker.sets.changes import unpublish
 
     with _opened(name) as (database, entry, _):
-        changes.unpublish(database, entry)
+        unpublish(database, entry)
     typer.echo(f"{entry.name} is private. Copies that others made while it was published stay with them.")
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from eigenwalker.cli.output import JsonFlag, print_json
+from eigenwalker.cli.output import JsonFlag, present
 
 app = typer.Typer()
 
@@ -40,8 +40,5 @@ def site(
         operator = change_operator(
             database, {key: value for key, value in given.items() if value is not None}
         )
-    if as_json:
-        print_json(operator.model_dump())
-        return
-    for field, value in operator:
-        typer.echo(f"{type(operator).model_fields[field].title}: {value or 'not set'}")
+    lines = (f"{type(operator).model_fields[field].title}: {value or 'not set'}" for field, value in operator)
+    present(as_json, operator.model_dump(), "\n".join(lines))

@@ -58,7 +58,7 @@ AXIS = (
 )
 
 
-def _wording(trait: Trait) -> tuple[str, ...]:
+def wording(trait: Trait) -> tuple[str, ...]:
     return trait.name, trait.low_label, trait.high_label
 
 
@@ -74,13 +74,9 @@ def means_table(pool: Pool, method: Method) -> Table:
             values = np.column_stack(
                 [means.mean, means.sd, means.n_raters, means.low, means.high, means.adjusted, scores]
             )
+            labels, shared = wording(read.trait), (*_identity(read.trait), method)
             for walker in np.flatnonzero(means.n_raters):
-                yield (
-                    *_wording(read.trait),
-                    read.walker_set.ids[walker],
-                    *values[walker].tolist(),
-                    (*_identity(read.trait), method),
-                )
+                yield *labels, read.walker_set.ids[walker], *values[walker].tolist(), shared
 
     description = "One row a trait and rated walker."
     return Table(
@@ -122,7 +118,7 @@ def reliability_table(pool: Pool) -> Table:
             found = vars(read.reliability) if read.reliability else {}
             coefficients = [found.get(column.name) for column in COEFFICIENTS_OF_RELIABILITY]
             trait = read.trait
-            yield *_wording(trait), trait.n_raters, trait.n_ratings, *coefficients, *_identity(trait)
+            yield *wording(trait), trait.n_raters, trait.n_ratings, *coefficients, *_identity(trait)
 
     declared = (*WORDING, columns.N_RATERS, columns.N_RATINGS, *COEFFICIENTS_OF_RELIABILITY, *IDENTITY)
     return Table(
@@ -133,16 +129,10 @@ def reliability_table(pool: Pool) -> Table:
 def _axis_rows(read: TraitReport) -> list[tuple[Any, ...]]:
     if (axis := read.axis) is None:
         return []
-    facts = (
-        read.trait.n_raters,
-        axis.loo_r,
-        axis.p_value,
-        axis.method,
-        *axis.alpha_range,
-        *_identity(read.trait),
-    )
+    facts = (read.trait.n_raters, axis.loo_r, axis.p_value, axis.method, *axis.alpha_range)
     parts = {"mean": axis.mean, "step": axis.step}
-    return [(*_wording(read.trait), part, *facts, *numbers.tolist()) for part, numbers in parts.items()]
+    labels, identity = wording(read.trait), _identity(read.trait)
+    return [(*labels, part, *facts, *identity, *numbers.tolist()) for part, numbers in parts.items()]
 
 
 def axes_table(pool: Pool, method: Method) -> Table:

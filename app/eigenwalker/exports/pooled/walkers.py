@@ -9,6 +9,7 @@ from eigenwalker.accounts.rights import may
 from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import studies
 from eigenwalker.exports.pooled.columns import COEFFICIENTS, MEASURES, SET, WALKER, walker_numbers
+from eigenwalker.gait.walker_set import values_by_attribute
 from eigenwalker.sets.catalogue import people, set_as_seen
 from eigenwalker.sets.store import visitor_set
 from eigenwalker.tabular.table import Column, Table
@@ -27,11 +28,8 @@ def walkers_table(pool: Pool, identifiers: bool) -> Table:
     connection, reader = pool.connection, pool.researcher_id
     sets = {set_id: set_as_seen(connection, reader, set_id) for set_id in _set_ids(pool)}
     withheld = {set_id for set_id in sets if not may(connection, reader, "use set", set_id)}
-    is_numeric: dict[str, bool] = {}
-    for walker_set in sets.values():
-        for walker in walker_set.walkers:
-            for name, value in walker.attributes.items():
-                is_numeric[name] = is_numeric.get(name, True) and not isinstance(value, str)
+    values = values_by_attribute([walker for walker_set in sets.values() for walker in walker_set.walkers])
+    is_numeric = {name: not any(isinstance(value, str) for value in own) for name, own in values.items()}
     attributes = [
         Column(f"walker_{name}", "number" if numeric else "text", f"The walker's {name}, if known.")
         for name, numeric in is_numeric.items()
@@ -53,15 +51,8 @@ def walkers_table(pool: Pool, identifiers: bool) -> Table:
                     for name, numeric in is_numeric.items()
                     for value in [walker.attributes.get(name)]
                 ]
-                yield (
-                    walker.id,
-                    set_id,
-                    walker.source,
-                    walker.speed_m_s,
-                    *person,
-                    *known,
-                    *walker_numbers(walker.coefficients),
-                )
+                facts = walker.id, set_id, walker.source, walker.speed_m_s
+                yield *facts, *person, *known, *walker_numbers(walker.coefficients)
 
     description = "One row a walker, with its twelve measures and 226 coefficients."
     if withheld:

@@ -76,9 +76,8 @@ def _page(request: Request, asked: FactorJobs, view: dict[str, Any] | None, obst
 
 @router.get("/research/factors", include_in_schema=False)
 async def factors_page(request: Request, asked: Asked) -> Response:
-    if (
-        "rotation" not in request.query_params
-    ):  # Unrotated factors mix groups of traits, and are hard to read.
+    # Unrotated factors mix groups of traits, and are hard to read.
+    if "rotation" not in request.query_params:
         asked = replace(asked, options=asked.options.model_copy(update={"rotation": "varimax"}))
     try:
         view, obstacle = await compute(request, asked.view), None
