@@ -8,7 +8,7 @@ from sqlalchemy import select, update
 
 from eigenwalker.accounts.researchers import first_account_invitation
 from eigenwalker.accounts.throttle import MAX_ATTEMPTS
-from eigenwalker.db.facts import SIMULATED, set_fact
+from eigenwalker.db.facts import SIMULATED_FACT, set_fact
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.accounts import credentials, researchers
 from eigenwalker.installation import open_installation
@@ -130,7 +130,7 @@ def test_reloading_the_account_page_makes_no_second_secret(client, settings):
 def test_a_demo_and_the_real_site_keep_their_own_sign_ins(client, settings, tmp_path):
     demo_settings = settings.model_copy(update={"data_dir": tmp_path / "demo"})
     with open_installation(demo_settings) as database, database.write() as connection:
-        set_fact(connection, SIMULATED, "yes")
+        set_fact(connection, SIMULATED_FACT, "yes")
     with TestClient(create_app(demo_settings), base_url="http://testserver:8100") as demo:
         demo.cookies = client.cookies.jar
         sign_in(client, Account(settings, "Real").name)

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from eigenwalker.cli.commands.export import Content
-from eigenwalker.db.facts import SIMULATED, set_fact
+from eigenwalker.cli.commands.export import TableName
+from eigenwalker.db.facts import SIMULATED_FACT, set_fact
 from eigenwalker.exports.pooled import ratings as rating_rows
 from eigenwalker.exports.pooled import sessions as session_rows
 from eigenwalker.exports.pooled.export import CODEBOOK, DATASET, TABLES
@@ -183,7 +183,7 @@ def test_the_wide_table_keeps_sets_and_namesakes_apart(database, load):
 def test_the_dataset_is_psych_ds_and_marks_simulated_data_everywhere(database, fetch):
     add_session(database, VALUES[0], ("=1+1", "@low", "-high"))
     with database.write() as connection:
-        set_fact(connection, SIMULATED, "yes")
+        set_fact(connection, SIMULATED_FACT, "yes")
     files = dataset(fetch(DATASET))
     metadata = json.loads(files.pop("dataset_description.json"))
     frames = {name: pd.read_csv(io.StringIO(text), dtype=str) for name, text in files.items()}
@@ -218,4 +218,4 @@ def test_the_command_writes_what_the_site_sends(settings, database, fetch, tmp_p
     done = run("export", "traits", "-o", tmp_path / "t.csv", "--min-age", 30, env=environment(settings))
     assert (done.returncode, done.stdout) == (0, "")
     assert (tmp_path / "t.csv").read_bytes() == fetch("traits", min_age=30).content
-    assert get_args(Content) == (*TABLES, CODEBOOK, DATASET)
+    assert get_args(TableName) == (*TABLES, CODEBOOK, DATASET)

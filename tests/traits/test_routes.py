@@ -5,7 +5,7 @@ import pytest
 
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.web.routes import atlas, gallery
-from eigenwalker.web.trait_schemas import ComparisonReply, PublicTraitReply, ReportReply, TraitsReply
+from eigenwalker.web.trait_schemas import GroupComparisonReply, PublicTraitReply, ReportReply, TraitsReply
 from tests.support.databases import on_sqlite
 from tests.support.raters import BY_BOUNCE, add_session, add_study
 from tests.support.researchers import Account
@@ -34,7 +34,9 @@ def test_ratings_reach_the_atlas_and_once_published_the_public(researcher, datab
     report = ReportReply(**researcher.get(f"{path}?exclude=unfinished&exclude=too_fast").json())
     assert (trait.n_raters, report.n_raters, report.reliability.icc_2_1) == (5, 4, pytest.approx(1))
     assert report.filters == {"exclude": ["unfinished", "too_fast"]}
-    groups = ComparisonReply(**researcher.get(f"{path}/comparison?a_sex=female&b_sex=male&b_view=0").json())
+    groups = GroupComparisonReply(
+        **researcher.get(f"{path}/comparison?a_sex=female&b_sex=male&b_view=0").json()
+    )
     assert (groups.a.n_raters, groups.b.n_raters, groups.b.filters) == (3, 2, {"view": 0, "sex": "male"})
 
     assert researcher.get(f"/api/v1/traits/{trait.id}").status_code == 404
@@ -138,7 +140,7 @@ def test_the_axis_of_random_clickers_is_shown_as_a_finding_nowhere(researcher, d
 @on_sqlite
 def test_long_lists_come_in_pages_that_keep_the_filters(researcher, database, monkeypatch):
     monkeypatch.setattr(atlas, "TRAITS_A_PAGE", 1)
-    monkeypatch.setattr(gallery, "TRAITS_A_PAGE", 1)
+    monkeypatch.setattr(gallery, "CARDS_A_PAGE", 1)
     for name in ("First", "Second"):
         for _ in range(5):
             add_session(database, BY_BOUNCE, (name, "a", "b"), condition="inverted")

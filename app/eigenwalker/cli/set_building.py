@@ -33,7 +33,7 @@ CYCLE_FIELDS = ("n_cycles", "n_cycles_seen", "spread_mm", "period_sd_s")
 
 
 @dataclass(frozen=True)
-class Order:
+class BuildOrder:
     source: Path
     root: Path | None
     recipe: Recipe
@@ -44,7 +44,7 @@ class Order:
 
 
 @dataclass(frozen=True)
-class Result:
+class BuildResult:
     set_id: str
     quality: Quality
     report: Path | None
@@ -107,7 +107,7 @@ class Result:
 
 
 @contextmanager
-def reviewed(order: Order) -> Iterator[Review]:
+def reviewed(order: BuildOrder) -> Iterator[Review]:
     with ExitStack() as stack:
         if order.source.suffix.lower() == ".zip" and order.source.is_file():
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -160,7 +160,7 @@ def _doubts(review: Review) -> list[str]:
     return [f"In doubt ({flag(doubt.option)}): {doubt.text}" for doubt in review.doubts]
 
 
-def _build(order: Order) -> Built:
+def _build(order: BuildOrder) -> Built:
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with ExitStack() as stack:
@@ -188,26 +188,26 @@ def _build(order: Order) -> Built:
     return built
 
 
-def write_report(result: Result) -> None:
+def write_report(result: BuildResult) -> None:
     if result.report:
         write_whole(result.report, report_html(result.quality))
 
 
-def _reported(name: str, built: Built, report: Path | None) -> Result:
-    result = Result(
+def _reported(name: str, built: Built, report: Path | None) -> BuildResult:
+    result = BuildResult(
         built.walker_set.digest, Quality.of(name, built.walker_set, built.people, built.log), report
     )
     write_report(result)
     return result
 
 
-def to_file(order: Order, name: str, output: Path, report: Path | None) -> Result:
+def to_file(order: BuildOrder, name: str, output: Path, report: Path | None) -> BuildResult:
     built = _build(order)
     write_whole(output, built.walker_set.to_json())
     return _reported(name, built, report)
 
 
-def to_database(order: Order, name: str, owner: str | None, report: Path | None) -> Result:
+def to_database(order: BuildOrder, name: str, owner: str | None, report: Path | None) -> BuildResult:
     settings = Settings()
     with open_installation(settings) as database:
         with database.read() as connection:

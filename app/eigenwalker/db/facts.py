@@ -5,7 +5,7 @@ from sqlalchemy import Connection, select
 from eigenwalker.db.database import upsert
 from eigenwalker.db.tables.site import site_facts
 
-SIMULATED = "simulated"
+SIMULATED_FACT = "simulated"
 
 
 def get_fact(connection: Connection, name: str) -> str | None:
@@ -20,4 +20,4 @@ def set_fact(connection: Connection, name: str, value: str) -> None:
 
 def is_simulated(connection: Connection) -> bool:
     """Whether this is a demonstration database, all of whose raters are simulated."""
-    return get_fact(connection, SIMULATED) is not None
+    return get_fact(connection, SIMULATED_FACT) is not None

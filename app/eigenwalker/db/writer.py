@@ -10,10 +10,10 @@ from sqlalchemy import Connection
 from eigenwalker.db.database import UNAVAILABLE, Database
 from eigenwalker.errors import EigenwalkerError, UnavailableError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+Submitted = TypeVar("Submitted")
+Written = TypeVar("Written")
 # Writes many items in one transaction. An error in an item's place refuses that item alone.
-BatchWrite = Callable[[Connection, Sequence[Item]], Sequence[Result | EigenwalkerError]]
+BatchWrite = Callable[[Connection, Sequence[Submitted]], Sequence[Written | EigenwalkerError]]
 
 MAX_BATCH = 500
 MAX_WAITING = 20_000
@@ -29,11 +29,11 @@ class Writer:
         self._waiting: dict[BatchWrite[Any, Any], list[tuple[Any, asyncio.Future[Any]]]] = {}
         self._draining: asyncio.Task[None] | None = None
 
-    async def submit(self, write: BatchWrite[Item, Result], item: Item) -> Result:
+    async def submit(self, write: BatchWrite[Submitted, Written], item: Submitted) -> Written:
         queue = self._waiting.setdefault(write, [])
         if len(queue) >= MAX_WAITING:
             raise UnavailableError(UNAVAILABLE)
-        answer: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[Written] = asyncio.get_running_loop().create_future()
         queue.append((item, answer))
         if self._draining is None:
             self._draining = asyncio.create_task(self._drain())

@@ -12,7 +12,7 @@ from eigenwalker.stats.factors import FactorAnalysis
 # Lengths are in units of the circle on which a trait loads 1.
 EDGE = 1.45
 LETTER_HEIGHT = 0.062
-MAX_TRAITS = 30
+MAPPED_TRAITS = 30
 
 Point = tuple[float, float]
 
@@ -60,7 +60,7 @@ def factor_map(analysis: FactorAnalysis, across: int = 1, up: int = 2) -> Factor
     unit = float(1.2 / max(np.nanmax(np.abs(scores)), 2))
     taken: list[tuple[float, float, float]] = []
     traits = []
-    for trait in np.argsort(-np.hypot(*loadings.T))[:MAX_TRAITS]:
+    for trait in np.argsort(-np.hypot(*loadings.T))[:MAPPED_TRAITS]:
         label, (x, y) = shorten(analysis.traits[trait], 28), np.clip(loadings[trait], -1.3, 1.3).tolist()
         traits.append(TraitMark(label, (x, y), _place(label, x, y, taken)))
     stimuli = {row: (x, y) for row, (x, y) in enumerate((scores * unit).tolist()) if not np.isnan(x + y)}

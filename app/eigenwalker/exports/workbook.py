@@ -14,7 +14,7 @@ from itertools import chain, count
 from typing import IO, Any
 
 from eigenwalker.errors import TooLargeError
-from eigenwalker.tabular.table import Column, Kind, Table, Time, codebook
+from eigenwalker.tabular.table import Column, ColumnKind, Table, Time, codebook
 from eigenwalker.tabular.text_formats import spelled_rows
 
 SHEET_ROWS = 1_048_576
@@ -54,7 +54,7 @@ def _number(value: float) -> str:
 
 
 # What follows a cell's address.
-CELLS: Mapping[Kind, Callable[[Any], str]] = {
+CELLS: Mapping[ColumnKind, Callable[[Any], str]] = {
     "text": _text,
     "integer": _number,
     "number": _number,

@@ -13,11 +13,11 @@ from eigenwalker.form.samples import draw
 
 DEFAULT_OBSERVER = Observer()
 FITTING_TRIALS = 10_000
-MAX_TRIALS = 1_000_000
+MAX_SIMULATED_TRIALS = 1_000_000
 # Trials matched at once: few enough to stay in the processor's cache.
 BATCH = 1000
 BISECTIONS = 14
-PRIORS = np.linspace(0.3, 0.7, 8001)
+TRIED_PRIORS = np.linspace(0.3, 0.7, 8001)
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def simulate(
     observer: Observer = DEFAULT_OBSERVER,
 ) -> Simulation:
     """The share of trials that follow position. A missing weight is fitted to 50% on other trials."""
-    check_range("trials", trials, 1, MAX_TRIALS)
+    check_range("trials", trials, 1, MAX_SIMULATED_TRIALS)
     check_range("prior", prior, 0, 1)
     if weight is None:
         weight = balanced_weight(figure, observer, seed)
@@ -98,10 +98,10 @@ def fit_context(figure: Figure, shares: Floats, observer: Observer = DEFAULT_OBS
     """
     matches = fitting_matches(figure, observer)
     weights = np.array([fit_weight(matches, share) for share in shares[:, 0]])
-    shifts = prior_evidence(PRIORS)[:, None] * CONTEXT_SIGNS
+    shifts = prior_evidence(TRIED_PRIORS)[:, None] * CONTEXT_SIGNS
     evidence = [np.sort(matches.evidence(weight)) for weight in weights]
     predicted = np.stack([1 - row.searchsorted(-shifts, side="right") / len(row) for row in evidence], axis=1)
     errors = ((predicted - shares)[..., 1:] ** 2).mean(axis=(1, 2))
     # Among equally good priors, the one nearest to no bias.
-    best = np.lexsort((np.abs(PRIORS - 0.5), errors))[0]
-    return ContextFit(weights, float(PRIORS[best]), predicted[best], float(np.sqrt(errors[best])))
+    best = np.lexsort((np.abs(TRIED_PRIORS - 0.5), errors))[0]
+    return ContextFit(weights, float(TRIED_PRIORS[best]), predicted[best], float(np.sqrt(errors[best])))

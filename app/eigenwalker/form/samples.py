@@ -16,14 +16,14 @@ from eigenwalker.form.figures import N_FRAMES, N_SITES, Figure
 
 # The site of each patch, shape (trials, 60 frames, patches).
 Samples = NDArray[np.uint8]
-Item = TypeVar("Item")
+T = TypeVar("T")
 
 
 def random_bytes(seed: int, label: str, count: int) -> bytes:
     return hashlib.shake_128(f"{seed}/{label}".encode()).digest(count)
 
 
-def shuffled(items: Sequence[Item], seed: int, label: str) -> list[Item]:
+def shuffled(items: Sequence[T], seed: int, label: str) -> list[T]:
     keys = np.frombuffer(random_bytes(seed, label, 8 * len(items)), dtype=">u8")
     return [items[position] for position in np.argsort(keys, kind="stable")]
 

@@ -19,7 +19,7 @@ KEPT_BONE = 0.5
 KEPT_GAP = 0.2
 KEPT_FREQUENCY = 0.2
 KEPT_SWING = 0.05
-PHASES = 24
+RULED_PHASES = 24
 # A gap that the average walker itself nearly closes is no rule: the arms of such a set do cross in front.
 SMALLEST_GAP_MM = 20
 # On the left side, the first joint stays to the left of the second. The right side is the mirror image.
@@ -35,7 +35,7 @@ MAX_ROUNDS = 100
 
 def _quantities(walkers: Floats, mean: Floats) -> list[tuple[float, Floats]]:
     """The share to keep of each kind of quantity, and its values, shape (len(walkers), any)."""
-    frames, usual = (w.poses(stack, w.cycle(PHASES)) for stack in (walkers, mean))
+    frames, usual = (w.poses(stack, w.cycle(RULED_PHASES)) for stack in (walkers, mean))
     starts, ends = np.array(w.BONES).T
     bones, directions = (poses[..., ends, :] - poses[..., starts, :] for poses in (frames, usual))
     directions /= np.maximum(np.linalg.norm(directions, axis=-1, keepdims=True), 1)

@@ -60,7 +60,7 @@ class _Walkers:
 
 
 @dataclass(frozen=True, eq=False)
-class Line(_Walkers):
+class GivenAxis(_Walkers):
     """For a step that is given rather than fitted."""
 
     space: Space

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from eigenwalker.arrays import Floats
-from eigenwalker.gait.axis import Axis, Line
+from eigenwalker.gait.axis import Axis, GivenAxis
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.conditions import AS_INTACT, Condition, apply_condition
 from eigenwalker.gait.reach import alpha_range, ends
@@ -48,13 +48,13 @@ class Pair(NamedTuple):
     """How far the two are moved: equally far, so that neither is the odd one."""
     high_side: Side
 
-    def walkers(self, axis: Axis | Line) -> Floats:
+    def walkers(self, axis: Axis | GivenAxis) -> Floats:
         """Left and right, shape (2, 226)."""
         origin = axis.mean + CARRIER_SHARE * (axis.space.coefficients[self.carrier] - axis.at(self.place))
         to_right = self.alpha if self.high_side == "right" else -self.alpha
         return np.stack([origin - to_right * axis.step, origin + to_right * axis.step])
 
-    def clips(self, axis: Axis | Line, condition: Condition = "full", seed: int = 0) -> list[Clip]:
+    def clips(self, axis: Axis | GivenAxis, condition: Condition = "full", seed: int = 0) -> list[Clip]:
         """Left and right as the ratings were shown, and with equally many frames."""
         shown = apply_condition(self.walkers(axis), condition if condition in AS_INTACT else "full", seed)
         return [Clip.of(walker, frames_needed(shown)) for walker in shown]

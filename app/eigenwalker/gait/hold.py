@@ -12,7 +12,7 @@ import numpy as np
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import ConflictError, TooLargeError
-from eigenwalker.gait.axis import Axis, Line
+from eigenwalker.gait.axis import Axis, GivenAxis
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.reach import END_ALPHA, within_reach
 from eigenwalker.gait.sliders import Slider
@@ -25,7 +25,7 @@ TOLERATED = 0.06
 # In standard deviations. Chasing less than this would cost much of the trait.
 UNSEEN = 0.1
 # A swing has eight numbers, so eight constraints fix it altogether.
-MAX_ROUNDS = 9
+MAX_CONSTRAINTS = 9
 PROBES = np.linspace(-END_ALPHA, END_ALPHA, 7)
 LEAKS_FROM = 0.2
 CONSTANT_SLOPE = 0.02
@@ -41,7 +41,7 @@ class Change:
 
 
 @dataclass(frozen=True, eq=False)
-class Held(Line):
+class Held(GivenAxis):
     left: float
     """What a step does to the axis's own quantity, as a share of what it did."""
     held: list[Change]
@@ -104,7 +104,7 @@ def _without(axis: Axis | Slider, held: Sequence[Axis | Slider]) -> Floats:
     allowed = [max(TOLERATED * drift(each, axis.step)[[0, -1]].mean(), UNSEEN) for each in held]
     step, places = axis.step, [(each, axis.mean) for each in held]
     directions, gradients = np.vstack([axis.step, space.eigenwalkers]), []
-    for _round in range(MAX_ROUNDS):
+    for _round in range(MAX_CONSTRAINTS):
         if not places:
             break
         gradients += [_slopes(each, origin, directions) for each, origin in places]

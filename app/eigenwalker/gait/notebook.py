@@ -12,14 +12,14 @@ from eigenwalker.gait.walker import cycle, poses
 WIDTH, HEIGHT, VIEW = 220, 320, 30
 DOT_MM = 40
 FRAMES = 32
-Scene = tuple[Floats, float]
+Loop = tuple[Floats, float]
 
 
-def walking(walker: Floats) -> Scene:
+def walking(walker: Floats) -> Loop:
     return poses(walker, cycle(FRAMES)), float(walker[-1]) / (2 * np.pi)
 
 
-def animation(scenes: Mapping[str, Scene]) -> str:
+def animation(scenes: Mapping[str, Loop]) -> str:
     """HTML of captioned scenes side by side, each frames of shape (N, dots, 3) and loops a second."""
     field_mm = max(FIELD_MM, *(frames[..., 2].mean(axis=0).max() / HIGHEST for frames, _ in scenes.values()))
     camera = Camera(VIEW, 0, WIDTH, HEIGHT, field_mm)

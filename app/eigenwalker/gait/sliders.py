@@ -12,7 +12,7 @@ from typing import Any, Literal, Self
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import ConflictError, EigenwalkerError, InvalidInputError, NotFoundError
 from eigenwalker.gait.attribute_axis import AttributeAxis, attribute_axis
-from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, Line, Method
+from eigenwalker.gait.axis import DEFAULT_METHOD, PAPER_COMPONENTS, Axis, GivenAxis, Method
 from eigenwalker.gait.conditions import Condition, rated_space
 from eigenwalker.gait.measures import measure
 from eigenwalker.gait.walker import body_size
@@ -21,7 +21,7 @@ from eigenwalker.gait.wording import WORDINGS
 from eigenwalker.i18n import _
 from eigenwalker.spreadsheet.table import column_key
 
-Value = str | float | None
+MaybeValue = str | float | None
 
 EIGENWALKERS = tuple(f"eigenwalker{number}" for number in range(1, 11))
 MIN_KNOWN = 5
@@ -42,7 +42,7 @@ _UNIT = re.compile(r"\s*\(([^()]*)\)$")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Slider(Line):
+class Slider(GivenAxis):
     name: str
     kind: Literal["eigenwalker", "attribute", "trait", "file"]
     label: str
@@ -83,11 +83,11 @@ class Slider(Line):
 
 
 @lru_cache(maxsize=8)
-def _columns(walker_set: WalkerSet) -> dict[str, list[Value]]:
+def _columns(walker_set: WalkerSet) -> dict[str, list[MaybeValue]]:
     """Each attribute's value for every walker. A set's own column wins over a derived one of its name."""
     walkers = walker_set.walkers
     own = values_by_attribute(walkers)
-    derived: dict[str, list[Value]] = {
+    derived: dict[str, list[MaybeValue]] = {
         "size": body_size(walker_set.coefficients).tolist(),
         "speed": [walker.speed_m_s for walker in walkers],
         "source": [walker.source or None for walker in walkers],
@@ -98,7 +98,7 @@ def _columns(walker_set: WalkerSet) -> dict[str, list[Value]]:
     return {name: known[name] for name in (*WORDS, *own, *derived) if name in known}
 
 
-def _body_mass_index(height: Value, mass: Value) -> float | None:
+def _body_mass_index(height: MaybeValue, mass: MaybeValue) -> float | None:
     if isinstance(height, int | float) and isinstance(mass, int | float) and height > 0:
         return mass / height**2
     return None
@@ -187,9 +187,9 @@ def _plain_words(name: str, *, is_measure: bool) -> tuple[str, str, str, str]:
 
 def _find(
     walker_set: WalkerSet, wanted: str
-) -> tuple[str, str | None, list[Value], Callable[[Floats], Floats] | None]:
+) -> tuple[str, str | None, list[MaybeValue], Callable[[Floats], Floats] | None]:
     """The name and the level as the set spells them, one value a walker, and what measures it on any."""
-    columns: dict[str, list[Value]] = {"speed_m_s": [walker.speed_m_s for walker in walker_set.walkers]}
+    columns: dict[str, list[MaybeValue]] = {"speed_m_s": [walker.speed_m_s for walker in walker_set.walkers]}
     columns |= _columns(walker_set)
     name, level = (wanted, None) if wanted in columns or "=" not in wanted else wanted.split("=", 1)
     spellings = {column_key(form): each for each in columns for form in (_UNIT.sub("", each), each)}
@@ -220,22 +220,22 @@ def _one_measure(name: str, walkers: Floats) -> Floats:
     return measure(walkers)[name]
 
 
-def _counts(values: list[Value]) -> Counter[Value]:
+def _counts(values: list[MaybeValue]) -> Counter[MaybeValue]:
     return Counter(value for value in values if value not in (None, ""))
 
 
-def _levels(values: list[Value]) -> list[str | None]:
+def _levels(values: list[MaybeValue]) -> list[str | None]:
     """The commonest of three or more categories."""
     counts = _counts(values)
     common = [value for value, _n in counts.most_common(MAX_LEVELS) if isinstance(value, str)]
     return [*sorted(common)] if len(counts) > 2 else []
 
 
-def _against(values: list[Value], level: str | None) -> list[Value]:
+def _against(values: list[MaybeValue], level: str | None) -> list[MaybeValue]:
     return values if level is None else [None if value is None else float(value == level) for value in values]
 
 
-def _obstacle(values: list[Value]) -> str | None:
+def _obstacle(values: list[MaybeValue]) -> str | None:
     counts = _counts(values)
     if counts.total() < MIN_KNOWN:
         return f"it is known for {counts.total()} of the walkers, and {MIN_KNOWN} are needed"

@@ -22,8 +22,8 @@ from eigenwalker.gait.regression import BayesianRidge
 from eigenwalker.gait.space import Space
 from eigenwalker.stats.correlations import pearson
 
-Kind = Literal["linear", "asymmetry", "distance", "repeatable", "unclear"]
-KINDS: tuple[Kind, ...] = ("linear", "asymmetry", "distance")
+VerdictKind = Literal["linear", "asymmetry", "distance", "repeatable", "unclear"]
+KINDS: tuple[VerdictKind, ...] = ("linear", "asymmetry", "distance")
 PRIORS = (visible_prior, asymmetry_prior, distance_prior)
 CHANCES = np.array([0.8, 0.1, 0.1])
 # Calibrated on random clickers in benchmarks/accuracy.py.
@@ -35,7 +35,7 @@ MIN_REPEATS = 20
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    kind: Kind
+    kind: VerdictKind
     scores: Floats | None = None
     """For asymmetry and distance: what the ratings follow, for every walker, rising with the ratings."""
     rises: bool | None = None

@@ -7,7 +7,7 @@ from eigenwalker.i18n import Message, _
 
 
 @dataclass(frozen=True)
-class Wording:
+class MeasureWords:
     title: str
     noun: str
     unit: str
@@ -19,73 +19,73 @@ class Wording:
 
 
 WORDINGS = {
-    "height": Wording(
+    "height": MeasureWords(
         _("Height"), _("height"), "mm", 0,
         lambda n: _("stands {n} mm shorter", n=n),
         lambda n: _("stands {n} mm taller", n=n),
         lambda label: _("Taller walkers were rated as more “{label}”.", label=label),
     ),
-    "shoulder_width": Wording(
+    "shoulder_width": MeasureWords(
         _("Shoulder width"), _("shoulder width"), "mm", 0,
         lambda n: _("has shoulders {n} mm narrower", n=n),
         lambda n: _("has shoulders {n} mm wider", n=n),
         lambda label: _("Walkers with wider shoulders were rated as more “{label}”.", label=label),
     ),
-    "hip_width": Wording(
+    "hip_width": MeasureWords(
         _("Hip width"), _("hip width"), "mm", 0,
         lambda n: _("has hips {n} mm narrower", n=n),
         lambda n: _("has hips {n} mm wider", n=n),
         lambda label: _("Walkers with wider hips were rated as more “{label}”.", label=label),
     ),
-    "elbow_width": Wording(
+    "elbow_width": MeasureWords(
         _("Elbow width"), _("elbow width"), "mm", 0,
         lambda n: _("holds the elbows {n} mm closer together", n=n),
         lambda n: _("holds the elbows {n} mm further apart", n=n),
         lambda label: _("Walkers with their elbows further apart were rated as more “{label}”.", label=label),
     ),
-    "stance_width": Wording(
+    "stance_width": MeasureWords(
         _("Stance width"), _("stance width"), "mm", 0,
         lambda n: _("sets the feet {n} mm closer together", n=n),
         lambda n: _("sets the feet {n} mm further apart", n=n),
         lambda label: _("Walkers with a wider stance were rated as more “{label}”.", label=label),
     ),
-    "lean": Wording(
+    "lean": MeasureWords(
         _("Posture"), _("forward lean"), "°", 1,
         lambda n: _("leans {n}° further back", n=n),
         lambda n: _("leans {n}° further forward", n=n),
         lambda label: _("Walkers who lean further forward were rated as more “{label}”.", label=label),
     ),
-    "cadence": Wording(
+    "cadence": MeasureWords(
         _("Cadence"), _("cadence"), _("steps/min"), 1,
         lambda n: _("walks {n} steps/min slower", n=n),
         lambda n: _("walks {n} steps/min faster", n=n),
         lambda label: _("Walkers with a quicker cadence were rated as more “{label}”.", label=label),
     ),
-    "stride": Wording(
+    "stride": MeasureWords(
         _("Stride"), _("stride"), "mm", 0,
         lambda n: _("swings the feet {n} mm less far", n=n),
         lambda n: _("swings the feet {n} mm further", n=n),
         lambda label: _("Walkers with a longer stride were rated as more “{label}”.", label=label),
     ),
-    "arm_swing": Wording(
+    "arm_swing": MeasureWords(
         _("Arm swing"), _("arm swing"), "mm", 0,
         lambda n: _("swings the hands {n} mm less far", n=n),
         lambda n: _("swings the hands {n} mm further", n=n),
         lambda label: _("Walkers with more arm swing were rated as more “{label}”.", label=label),
     ),
-    "shoulder_sway": Wording(
+    "shoulder_sway": MeasureWords(
         _("Shoulder sway"), _("shoulder sway"), "mm", 1,
         lambda n: _("sways the shoulders {n} mm less", n=n),
         lambda n: _("sways the shoulders {n} mm more", n=n),
         lambda label: _("Walkers with more shoulder sway were rated as more “{label}”.", label=label),
     ),
-    "hip_sway": Wording(
+    "hip_sway": MeasureWords(
         _("Hip sway"), _("hip sway"), "mm", 1,
         lambda n: _("sways the hips {n} mm less", n=n),
         lambda n: _("sways the hips {n} mm more", n=n),
         lambda label: _("Walkers with more hip sway were rated as more “{label}”.", label=label),
     ),
-    "bounce": Wording(
+    "bounce": MeasureWords(
         _("Bounce"), _("bounce"), "mm", 1,
         lambda n: _("bounces {n} mm less", n=n),
         lambda n: _("bounces {n} mm more", n=n),

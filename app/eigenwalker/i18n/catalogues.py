@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).parent / "po"
 SHIPPED = {"de": "Deutsch", "es": "Español", "fr": "Français", "ar": "العربية", "zh": "中文"}
-MAX_FILE_BYTES = 2_000_000
+MAX_CATALOGUE_BYTES = 2_000_000
 
 
 def as_tuple(text: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -30,8 +30,8 @@ def as_tuple(text: str | Sequence[str] | None) -> tuple[str, ...]:
 def read_catalogue(path: Path) -> "Catalog":
     from babel.messages.pofile import read_po
 
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise ValueError(f"it is larger than {MAX_FILE_BYTES // 10**6} MB")
+    if path.stat().st_size > MAX_CATALOGUE_BYTES:
+        raise ValueError(f"it is larger than {MAX_CATALOGUE_BYTES // 10**6} MB")
     text = decode(path.read_bytes(), path.name)
     return read_po(io.StringIO(text, None), locale_of(tidy_code(path.stem)), abort_invalid=True)
 

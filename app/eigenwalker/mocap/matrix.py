@@ -21,17 +21,17 @@ from eigenwalker.spreadsheet import is_number, parse_numbers, read_file, read_ro
 
 RATE_HZ = 120
 N_ROWS = w.N_POSE + 1
-MAX_BYTES = 50_000
-SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": " "}
+MAX_MATRIX_BYTES = 50_000
+SEPARATOR_OF = {".csv": ",", ".tsv": "\t", ".txt": " "}
 # A matrix is taken as it is unless it is further than this from our phase and floor.
 PHASE_TOLERANCE, FLOOR_TOLERANCE_MM = np.radians(15), 75
 
 
 def write_matrix(path: Path, coefficients: Floats, speed_m_s: float | None) -> None:
     """Lengths are written at their true size, so the size factor is 1."""
-    separator = SEPARATORS.get(path.suffix.lower())
+    separator = SEPARATOR_OF.get(path.suffix.lower())
     if separator is None:
-        allowed = ", ".join(SEPARATORS)
+        allowed = ", ".join(SEPARATOR_OF)
         raise InvalidInputError(f"A matrix is written as {allowed}, not as {path.name}.", field="output")
     last = [2 * np.pi / coefficients[-1] * RATE_HZ, 1, (speed_m_s or 0) * 1000 / RATE_HZ, 0, 0]
     rows = w.terms(coefficients).T.reshape(w.N_POSE, w.N_TERMS)
@@ -40,7 +40,7 @@ def write_matrix(path: Path, coefficients: Floats, speed_m_s: float | None) -> N
 
 def read_matrix(path: Path, sheet: str | None) -> Fit | None:
     """The walker in a table file, or None if the table is not such a matrix."""
-    if path.stat().st_size > MAX_BYTES:
+    if path.stat().st_size > MAX_MATRIX_BYTES:
         return None
     rows = filled_rows(read_rows(read_file(path), path.name, sheet=sheet))
     rows = [row for row in rows if sum(map(is_number, row.cells)) >= 3]

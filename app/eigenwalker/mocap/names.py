@@ -19,12 +19,12 @@ from eigenwalker.mocap.recording import Options, Recording
 SIDES = {"left": ("L", "Left"), "right": ("R", "Right")}
 MIDLINE = {"sacrum", "head_markers", "neck_back", "neck_front", "head", "clavicles", "pelvis"}
 MAX_MAPPING_BYTES = 100_000
-MAX_LABEL_LENGTH = 100
+MAX_POINT_NAME_LENGTH = 100
 MIN_BODY_POINTS = 10
 MIN_MISTYPED_LENGTH = 9
 PREFIX_END = re.compile(r"[\W_]+|[a-z0-9](?=[A-Z])")
-Recipe = Mapping[str, float]  # Point names and their weights.
-Names = Mapping[str, list[Recipe]]  # Each landmark's recipes, best first.
+PointRecipe = Mapping[str, float]  # Point names and their weights.
+Names = Mapping[str, list[PointRecipe]]  # Each landmark's recipes, best first.
 
 
 @lru_cache(maxsize=8192)
@@ -37,7 +37,7 @@ def plain(name: str) -> str:
     return letters[:2] + "".join(sorted(letters[2:-1])) + letters[-1]
 
 
-def _recipe(entry: object) -> Recipe:
+def _recipe(entry: object) -> PointRecipe:
     if isinstance(entry, str):
         parts = entry.split(" + ")
         return {part: 1 / len(parts) for part in parts}
@@ -56,7 +56,7 @@ def _recipe(entry: object) -> Recipe:
 
 def _expand(table: Mapping[str, object]) -> Names:
     """Gives each side its own key, and puts the side in the place of *."""
-    names: dict[str, list[Recipe]] = {}
+    names: dict[str, list[PointRecipe]] = {}
     for key, entries in table.items():
         recipes = [_recipe(entry) for entry in (entries if isinstance(entries, list) else [entries])]
         sides = [side for side in SIDES if key.startswith(f"{side}_")] or list(SIDES)
@@ -145,7 +145,7 @@ class Landmarks:
         self.own = read_mapping(self.options.mapping)
         self.notes: list[str] = []
         self.seen = np.isfinite(self.recording.points @ np.ones(3))
-        labels = tuple(name[-MAX_LABEL_LENGTH:] for name in self.recording.names)
+        labels = tuple(name[-MAX_POINT_NAME_LENGTH:] for name in self.recording.names)
         self.n_seen = self.seen.sum(axis=0)
         known = _usual_point_names() | _point_names(self.own)
         prefix = _prefix(labels, set(map(plain, known)), self.options.subject)
@@ -157,7 +157,7 @@ class Landmarks:
                     self.columns.setdefault(name, []).append(column)
         self.present = {name for name in known if plain(name) in self.columns}
 
-    def recipes(self, kind: str, key: str) -> list[Recipe]:
+    def recipes(self, kind: str, key: str) -> list[PointRecipe]:
         """The user's recipes for a landmark if the recording has their points, or else the usual ones."""
         for table in (self.own if kind != "centres" else {}, usual_names().get(kind, {})):
             if found := [r for r in table.get(key, []) if self.present.issuperset(r)]:

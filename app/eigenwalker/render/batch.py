@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterable, Iterator
 
-from eigenwalker.render.order import Item, Order
+from eigenwalker.render.order import BatchItem, Order
 from eigenwalker.render.render import File, zipped
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.tabular.text_formats import write_csv, write_json
@@ -33,7 +33,7 @@ COLUMNS = (
 )
 
 
-def _row(order: Order, item: Item, name: str) -> tuple[object, ...]:
+def _row(order: Order, item: BatchItem, name: str) -> tuple[object, ...]:
     film, stimulus, camera = item.film, item.film.stimulus, item.film.look.camera
     frames, cycles = stimulus.length(film.fps, film.look.duration)
     return (
@@ -60,7 +60,7 @@ def _row(order: Order, item: Item, name: str) -> tuple[object, ...]:
     )
 
 
-def batch_files(order: Order, items: Iterable[Item]) -> Iterator[File]:
+def batch_files(order: Order, items: Iterable[BatchItem]) -> Iterator[File]:
     """Files are only numbered: a participant who sees a name learns nothing about the stimulus."""
     rows = []
     for number, item in enumerate(items, 1):
@@ -74,5 +74,5 @@ def batch_files(order: Order, items: Iterable[Item]) -> Iterator[File]:
         yield f"conditions.{extension}", file.getvalue()
 
 
-def batch_zip(order: Order, items: Iterable[Item]) -> bytes:
+def batch_zip(order: Order, items: Iterable[BatchItem]) -> bytes:
     return zipped(batch_files(order, items))

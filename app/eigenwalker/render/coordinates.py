@@ -13,8 +13,8 @@ from eigenwalker.gait.stimulus import Motion
 from eigenwalker.gait.walker import JOINTS
 from eigenwalker.render.look import Look
 
-DECIMALS = 2
-AXES = ("x", "y", "z")
+ROUNDED_TO = 2
+WALKER_AXES = ("x", "y", "z")
 SCREEN_AXES = ("screen_x", "screen_y")
 
 
@@ -27,11 +27,16 @@ def csv(motion: Motion, look: Look) -> bytes:
     frames = len(motion.positions)
     header = [
         "time",
-        *(f"{name}_{axis}" for axes in (AXES, SCREEN_AXES) for name in _names(motion) for axis in axes),
+        *(
+            f"{name}_{axis}"
+            for axes in (WALKER_AXES, SCREEN_AXES)
+            for name in _names(motion)
+            for axis in axes
+        ),
     ]
     columns = (motion.positions, look.camera.project(motion.positions))
     times = (np.arange(frames) / motion.fps).round(6)
-    table = np.column_stack([times, *(part.reshape(frames, -1).round(DECIMALS) for part in columns)])
+    table = np.column_stack([times, *(part.reshape(frames, -1).round(ROUNDED_TO) for part in columns)])
     # A JSON array of rows is CSV but for its brackets, and orjson writes numbers far faster than numpy does.
     rows = orjson.dumps(table, option=orjson.OPT_SERIALIZE_NUMPY)[2:-2].replace(b"],[", b"\n")
     return b"%s\n%s\n" % (",".join(header).encode(), rows)
@@ -46,8 +51,8 @@ def json(motion: Motion, look: Look) -> bytes:
         "points": _names(motion),
         "units": "mm",
         "camera": look.camera,
-        "frames": motion.positions.round(DECIMALS),
-        "screen": look.camera.project(motion.positions).round(DECIMALS),
+        "frames": motion.positions.round(ROUNDED_TO),
+        "screen": look.camera.project(motion.positions).round(ROUNDED_TO),
     }
     return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY)
 

@@ -15,7 +15,7 @@ from eigenwalker.gait.space import Space
 from eigenwalker.gait.walker import N_COEFFICIENTS
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.batch import batch_files, batch_zip
-from eigenwalker.render.order import AVERAGE, Item, Order, Sources
+from eigenwalker.render.order import AVERAGE, BatchItem, Order, Sources
 from eigenwalker.render.render import FORMATS
 from eigenwalker.replacing import write_whole
 from eigenwalker.spreadsheet import decode, read_file
@@ -87,7 +87,7 @@ def _extension(output: Path) -> str:
     return "" if output.is_dir() else output.suffix.lower().removeprefix(".")
 
 
-def save(order: Order, items: Iterable[Item], count: int, output: Path) -> None:
+def save(order: Order, items: Iterable[BatchItem], count: int, output: Path) -> None:
     """One stimulus into a file, or any number with their conditions table into a folder or a zip."""
     extension = _extension(output)
     if not extension:

@@ -108,7 +108,7 @@ class Sources:
 
 
 @dataclass(frozen=True, eq=False)
-class Item:
+class BatchItem:
     """One film of a batch, with the choices that it does not itself remember."""
 
     film: Film
@@ -118,7 +118,7 @@ class Item:
     condition: Condition
 
 
-def plan(order: Order, sources: Sources, most: int = MAX_STIMULI) -> list[Item]:
+def plan(order: Order, sources: Sources, most: int = MAX_STIMULI) -> list[BatchItem]:
     """Every combination of walker, alpha, condition, view, mask and seed."""
     _check_axis(order)
     names = [each for name in order.walker for each in (sources.walker_set.ids if name == ALL else [name])]
@@ -169,7 +169,7 @@ def plan(order: Order, sources: Sources, most: int = MAX_STIMULI) -> list[Item]:
             stimulus, order.format, Look(camera, order.dot_size, order.lines, order.fps, order.duration)
         )
         items.append(
-            Item(film, name, places[0] if axis else None, places[1] if is_sweep else None, condition)
+            BatchItem(film, name, places[0] if axis else None, places[1] if is_sweep else None, condition)
         )
     return items
 

@@ -28,7 +28,7 @@ from eigenwalker.spreadsheet import (
 from eigenwalker.spreadsheet.rows import JOINER
 from eigenwalker.text import counted, fold
 
-Kind = Literal["number", "category", "ignore"]
+AttributeKind = Literal["number", "category", "ignore"]
 
 MAX_ATTRIBUTES = 200
 MAX_TEXT_LENGTH = 200
@@ -45,7 +45,7 @@ class Attribute:
 
     header: str
     name: str
-    kind: Kind
+    kind: AttributeKind
     values: list[Value | None] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     levels: dict[str, str] = field(default_factory=dict)
@@ -124,8 +124,8 @@ def _without_unit(cells: Sequence[str]) -> tuple[str, list[str]]:
 
 def _kind(
     header: str, cells: Sequence[str], codes: Collection[str], said: Sequence[str], interview: Interview
-) -> Kind:
-    kinds: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
+) -> AttributeKind:
+    kinds: dict[str, AttributeKind] = {kind: kind for kind in get_args(AttributeKind)}
     if said:
         if said[-1] not in kinds:
             raise InvalidInputError(
@@ -136,7 +136,7 @@ def _kind(
         return "ignore"
     known = [cell for cell in cells if not _is_unknown(cell) and cell not in codes]
     words = [cell for cell in known if not is_number(cell)]
-    kind: Kind = "number" if 2 * len(words) < len(known) or not known else "category"
+    kind: AttributeKind = "number" if 2 * len(words) < len(known) or not known else "category"
     if 0 < len(words) < len(known) and (kind == "number" or len({*known} - {*words}) > 2):
         taken_as = "numbers, with those as missing" if kind == "number" else "categories"
         shown = some([repr(word[:40]) for word in dict.fromkeys(words)])

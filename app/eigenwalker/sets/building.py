@@ -19,7 +19,7 @@ from eigenwalker.sets.takes import Take
 
 # Without vowels and digits, so that no id reads as a word or a number.
 ID_LETTERS = "bcdfghjkmnpqrstvwxz"
-ID_LENGTH = 8
+WALKER_ID_LENGTH = 8
 MIN_PEOPLE_IN_GROUP = 3
 
 
@@ -81,7 +81,7 @@ def anonymous(built: Built) -> Built:
     """
     ids: set[str] = set()
     while len(ids) < len(built.walker_set):
-        ids.add("".join(secrets.choice(ID_LETTERS) for _ in range(ID_LENGTH)))
+        ids.add("".join(secrets.choice(ID_LETTERS) for _ in range(WALKER_ID_LENGTH)))
     shuffled = secrets.SystemRandom().sample(built.walker_set.walkers, len(ids))
     new_ids = {walker.id: new_id for walker, new_id in zip(shuffled, sorted(ids), strict=True)}
     return Built(

@@ -19,10 +19,10 @@ from eigenwalker.sets.attributes import Value
 
 # Two groups differ if their means are this many standard deviations and standard errors apart.
 LARGE_DIFFERENCE = 0.8
-BEYOND_CHANCE = 2.4
+STANDARD_ERRORS_APART = 2.4
 SMALLEST_GROUP = 3
 
-Columns = Mapping[str, Sequence[Value | None]]
+ValuesByName = Mapping[str, Sequence[Value | None]]
 
 
 def between_sources(walkers: Sequence[Walker]) -> tuple[list[Walker], list[str]]:
@@ -77,7 +77,7 @@ def onto(base: Sequence[Walker], new: Sequence[Walker], what: str) -> tuple[list
     )
 
 
-def _differences(columns: Columns, one: Bools, other: Bools) -> str:
+def _differences(columns: ValuesByName, one: Bools, other: Bools) -> str:
     return " and ".join(
         name
         for name, values in columns.items()
@@ -101,5 +101,5 @@ def _differs(one: Floats, other: Floats) -> bool:
     one, other = one[~np.isnan(one)], other[~np.isnan(other)]
     if not (len(one) and len(other)):
         return False
-    threshold = max(LARGE_DIFFERENCE, BEYOND_CHANCE * np.sqrt(1 / len(one) + 1 / len(other)))
+    threshold = max(LARGE_DIFFERENCE, STANDARD_ERRORS_APART * np.sqrt(1 / len(one) + 1 / len(other)))
     return bool(abs(one.mean() - other.mean()) > threshold * np.concatenate([one, other]).std() + 1e-9)

@@ -35,7 +35,7 @@ class Wishes(Answers):
     review: bool = False
 
 
-class Order(Wishes):
+class UploadOrder(Wishes):
     accepted: bool = False
 
     @property
@@ -60,10 +60,10 @@ class Staged:
     folder: Path
 
     @property
-    def order(self) -> Order:
-        return Order.model_validate_json((self.folder / "order.json").read_bytes())
+    def order(self) -> UploadOrder:
+        return UploadOrder.model_validate_json((self.folder / "order.json").read_bytes())
 
-    def save_order(self, order: Order) -> None:
+    def save_order(self, order: UploadOrder) -> None:
         write_whole(self.folder / "order.json", order.model_dump_json().encode())
 
     def unpack(self, descriptor: int) -> None:
@@ -72,7 +72,7 @@ class Staged:
         archive.unpack(descriptor, files)
         (self.folder / "inventory").write_bytes(pickle.dumps(take_inventory(files, confined=True)))
 
-    def review(self, order: Order, *, strict: bool = False) -> Review:
+    def review(self, order: UploadOrder, *, strict: bool = False) -> Review:
         inventory = pickle.loads((self.folder / "inventory").read_bytes())
         return propose(inventory, order, mocap.Options(order.units, order.rate), strict=strict)
 
@@ -85,7 +85,7 @@ class Staged:
         else:
             fields[correction.option] = "".join(correction.values) or None
         try:
-            order = Order.model_validate(fields)
+            order = UploadOrder.model_validate(fields)
         except ValidationError as error:
             raise InvalidInputError(f"{error.errors()[0]['msg']}.", field=correction.option) from None
         self.review(order)

@@ -16,7 +16,7 @@ from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError, EigenwalkerError, UnavailableError
 from eigenwalker.sets import archive
 from eigenwalker.sets.changes import add_set, new_name
-from eigenwalker.sets.staging import Order, Staged, awaiting_review
+from eigenwalker.sets.staging import Staged, UploadOrder, awaiting_review
 from eigenwalker.sets.uploads import WAITING, Upload, add_upload, renew, uploads_folder
 from eigenwalker.settings import Settings
 
@@ -36,7 +36,7 @@ def start_build(
     owner_id: int,
     name: str,
     zip_file: IO[bytes],
-    order: Order,
+    order: UploadOrder,
 ) -> Upload:
     """Returns at once, and closes `zip_file` once it is unpacked."""
     zip_file.flush()

@@ -17,9 +17,9 @@ from eigenwalker.sets.changes import new_name
 from eigenwalker.settings import Settings
 from eigenwalker.text import fold
 
-State = Literal["waiting", "building", "review", "done", "failed"]
-UNDER_WAY: tuple[State, ...] = ("waiting", "building")
-HAS_FILES: tuple[State, ...] = (*UNDER_WAY, "review")
+UploadState = Literal["waiting", "building", "review", "done", "failed"]
+UNDER_WAY: tuple[UploadState, ...] = ("waiting", "building")
+HAS_FILES: tuple[UploadState, ...] = (*UNDER_WAY, "review")
 WAITING = {"state": "waiting", "problems": None, "files_done": 0, "files_total": 0}
 MAX_UNDER_WAY = 3
 SILENT_FOR_TOO_LONG = timedelta(seconds=45)
@@ -34,7 +34,7 @@ class Upload:
 
     id: str
     name: str
-    state: State
+    state: UploadState
     files_done: int
     files_total: int
     problems: list[str]
@@ -53,7 +53,7 @@ def list_uploads(connection: Connection, owner_id: int) -> list[Upload]:
     uploads = []
     for row in connection.execute(query.order_by(set_uploads.c.created_at.desc())):
         crashed = row.state in HAS_FILES and not row.alive
-        state: State = "failed" if crashed else row.state
+        state: UploadState = "failed" if crashed else row.state
         problems = [EXPIRED if row.state == "review" else INTERRUPTED] if crashed else row.problems or []
         uploads.append(
             Upload(

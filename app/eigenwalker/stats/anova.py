@@ -10,7 +10,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.errors import ConflictError
 
 # Sums of squares below this share of the scores' own are rounding error.
-NEGLIGIBLE = 1e-24
+ROUNDING_SHARE = 1e-24
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def mixed_anova(groups: Sequence[Floats], within: Sequence[str], between: str = 
         raise ConflictError("An analysis of variance needs at least 2 participants in each group.")
     levels = groups[0].shape[1:]
     df_participants = int(sizes.sum()) - len(groups)
-    noise = NEGLIGIBLE * sum(float((group**2).sum()) for group in groups)
+    noise = ROUNDING_SHARE * sum(float((group**2).sum()) for group in groups)
     effects = []
     for order in range(len(within) + 1):
         for factors in combinations(range(len(within)), order):

@@ -7,7 +7,7 @@ import numpy as np
 from eigenwalker.arrays import Floats
 
 MIN_SHARED_ROWS = 3
-PERMUTATIONS = (20, 200)
+PARALLEL_DRAWS = (20, 200)
 PERMUTATION_BUDGET = 1e9
 CHANCE_PERCENTILE = 95
 
@@ -65,7 +65,7 @@ def chance_eigenvalues(table: Floats) -> Floats:
     cost = side**2 * max(table.shape) + 100 * table.size
     rng = np.random.default_rng(0)
     draws = []
-    for _ in range(int(np.clip(PERMUTATION_BUDGET / cost, *PERMUTATIONS))):
+    for _ in range(int(np.clip(PERMUTATION_BUDGET / cost, *PARALLEL_DRAWS))):
         shuffled = rng.permuted(columns, axis=1)
         if complete:  # With more columns than rows, the smaller product has the same non-zero eigenvalues.
             matrix = (shuffled @ shuffled.T if n_columns <= n_rows else shuffled.T @ shuffled) / (n_rows - 1)

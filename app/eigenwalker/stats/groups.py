@@ -10,9 +10,9 @@ from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import Ratings, divide
 from eigenwalker.stats.reliability import WalkerMeans, t_975
 
-SHUFFLES = 999
+DEALS = 999
 CELLS_AT_ONCE = 500_000
-MIN_SHARED_WALKERS = 3
+MIN_COMPARED_WALKERS = 3
 
 
 class Shuffled(NamedTuple):
@@ -35,7 +35,10 @@ def shuffle_raters(a: Ratings, b: Ratings, people_a: Ints, people_b: Ints) -> Sh
     """
     from scipy.sparse import csr_array
 
-    if min(a.n_raters, b.n_raters) < 2 or np.count_nonzero(a.per_walker * b.per_walker) < MIN_SHARED_WALKERS:
+    if (
+        min(a.n_raters, b.n_raters) < 2
+        or np.count_nonzero(a.per_walker * b.per_walker) < MIN_COMPARED_WALKERS
+    ):
         return Shuffled()
     walkers, raters = np.append(a.walkers, b.walkers), np.append(a.raters, b.raters + a.n_raters)
     both = Ratings(walkers, raters, np.append(a.values, b.values), a.n_walkers)
@@ -52,7 +55,7 @@ def shuffle_raters(a: Ratings, b: Ratings, people_a: Ints, people_b: Ints) -> Sh
         correlations.append(pearson(means_a, means_b, undefined=np.nan))
     observed, *by_chance = np.concatenate(statistics)
     defined = (chance := np.concatenate(correlations)[1:])[np.isfinite(chance)]
-    p_value = (1 + int(np.count_nonzero(by_chance <= observed * (1 + 1e-6)))) / (1 + SHUFFLES)
+    p_value = (1 + int(np.count_nonzero(by_chance <= observed * (1 + 1e-6)))) / (1 + DEALS)
     if not np.isin(people_a, people_b).any():
         # Shuffling is exact only if the groups are equally noisy, and Welch's test allows for that.
         p_value = max(p_value, float(observed))
@@ -67,8 +70,8 @@ def _dealt(people_a: Ints, people_b: Ints, at_once: int) -> Iterator[Floats]:
     once = np.delete(np.arange(len(observed)), np.append(twice_a, twice_b))
     rng = np.random.default_rng(0)
     yield observed[:, None]
-    for done in range(0, SHUFFLES, at_once):
-        deals = np.tile(observed[:, None], min(at_once, SHUFFLES - done))
+    for done in range(0, DEALS, at_once):
+        deals = np.tile(observed[:, None], min(at_once, DEALS - done))
         deals[once] = rng.permuted(deals[once], axis=0)
         deals[twice_a] = rng.integers(2, size=deals[twice_a].shape)
         deals[twice_b] = 1 - deals[twice_a]

@@ -8,7 +8,7 @@ from eigenwalker.errors import ConflictError, check_range
 SIGNIFICANCE = 0.05
 # With three in each group, no shuffle of the raters can reach p < 0.05.
 FEWEST_IN_A_GROUP = 4
-MOST_RATERS = 100_000
+LARGEST_GROUP = 100_000
 
 
 def raters_for_reliability(agreement: float, target: float, n_walkers: int, seen: int) -> int:
@@ -44,10 +44,10 @@ def raters_for_difference(
     check_range("agreement", consistency, 0.001, 0.999)
     check_range("correlation", correlation, -1, 0.999)
     check_range("power", power, 0.1, 0.999)
-    sizes = range(FEWEST_IN_A_GROUP, MOST_RATERS)
+    sizes = range(FEWEST_IN_A_GROUP, LARGEST_GROUP)
     place = bisect_left(
         sizes, power, key=lambda n: power_of_difference(consistency, correlation, n_walkers, seen, n)
     )
     if place == len(sizes):
-        raise ConflictError(f"So small a difference needs more than {MOST_RATERS:,} raters a group.")
+        raise ConflictError(f"So small a difference needs more than {LARGEST_GROUP:,} raters a group.")
     return sizes[place]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.spreadsheet import Sheet, is_missing, is_number, read_file, read_table
-from eigenwalker.stats.tables.columns import HEADER, Choices, Columns, Of, Rows, StimulusTable, some
+from eigenwalker.stats.tables.columns import HEADER, Choices, Columns, Of, RowMeaning, StimulusTable, some
 from eigenwalker.stats.tables.crossing import is_long
 from eigenwalker.stats.tables.long import read_long
 from eigenwalker.stats.tables.survey import is_survey, read_survey
@@ -27,7 +27,7 @@ def read_stimulus_table(
     value: str | Sequence[str] | None = None,
     trait: str | None = None,
     where: Collection[str] | None = None,
-    rows: Rows | None = None,
+    rows: RowMeaning | None = None,
     drop: Collection[str] | None = None,
     keep: Collection[str] | None = None,
     sheet: str | None = None,

@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any, Literal
 
-Kind = Literal["text", "integer", "number", "boolean", "time"]
+ColumnKind = Literal["text", "integer", "number", "boolean", "time"]
 # An aware datetime, or its text as in 2026-05-01T12:00:00.000Z.
 Time = datetime | str
 # So few that a batch is gone before the garbage collector would look at it.
@@ -18,7 +18,7 @@ class Column:
     """Values are str, int, float, bool or a `Time`, by `kind`. None and NaN are missing."""
 
     name: str
-    kind: Kind
+    kind: ColumnKind
     meaning: str
 
 

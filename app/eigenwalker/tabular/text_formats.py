@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import orjson
 
-from eigenwalker.tabular.table import Column, Kind, Table, Time
+from eigenwalker.tabular.table import Column, ColumnKind, Table, Time
 
 # A spreadsheet set to another language starts a new cell at a semicolon or a line break, quoted or not.
 FORMULA_START = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[\s"\0]{0,200}[=+\-@＝＋－＠])|^(?=[\t\r]|\s{200})""")
@@ -35,14 +35,14 @@ def _csv_text(value: str) -> str:
     return '"{}"'.format(text.replace('"', '""')) if NEEDS_QUOTES.search(text) else text
 
 
-CSV_CELLS: Mapping[Kind, Callable[[Any], str]] = {
+CSV_CELLS: Mapping[ColumnKind, Callable[[Any], str]] = {
     "text": _csv_text,
     "integer": lambda value: "" if math.isnan(value) else str(int(value)),
     "number": lambda value: repr(float(value)).removesuffix(".0") if math.isfinite(value) else "",
     "boolean": lambda value: "TRUE" if value else "FALSE",
     "time": timestamp,
 }
-JSON_CELLS: Mapping[Kind, Callable[[Any], object]] = {
+JSON_CELLS: Mapping[ColumnKind, Callable[[Any], object]] = {
     "text": str,
     "integer": lambda value: None if math.isnan(value) else int(value),
     "number": float,

@@ -16,7 +16,7 @@ from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError
 from eigenwalker.sessions.scale import Scale
 from eigenwalker.text import fold
 from eigenwalker.traits.catalogue import Trait, describe, find_trait, first_scales
-from eigenwalker.traits.edits import WORDED, Action, Edit, Edits, Wording, reworded_without
+from eigenwalker.traits.edits import WORDED, Edit, EditAction, Edits, Wording, reworded_without
 from eigenwalker.traits.pool import NO_FILTERS, Pool, open_pool
 from eigenwalker.validation import refusing_invalid
 
@@ -28,7 +28,7 @@ class PastEdit:
     """One edit as people read it."""
 
     id: int
-    action: Action
+    action: EditAction
     summary: str
     created_at: datetime
 
@@ -49,11 +49,11 @@ class _Editing:
             raise NotFoundError("This trait has no ratings any more.", field="trait")
         return found
 
-    def standing(self, trait: Trait, *actions: Action) -> int | None:
+    def standing(self, trait: Trait, *actions: EditAction) -> int | None:
         edit = self.edits.latest(trait.id, *actions) if trait.id == self.keys[0] else None
         return edit.id if edit else None
 
-    def record(self, trait: Trait, action: Action, **columns: Any) -> int:
+    def record(self, trait: Trait, action: EditAction, **columns: Any) -> int:
         for key in self.keys:
             if self.edits.root(key)[0] != key:
                 raise ConflictError(

@@ -11,9 +11,9 @@ from eigenwalker.db.tables.traits import trait_edits
 from eigenwalker.errors import ConflictError
 from eigenwalker.text import fold
 
-Action = Literal["merge", "rename", "flip", "hide", "publish"]
+EditAction = Literal["merge", "rename", "flip", "hide", "publish"]
 # Each of these stores the trait's whole wording, and the last one holds.
-WORDED: tuple[Action, ...] = ("rename", "flip", "publish")
+WORDED: tuple[EditAction, ...] = ("rename", "flip", "publish")
 
 
 class Wording(NamedTuple):
@@ -46,7 +46,7 @@ class Edit(NamedTuple):
     id: int
     set_id: str
     trait_key: str
-    action: Action
+    action: EditAction
     target_key: str | None
     flipped: bool
     wording: list[str] | None
@@ -111,7 +111,7 @@ class Edits:
         """The root, then the keys merged into it, each with whether it runs against the root."""
         return {root: False} | self._merged.get(root, {})
 
-    def latest(self, key: str, *actions: Action) -> Edit | None:
+    def latest(self, key: str, *actions: EditAction) -> Edit | None:
         return next((edit for edit in reversed(self._by_key.get(key, ())) if edit.action in actions), None)
 
     def worded_before(self, edit: Edit) -> Self:

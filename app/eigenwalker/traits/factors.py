@@ -33,7 +33,7 @@ from eigenwalker.traits.pool import Pool, open_pool
 from eigenwalker.traits.report import axis_through
 from eigenwalker.validation import refusing_invalid
 
-MIN_RATERS = 5
+DEFAULT_MIN_RATERS = 5
 MAX_FACTORS = 20
 LABEL_TRAITS = 2
 
@@ -47,7 +47,9 @@ class FactorOptions(BaseModel):
     method: Extraction = "components"
     rotation: Rotation = "none"
     axis_method: Method = Field(DEFAULT_METHOD, description="How each factor's axis is fitted.")
-    min_raters: int = Field(MIN_RATERS, ge=1, le=1_000_000, description="Leave out traits with fewer raters.")
+    min_raters: int = Field(
+        DEFAULT_MIN_RATERS, ge=1, le=1_000_000, description="Leave out traits with fewer raters."
+    )
     condition: Condition | None = Field(None, description="By default the one with the most traits.")
     drop: tuple[Line, ...] = Field(
         (), max_length=MAX_TRAITS, description="Traits to leave out, by id or name."

@@ -12,7 +12,7 @@ from eigenwalker.gait.walker_set import Walker, WalkerSet, built_in
 from eigenwalker.sessions.scale import Scale
 
 # The cues of each factor: energy, power and ease.
-FACTORS = (
+PLANTED_CUES = (
     {"cadence": 1.0, "stride": 1.0, "arm_swing": 1.0, "bounce": 1.0},
     {"height": 1.0, "shoulder_width": 1.0, "elbow_width": 1.0, "stance_width": 0.5},
     {"hip_sway": 1.0, "shoulder_sway": 1.0, "lean": -1.0},
@@ -50,12 +50,12 @@ class Planted:
 
 def plant(walker_set: WalkerSet, n_traits: int, rng: np.random.Generator) -> Planted:
     cues = measure(walker_set.coefficients)
-    mixes = np.column_stack([SimulatedRater.judging(cues, weights).trait for weights in FACTORS])
+    mixes = np.column_stack([SimulatedRater.judging(cues, weights).trait for weights in PLANTED_CUES])
     # The nearest uncorrelated columns.
     left, _, right = np.linalg.svd(mixes, full_matrices=False)
     scores = standardise(left @ right)
-    factor_of = np.arange(n_traits) % len(FACTORS)
-    loadings = np.eye(len(FACTORS))[factor_of] + rng.normal(0, 0.15, (n_traits, len(FACTORS)))
+    factor_of = np.arange(n_traits) % len(PLANTED_CUES)
+    loadings = np.eye(len(PLANTED_CUES))[factor_of] + rng.normal(0, 0.15, (n_traits, len(PLANTED_CUES)))
     impressions = standardise(scores @ loadings.T + rng.normal(0, 0.3, (len(walker_set), n_traits)))
     numbered = [(f"Trait {number + 1}", "low", "high") for number in range(len(NAMED_TRAITS), n_traits)]
     scales = [

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, bindparam, select, update
 from eigenwalker.arrays import Floats, Ints
 from eigenwalker.db.bulk import insert_rows
 from eigenwalker.db.database import Database
-from eigenwalker.db.facts import SIMULATED, set_fact
+from eigenwalker.db.facts import SIMULATED_FACT, set_fact
 from eigenwalker.db.schema import now
 from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.errors import ConflictError
@@ -31,11 +31,11 @@ from eigenwalker.traits.summaries import refresh
 
 VISIT = Rating()
 MARK = "simulated-"
-SESSIONS_AT_ONCE = 2000
+VISITS_AT_ONCE = 2000
 PLANS = 200
 DAYS = 180
 COUNTRIES = ("US", "GB", "DE", "CA", "IN", "BR", "JP", "FR", "NG", "AU")
-SEXES: tuple[Sex | None, ...] = ("female", "male", "other", None)
+RATER_SEXES: tuple[Sex | None, ...] = ("female", "male", "other", None)
 
 
 class _Visit(NamedTuple):
@@ -61,7 +61,7 @@ def simulate_raters(
     planted = plant(walker_set, n_traits, rng)
     plans = [_plan(walker_set, rng) for _ in range(PLANS)]
     visits = _Crowd(planted, walker_set.digest, plans, rng).visits(n_ratings)
-    while some := list(islice(visits, SESSIONS_AT_ONCE)):
+    while some := list(islice(visits, VISITS_AT_ONCE)):
         with database.write() as connection:
             _store(connection, some)
     refresh(database)
@@ -71,7 +71,7 @@ def simulate_raters(
 def _claim(connection: Connection, walker_set: WalkerSet) -> None:
     if connection.scalar(select(sessions.c.id).where(~sessions.c.public_id.startswith(MARK)).limit(1)):
         raise ConflictError("This database holds real sessions, and simulated raters never mix with those.")
-    set_fact(connection, SIMULATED, "yes")
+    set_fact(connection, SIMULATED_FACT, "yes")
     if not is_published(connection, walker_set.digest):
         store_set(
             connection, walker_set, f"{len(walker_set)} simulated walkers", owner_id=None, published=True
@@ -138,7 +138,7 @@ class _Crowd:
         return Rater.model_construct(
             consent=True,
             age=18 + int(55 * age**2),
-            sex=SEXES[int(np.searchsorted([0.48, 0.94, 0.97], sex))],
+            sex=RATER_SEXES[int(np.searchsorted([0.48, 0.94, 0.97], sex))],
             country=COUNTRIES[int(len(COUNTRIES) * country**2)],
         )
 

@@ -9,14 +9,14 @@ from eigenwalker.gait.axis import Method
 from eigenwalker.gait.blind_check import State
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import Difference
-from eigenwalker.gait.verdict import Kind
+from eigenwalker.gait.verdict import VerdictKind
 from eigenwalker.sessions.scale import Scale
 from eigenwalker.traits.comparison import Group
 from eigenwalker.web.schemas import AxisClips, ClipReply
 
 
 class VerdictReply(BaseModel):
-    kind: Kind
+    kind: VerdictKind
     consistent: bool = Field(description="True for at most 5% of random clickers, over all of their looks.")
     headline: str
     detail: str

@@ -7,17 +7,17 @@ from fastapi import Request, Response
 
 from eigenwalker.jobs import write_bytes
 from eigenwalker.render.batch import batch_zip
-from eigenwalker.render.order import Item, Order
+from eigenwalker.render.order import BatchItem, Order
 from eigenwalker.render.render import Film, check_work
 from eigenwalker.web.downloads import file_response
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.work import LONG_RENDERS, QUICK_RENDERS, run_job
 
-LIMITS = {"pixels": 1.2e9, "positions": 5e5, "frames": 6000}
+SITE_LIMITS = {"pixels": 1.2e9, "positions": 5e5, "frames": 6000}
 # Renders within this share of every limit take a second or two at most, and never wait behind longer ones.
 QUICK_SHARE = 0.15
-MAX_STIMULI = 50
-MEDIA_TYPES = {
+MAX_ORDERED = 50
+STIMULUS_TYPES = {
     "gif": "image/gif",
     "mp4": "video/mp4",
     "zip": "application/zip",
@@ -34,7 +34,7 @@ async def download(request: Request, film: Film, name: str) -> Response:
 
 
 async def download_batch(
-    request: Request, order: Order, items: Sequence[Item], name: str = "stimuli"
+    request: Request, order: Order, items: Sequence[BatchItem], name: str = "stimuli"
 ) -> Response:
     return await _reply(request, [item.film for item in items], partial(batch_zip, order, items), name, "zip")
 
@@ -42,6 +42,6 @@ async def download_batch(
 async def _reply(
     request: Request, films: Sequence[Film], draw: Callable[[], bytes], name: str, extension: str
 ) -> Response:
-    lane = QUICK_RENDERS if check_work(films, **LIMITS) <= QUICK_SHARE else LONG_RENDERS
+    lane = QUICK_RENDERS if check_work(films, **SITE_LIMITS) <= QUICK_SHARE else LONG_RENDERS
     file = await run_job(request, partial(write_bytes, draw), lane)
-    return file_response(file, f"{name}.{extension}", MEDIA_TYPES[extension])
+    return file_response(file, f"{name}.{extension}", STIMULUS_TYPES[extension])

@@ -12,7 +12,7 @@ from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.text import Label
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.curation import PastEdit
-from eigenwalker.traits.edits import Action
+from eigenwalker.traits.edits import EditAction
 from eigenwalker.traits.report import TraitReport
 from eigenwalker.web.schemas import AxisClips
 
@@ -71,7 +71,7 @@ class WalkerMean(BaseModel):
     axis_score: float | None
 
 
-class Report(TraitReply):
+class TraitFigures(TraitReply):
     filters: dict[str, Any]
     reliability: Reliability | None
     no_reliability: str | None
@@ -83,7 +83,7 @@ class Report(TraitReply):
     walkers: list[WalkerMean]
 
 
-class ReportReply(Report, PublicTraitReply):
+class ReportReply(TraitFigures, PublicTraitReply):
     pass
 
 
@@ -98,9 +98,9 @@ class WalkerDifference(BaseModel):
     high: float | None
 
 
-class ComparisonReply(Labelled):
-    a: Report
-    b: Report
+class GroupComparisonReply(Labelled):
+    a: TraitFigures
+    b: TraitFigures
     n_in_both: int
     means_r: float | None
     random_halves_r: float | None = Field(description="The mean `means_r` of raters dealt at random.")
@@ -112,7 +112,7 @@ class ComparisonReply(Labelled):
 class EditRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    action: Action
+    action: EditAction
     into: Label | None = Field(None, description="For merge: the trait that this one joins.")
     reverse: bool | None = Field(
         None, description="This low end means the other trait's high end, or the new low label the old high."

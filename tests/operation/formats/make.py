@@ -11,7 +11,7 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from eigenwalker.db.backup import back_up
-from eigenwalker.db.facts import SIMULATED, set_fact
+from eigenwalker.db.facts import SIMULATED_FACT, set_fact
 from eigenwalker.db.migrate import known_revisions
 from eigenwalker.installation import open_installation
 from eigenwalker.settings import Settings
@@ -71,7 +71,7 @@ def main():
         folder = Path(name)
         settings = Settings(data_dir=folder / "data", database_url="")
         with open_installation(settings) as database, database.write() as connection:
-            set_fact(connection, SIMULATED, "yes")
+            set_fact(connection, SIMULATED_FACT, "yes")
         with TestClient(create_app(settings)) as client:
             replies = fill(client, settings, folder)
             back_up(client.app.state.site.database, folder / "backup")

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(name="accounts", help="Manage researchers' accounts.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(help="The name to sign in with.")]
+AccountName = Annotated[str, typer.Argument(help="The name to sign in with.")]
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def _read_password() -> str:
 
 
 @app.command()
-def add(name: Name) -> None:
+def add(name: AccountName) -> None:
     """Make an account. The password is asked for, or read from standard input."""
     from eigenwalker.accounts.researchers import create_account
     from eigenwalker.installation import open_installation
@@ -45,7 +45,7 @@ def add(name: Name) -> None:
 
 
 @app.command()
-def reset_password(name: Name) -> None:
+def reset_password(name: AccountName) -> None:
     """Set a new password, and revoke the account's sign-ins, API tokens and invitations."""
     from eigenwalker.accounts.researchers import set_password
 
@@ -56,7 +56,7 @@ def reset_password(name: Name) -> None:
 
 @app.command()
 def token(
-    name: Name, label: Annotated[str, typer.Option(help="What the token is for.")] = "Command line"
+    name: AccountName, label: Annotated[str, typer.Option(help="What the token is for.")] = "Command line"
 ) -> None:
     """Print a new API token for an account."""
     from eigenwalker.accounts.credentials import issue
@@ -67,7 +67,7 @@ def token(
 
 @app.command()
 def remove(
-    name: Name,
+    name: AccountName,
     to: Annotated[str | None, typer.Option(help="The account that takes over its studies and sets.")] = None,
 ) -> None:
     """Remove an account. What it owns goes to a colleague, and nothing else is deleted."""

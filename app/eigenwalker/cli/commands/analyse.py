@@ -24,21 +24,21 @@ Keep = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN", help="Use a column that looks like numbering or a total."),
 ]
-Sheet = Annotated[str | None, typer.Option(help="The workbook's sheet; by default the fullest.")]
-Stimulus = Annotated[
+SheetOption = Annotated[str | None, typer.Option(help="The workbook's sheet; by default the fullest.")]
+StimulusOption = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="With one row a rating: the column of stimuli.")
 ]
-Rater = Annotated[
+RaterOption = Annotated[
     str | None, typer.Option(metavar="COLUMN", help="With one row a rating or a rater: the column of raters.")
 ]
-Value = Annotated[
+ValueOption = Annotated[
     list[str] | None,
     typer.Option(metavar="COLUMN", help="The column of ratings; in a survey, a pattern such as '*_warm'."),
 ]
 Where = Annotated[
     list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Use only these rows. Repeatable.")
 ]
-Rows = Annotated[
+RowsOption = Annotated[
     Literal["stimuli", "raters"] | None, typer.Option(help="What a row is, where the table leaves doubt.")
 ]
 Figures = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save the figures in this folder.")]
@@ -52,12 +52,12 @@ def factors(
     table: TableFile = None,
     drop: Drop = None,
     keep: Keep = None,
-    sheet: Sheet = None,
-    stimulus: Stimulus = None,
-    rater: Rater = None,
-    value: Value = None,
+    sheet: SheetOption = None,
+    stimulus: StimulusOption = None,
+    rater: RaterOption = None,
+    value: ValueOption = None,
     where: Where = None,
-    rows: Rows = None,
+    rows: RowsOption = None,
     trait: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="With --value: the column that names the traits.")
     ] = None,
@@ -115,12 +115,12 @@ def reliability(
     table: TableFile = None,
     drop: Drop = None,
     keep: Keep = None,
-    sheet: Sheet = None,
-    stimulus: Stimulus = None,
-    rater: Rater = None,
-    value: Value = None,
+    sheet: SheetOption = None,
+    stimulus: StimulusOption = None,
+    rater: RaterOption = None,
+    value: ValueOption = None,
     where: Where = None,
-    rows: Rows = None,
+    rows: RowsOption = None,
     trait: Annotated[str | None, typer.Option(help="One trait of the site, by name or id; else all.")] = None,
     figures: Figures = None,
     figure_format: FigureFormat = "svg",

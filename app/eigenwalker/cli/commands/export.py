@@ -9,7 +9,7 @@ from eigenwalker.cli.filters import MethodOption, with_filters
 
 app = typer.Typer()
 
-Content = Literal[
+TableName = Literal[
     "ratings", "sessions", "traits", "traits-wide", "adjusted-wide",
     "reliability", "axes", "walkers", "choices", "consent", "codebook", "dataset",
 ]  # fmt: skip
@@ -19,7 +19,7 @@ FORMAT_HELP = "csv, excel-csv, xlsx, json, parquet, sav or zip (Psych-DS); by de
 @app.command()
 @with_filters
 def export(
-    table: Annotated[Content, typer.Argument(help="What to export; `dataset` is a zip of everything.")],
+    table: Annotated[TableName, typer.Argument(help="What to export; `dataset` is a zip of everything.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="The file to write.")],
     filters: Any,
     format: Annotated[str | None, typer.Option(help=FORMAT_HELP)] = None,

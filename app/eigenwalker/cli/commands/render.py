@@ -11,7 +11,7 @@ from eigenwalker.cli.output import JsonFlag, present
 from eigenwalker.replacing import write_whole
 
 if TYPE_CHECKING:
-    from eigenwalker.render.order import Item, Order, Sources
+    from eigenwalker.render.order import BatchItem, Order, Sources
 
 app = typer.Typer()
 
@@ -22,7 +22,7 @@ def _option(panel: str, text: str, *names: str, **more: Any) -> Any:
     return typer.Option(*names, help=text, rich_help_panel=panel, show_default=False, **more)
 
 
-AXES = "A trait, an attribute such as sex, size, speed, a measure, eigenwalker1 to 10, or an axis .json."
+AXIS_HELP = "A trait, an attribute such as sex, size, speed, a measure, eigenwalker1 to 10, or an axis .json."
 SetOption = Annotated[
     str | None, _option(WHO, "A stored set's name or id. Default: the trait's, or the built-in set.", "--set")
 ]
@@ -43,7 +43,7 @@ def render(
     walker: Annotated[
         list[str] | None, _option(WHO, "* An id, average (default), all, or a .json from `fit --json`.")
     ] = None,
-    axis: Annotated[str | None, _option(WHO, f"{AXES} Alone, it is swept.")] = None,
+    axis: Annotated[str | None, _option(WHO, f"{AXIS_HELP} Alone, it is swept.")] = None,
     alpha: Annotated[
         list[float] | None, _option(WHO, "* Standard deviations along the axis, -6 to 6.")
     ] = None,
@@ -106,7 +106,7 @@ def render(
     present(as_json, result, f"Wrote {counted(len(items), 'stimulus', 'stimuli')} to {output}.")
 
 
-def _with_progress(items: "list[Item]") -> "Iterable[Item]":
+def _with_progress(items: "list[BatchItem]") -> "Iterable[BatchItem]":
     from rich.console import Console
     from rich.progress import track
 
@@ -116,7 +116,7 @@ def _with_progress(items: "list[Item]") -> "Iterable[Item]":
 
 @app.command()
 def harmonics(
-    axis: Annotated[str, typer.Argument(help=AXES)],
+    axis: Annotated[str, typer.Argument(help=AXIS_HELP)],
     output: Annotated[
         Path,
         typer.Option("--output", "-o", help="A figure (.svg, .png, .pdf) or a table (.csv, .xlsx, ...)."),

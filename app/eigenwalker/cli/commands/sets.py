@@ -104,7 +104,7 @@ def build(
     said = {"table": table, "file_column": file_column, "person": person, "group": group, "assign": assign}
     said |= {"attribute": attribute, "missing": missing, "level": level}
     answers = Answers.model_validate({option: given for option, given in said.items() if given})
-    order = set_building.Order(
+    order = set_building.BuildOrder(
         source, root, Recipe(extend, remove_offsets), Options(units, rate, mapping), jobs, answers, yes
     )
     if review:
@@ -151,11 +151,11 @@ def show(
     as_json: JsonFlag = False,
 ) -> None:
     """Show a set's walkers, and how it was built."""
-    from eigenwalker.cli.set_building import Result, write_report
+    from eigenwalker.cli.set_building import BuildResult, write_report
     from eigenwalker.sets.quality import stored_quality
 
     with _opened(name) as (database, entry, _), database.read() as connection:
-        result = Result(entry.id, stored_quality(connection, entry), report)
+        result = BuildResult(entry.id, stored_quality(connection, entry), report)
     write_report(result)
     if as_json:
         print_json(asdict(entry) | result.to_json())

@@ -15,11 +15,13 @@ if TYPE_CHECKING:
 
 app = typer.Typer(name="traits", help="Read and edit the atlas of pooled traits.", no_args_is_help=True)
 
-Name = Annotated[str, typer.Argument(metavar="TRAIT", help="A trait's id, or its name if that is unique.")]
-Study = Annotated[
+TraitName = Annotated[
+    str, typer.Argument(metavar="TRAIT", help="A trait's id, or its name if that is unique.")
+]
+Studies = Annotated[
     list[str] | None, typer.Option(metavar="CODE", help="This study's traits, not the common pool's.")
 ]
-Group = Annotated[list[str], typer.Option(metavar="FILTER=VALUE", help="Such as sex=female. Repeatable.")]
+Raters = Annotated[list[str], typer.Option(metavar="FILTER=VALUE", help="Such as sex=female. Repeatable.")]
 
 
 def _atlas(**filters: Any) -> AbstractContextManager["Atlas"]:
@@ -56,7 +58,7 @@ def list_(
 
 @app.command()
 @with_filters
-def show(trait: Name, filters: Any, method: MethodOption = "bayes", as_json: JsonFlag = False) -> None:
+def show(trait: TraitName, filters: Any, method: MethodOption = "bayes", as_json: JsonFlag = False) -> None:
     """Show a trait's reliability and each walker's mean."""
     from eigenwalker.cli.trait_report import print_report
 
@@ -69,7 +71,12 @@ def show(trait: Name, filters: Any, method: MethodOption = "bayes", as_json: Jso
 @app.command()
 @with_filters
 def compare(
-    trait: Name, a: Group, b: Group, filters: Any, method: MethodOption = "bayes", as_json: JsonFlag = False
+    trait: TraitName,
+    a: Raters,
+    b: Raters,
+    filters: Any,
+    method: MethodOption = "bayes",
+    as_json: JsonFlag = False,
 ) -> None:
     """Compare two groups of raters, as in --a sex=female --b sex=male."""
     from eigenwalker.cli.filters import parse_filters
@@ -100,7 +107,7 @@ def _editing(trait: str, study: list[str] | None, as_json: bool) -> Iterator[tup
 
 
 @app.command()
-def history(trait: Name, study: Study = None, as_json: JsonFlag = False) -> None:
+def history(trait: TraitName, study: Studies = None, as_json: JsonFlag = False) -> None:
     """List a trait's edits, with the numbers that `undo` takes."""
     with _atlas(study=study) as atlas:
         _history(atlas, trait, as_json)
@@ -108,7 +115,7 @@ def history(trait: Name, study: Study = None, as_json: JsonFlag = False) -> None
 
 @app.command()
 def merge(
-    trait: Name,
+    trait: TraitName,
     into: Annotated[str, typer.Argument(help="The trait that it joins.")],
     reverse: Annotated[
         bool, typer.Option("--reverse", help="TRAIT's low end means INTO's high end.")
@@ -116,7 +123,7 @@ def merge(
     unpublish: Annotated[
         bool, typer.Option("--unpublish", help="Merge even if that takes TRAIT out of the gallery.")
     ] = False,
-    study: Study = None,
+    study: Studies = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Pool a trait with its synonym."""
@@ -126,14 +133,14 @@ def merge(
 
 @app.command()
 def rename(
-    trait: Name,
+    trait: TraitName,
     name: Annotated[str | None, typer.Argument(help="The new name; by default it stays.")] = None,
     low: Annotated[str | None, typer.Option(help="The new label of the low end.")] = None,
     high: Annotated[str | None, typer.Option(help="The new label of the high end.")] = None,
     reverse: Annotated[
         bool | None, typer.Option(help="Of two new labels, --low means the old high one. A terminal asks.")
     ] = None,
-    study: Study = None,
+    study: Studies = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Reword a trait."""
@@ -148,21 +155,21 @@ def rename(
 
 
 @app.command()
-def flip(trait: Name, study: Study = None, as_json: JsonFlag = False) -> None:
+def flip(trait: TraitName, study: Studies = None, as_json: JsonFlag = False) -> None:
     """Turn a trait round: its labels change ends, and its values follow."""
     with _editing(trait, study, as_json) as (atlas, trait_id):
         atlas.edit.flip(trait_id)
 
 
 @app.command()
-def hide(trait: Name, study: Study = None, as_json: JsonFlag = False) -> None:
+def hide(trait: TraitName, study: Studies = None, as_json: JsonFlag = False) -> None:
     """Take a trait out of the atlas, the factor analysis and every public page."""
     with _editing(trait, study, as_json) as (atlas, trait_id):
         atlas.edit.hide(trait_id)
 
 
 @app.command()
-def publish(trait: Name, as_json: JsonFlag = False) -> None:
+def publish(trait: TraitName, as_json: JsonFlag = False) -> None:
     """Let everyone see a trait for as long as at least 5 people have rated it."""
     with _editing(trait, None, as_json) as (atlas, trait_id):
         atlas.edit.publish(trait_id)
@@ -170,9 +177,9 @@ def publish(trait: Name, as_json: JsonFlag = False) -> None:
 
 @app.command()
 def undo(
-    trait: Name,
+    trait: TraitName,
     edit: Annotated[int | None, typer.Argument(help="A number from `history`; by default the last.")] = None,
-    study: Study = None,
+    study: Studies = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Take back an edit."""

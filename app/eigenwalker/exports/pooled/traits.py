@@ -18,7 +18,7 @@ from eigenwalker.traits.pool import Pool
 from eigenwalker.traits.report import TraitReport
 
 WORDING = (columns.TRAIT, columns.LOW_LABEL, columns.HIGH_LABEL)
-IDENTITY = (columns.TRAIT_ID, columns.STEPS, columns.CONDITION, columns.SET)
+OF_TRAIT = (columns.TRAIT_ID, columns.STEPS, columns.CONDITION, columns.SET)
 MEANS = (
     columns.WALKER,
     Column("mean", "number", "The walker's mean rating. A rater's several ratings of it count as one."),
@@ -80,7 +80,7 @@ def means_table(pool: Pool, method: Method) -> Table:
 
     description = "One row a trait and rated walker."
     return Table(
-        "traits", description, (*WORDING, *MEANS, *IDENTITY, METHOD), rows, n_shared=len(IDENTITY) + 1
+        "traits", description, (*WORDING, *MEANS, *OF_TRAIT, METHOD), rows, n_shared=len(OF_TRAIT) + 1
     )
 
 
@@ -120,7 +120,7 @@ def reliability_table(pool: Pool) -> Table:
             trait = read.trait
             yield *wording(trait), trait.n_raters, trait.n_ratings, *coefficients, *_identity(trait)
 
-    declared = (*WORDING, columns.N_RATERS, columns.N_RATINGS, *COEFFICIENTS_OF_RELIABILITY, *IDENTITY)
+    declared = (*WORDING, columns.N_RATERS, columns.N_RATINGS, *COEFFICIENTS_OF_RELIABILITY, *OF_TRAIT)
     return Table(
         "reliability", "One row a trait. A coefficient is empty where the data are too few.", declared, rows
     )
@@ -146,4 +146,4 @@ def axes_table(pool: Pool, method: Method) -> Table:
     description = (
         "Two rows for each trait that has an axis: the mean walker, and one step towards high_label."
     )
-    return Table("axes", description, (*WORDING, *AXIS, *IDENTITY, *columns.COEFFICIENTS), rows)
+    return Table("axes", description, (*WORDING, *AXIS, *OF_TRAIT, *columns.COEFFICIENTS), rows)

@@ -15,13 +15,13 @@ from eigenwalker.sets.store import visitor_set
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.traits.pool import Pool
 
-FACTS = (
+ABOUT = (
     WALKER,
     SET,
     Column("source", "text", "Where the walker was recorded."),
     Column("speed_m_s", "number", "The walking speed in metres a second."),
 )
-PERSON = Column("person", "text", "Who walked, as the set's manifest names them. For the set's owner only.")
+WHO = Column("person", "text", "Who walked, as the set's manifest names them. For the set's owner only.")
 
 
 def walkers_table(pool: Pool, identifiers: bool) -> Table:
@@ -34,7 +34,7 @@ def walkers_table(pool: Pool, identifiers: bool) -> Table:
         Column(f"walker_{name}", "number" if numeric else "text", f"The walker's {name}, if known.")
         for name, numeric in is_numeric.items()
     ]
-    declared: tuple[Column, ...] = (*FACTS, *[PERSON] * identifiers, *attributes, *MEASURES, *COEFFICIENTS)
+    declared: tuple[Column, ...] = (*ABOUT, *[WHO] * identifiers, *attributes, *MEASURES, *COEFFICIENTS)
     if withheld == sets.keys():
         declared = (WALKER, SET)
 

@@ -15,7 +15,7 @@ from eigenwalker.mocap.units import MM_PER_UNIT
 
 USUAL_RATE_HZ = 120.0
 MAX_SKELETON_BYTES = 1_000_000
-AXES = {"x": 0, "y": 1, "z": 2}
+XYZ = {"x": 0, "y": 1, "z": 2}
 Fields = dict[str, list[str]]
 
 
@@ -77,7 +77,7 @@ def _skeleton(text: str) -> Skeleton:
 
     def axes(angles: list[str], order: str) -> Rotations:
         radians = np.array(angles, dtype=float)[:, None] * radians_per_unit
-        return turned(IDENTITY, [(AXES[axis], radians[AXES[axis]]) for axis in reversed(order)])
+        return turned(IDENTITY, [(XYZ[axis], radians[XYZ[axis]]) for axis in reversed(order)])
 
     bones = {"root": Bone(np.zeros((3, 1)), axes(root["orientation"], root["axis"][0]), root["order"])}
     blocks = re.split(r"\bbegin\b", sections["bonedata"])[1:]
@@ -126,11 +126,11 @@ def _positions(skeleton: Skeleton, values: dict[str, Floats], radians_per_unit: 
         name, start, rotation = pending.pop()
         bone = skeleton.bones[name]
         channels = dict(zip(bone.channels, values.get(name, ()), strict=False))
-        for axis, index in AXES.items():
+        for axis, index in XYZ.items():
             if f"t{axis}" in channels:
                 start = start + applied(rotation, np.eye(3)[:, [index]] * channels[f"t{axis}"])
         # Angles turn about the bone's own fixed axes, in the order listed.
-        turns = [(AXES[c[1]], v * radians_per_unit) for c, v in channels.items() if c in ("rx", "ry", "rz")]
+        turns = [(XYZ[c[1]], v * radians_per_unit) for c, v in channels.items() if c in ("rx", "ry", "rz")]
         rotation = composed(turned(composed(rotation, bone.axes), reversed(turns)), bone.axes.swapaxes(0, 1))
         points[name], end = start, start + applied(rotation, bone.vector)
         if children := skeleton.children.get(name):

@@ -28,7 +28,7 @@ HEADER_FRAMES = 2**16
 MIN_MARKERS = 12
 ROTATION_BYTES = 17 * 4  # A 4 × 4 matrix, column by column, and its reliability.
 # Vicon stores its models' angles, forces and so on as if they were points, and lists them here.
-NOT_POSITIONS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS")
+DERIVED_KINDS = ("ANGLES", "FORCES", "MOMENTS", "POWERS", "SCALARS")
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def read(path: Path, options: Options) -> Recording:
     end = rotations_start if rotations_start > start else len(content)
     frames = _frames(memoryview(content)[start:end], (4 * n_points + n_analog) * word, counts)
     n_frames = len(frames)
-    derived = {label for kind in NOT_POSITIONS for label in _texts(parameters, f"POINT:{kind}")}
+    derived = {label for kind in DERIVED_KINDS for label in _texts(parameters, f"POINT:{kind}")}
     kept = [column for column, label in enumerate(labels) if label not in derived]
     check_size(n_frames, len(kept))
     raw = frames[:, : 4 * word * n_points].reshape(n_frames, n_points, -1).take(kept, axis=1)

@@ -13,12 +13,12 @@ from eigenwalker.mocap.units import named_unit
 from eigenwalker.spreadsheet import column_key, is_missing
 
 MAX_HEADER_LENGTH = 200
-UNIT = r"(?:[\s_]*[(\[]?(?P<unit>mm|cm|m|in)[)\]]?)?"
-BARE_AXIS = re.compile(rf"(?:pos(?:ition)?[\s._]?)?(?P<axis>[xyz])\d*{UNIT}", re.IGNORECASE)
+LENGTH_UNIT = r"(?:[\s_]*[(\[]?(?P<unit>mm|cm|m|in)[)\]]?)?"
+BARE_AXIS = re.compile(rf"(?:pos(?:ition)?[\s._]?)?(?P<axis>[xyz])\d*{LENGTH_UNIT}", re.IGNORECASE)
 NAMED_AXES = (
     re.compile(
         r"(?P<name>.+?)(?:[\s._:-]pos|[\s._:-]?position)?"
-        rf"[\s._:(\[-]*(?P<axis>[xyz])(?:position|[)\]])?{UNIT}",
+        rf"[\s._:(\[-]*(?P<axis>[xyz])(?:position|[)\]])?{LENGTH_UNIT}",
         re.IGNORECASE,
     ),
     re.compile(
@@ -30,7 +30,7 @@ Head = list[list[str]]
 
 
 @dataclass(frozen=True)
-class Layout:
+class PointColumns:
     """Where things are: `columns` has x, y and z for each name, and `keys` names the other columns."""
 
     names: list[str]
@@ -57,8 +57,8 @@ def _bare_triples(cells: list[str]) -> list[int]:
     return [start for start in starts if cells[start + 3 : start + 4] != ["W"]]
 
 
-def _named_columns(cells: list[str]) -> Layout:
-    best = Layout([], [], [])
+def _named_columns(cells: list[str]) -> PointColumns:
+    best = PointColumns([], [], [])
     for pattern in NAMED_AXES:
         axes: dict[str, dict[str, int]] = {}
         unit = None
@@ -69,11 +69,11 @@ def _named_columns(cells: list[str]) -> Layout:
         names = [name for name, columns in axes.items() if len(columns) == 3]
         if len(names) > len(best.names):
             columns = [axes[name][axis] for name in names for axis in "xyz"]
-            best = Layout(names, columns, [column_key(cell) for cell in cells], unit)
+            best = PointColumns(names, columns, [column_key(cell) for cell in cells], unit)
     return best
 
 
-def find_layout(head: Head, first_row: list[str]) -> Layout:
+def find_layout(head: Head, first_row: list[str]) -> PointColumns:
     for cells, below in pairwise([*head, []]):
         is_trc = cells[0].lower() == "frame#" or (column_key(cells[0]) == "frame" and "X1" in below)
         if is_trc and not _names_axes(cells):
@@ -87,16 +87,16 @@ def find_layout(head: Head, first_row: list[str]) -> Layout:
         return _unnamed_columns(list(filter(None, listed)), first_row)
     if not (starts := _bare_triples(cells)):
         named = _named_columns(cells)
-        return Layout(named.names, named.columns, keys, named.unit or unit)
+        return PointColumns(named.names, named.columns, keys, named.unit or unit)
     unit = unit or next(m["unit"] for cell in cells if (m := BARE_AXIS.fullmatch(cell)))
     if len(starts) == 1 and set(keys) & set(POINT_KEYS):
-        return Layout([], [starts[0] + axis for axis in range(3)], keys, unit)
+        return PointColumns([], [starts[0] + axis for axis in range(3)], keys, unit)
     if not index:
         raise InvalidInputError("The table has columns X, Y and Z, but no row of point names above them.")
     return _names_above(head[:index], keys, starts, unit)
 
 
-def _names_above(head: Head, keys: list[str], starts: list[int], unit: str | None) -> Layout:
+def _names_above(head: Head, keys: list[str], starts: list[int], unit: str | None) -> PointColumns:
     """`head` ends above the row of axes, whose cells have these `keys` and an X in each of `starts`."""
     above = head[-1]
     if len(head) >= 3 and {"Position", "Rotation"} & set(head[-1]):
@@ -110,10 +110,10 @@ def _names_above(head: Head, keys: list[str], starts: list[int], unit: str | Non
         keys = [column_key(cell) for cell in above[: starts[0]]]
     if not any(names):
         raise InvalidInputError("The table has columns X, Y and Z, but no point names above them.")
-    return Layout(names, [start + axis for start in starts for axis in range(3)], keys, unit)
+    return PointColumns(names, [start + axis for start in starts for axis in range(3)], keys, unit)
 
 
-def _trc_columns(cells: list[str]) -> Layout:
+def _trc_columns(cells: list[str]) -> PointColumns:
     """Programs pad the names and the axes in many ways, but the positions follow the frame and the time."""
     time = next((column for column, cell in enumerate(cells[:4]) if cell.lower().startswith("time")), 1)
     named = [c for c in range(time + 1, len(cells)) if cells[c] not in ("", cells[c - 1])]
@@ -123,13 +123,13 @@ def _trc_columns(cells: list[str]) -> Layout:
     aligned = len({column % 3 for column in named}) == 1
     points = [(column - time - 1) // 3 for column in named] if aligned else range(len(named))
     columns = [2 + 3 * point + axis for point in points for axis in range(3)]
-    return Layout([cells[column] for column in named], columns, ["frame", column_key(cells[time])])
+    return PointColumns([cells[column] for column in named], columns, ["frame", column_key(cells[time])])
 
 
-def _unnamed_columns(names: list[str], first_row: list[str]) -> Layout:
+def _unnamed_columns(names: list[str], first_row: list[str]) -> PointColumns:
     """Qualisys may put frame, time and time code first, and a type after each marker, and not say so."""
     width = 4 if any(cell[:1].isalpha() and not is_missing(cell) for cell in first_row) else 3
     keys = ["frame", "time"] if len(first_row) >= width * len(names) + 2 else []
     first = len(keys) + any(":" in cell for cell in first_row[2:3])
     columns = [first + width * point + axis for point in range(len(names)) for axis in range(3)]
-    return Layout(names, columns, keys, "mm")
+    return PointColumns(names, columns, keys, "mm")

@@ -15,7 +15,7 @@ from eigenwalker.mocap.formats.layout import (
     MAX_HEADER_LENGTH,
     POINT_KEYS,
     Head,
-    Layout,
+    PointColumns,
     find_layout,
     names_points,
 )
@@ -103,7 +103,7 @@ def read(path: Path, options: Options) -> Recording:
     return Recording(tuple(names), points, rate, named_unit(unit), tuple(notes))
 
 
-def _positions_sheet(sheets: dict[str, list[Row]]) -> tuple[Head, list[Row], Layout, list[str]]:
+def _positions_sheet(sheets: dict[str, list[Row]]) -> tuple[Head, list[Row], PointColumns, list[str]]:
     """The fullest sheet that has columns of positions, unless the titles tell better, and a note on it."""
     refusals = []
     for title in sorted(sheets, key=lambda t: (bool(NOT_POSITIONS.search(t)), "position" not in t.lower())):
@@ -191,7 +191,7 @@ def _ends_early(body: list[Row]) -> bool:
 
 
 def _widened(
-    body: list[Row], layout: Layout, positions: Floats, stamps: dict[str, Floats]
+    body: list[Row], layout: PointColumns, positions: Floats, stamps: dict[str, Floats]
 ) -> tuple[list[str], Floats, dict[str, Floats]]:
     """A long table's names, its positions with one row a frame, and the frame number and time of each."""
     column = layout.find(POINT_KEYS) or 0

@@ -16,15 +16,15 @@ from eigenwalker.errors import InvalidInputError
 from eigenwalker.spreadsheet import Sheet, column_key, is_missing, is_number, missing_codes
 from eigenwalker.stats.ratings import Ratings
 
-Rows = Literal["stimuli", "raters"]
+RowMeaning = Literal["stimuli", "raters"]
 Of = Literal["raters", "traits"]
 
 TEXT, EMPTY, HEADER = "text", "empty", "part of the header"
 SAMPLE_CELLS = 100
 # Names only say which of two columns is the raters' and which the stimuli's. The shape is told by content.
-RATER = re.compile(r"rater|judge|respondent|responseid|observer|listener|annotator|coder|worker|prolific")
-PERSON = re.compile(r"participant|subj|^(user|pid|ppt?|vpn?)(id)?$")
-STIMULUS = re.compile(r"stim|walker|^(face|item|target|image|img|picture|photo|video|clip|sound|voice)")
+RATERS = re.compile(r"rater|judge|respondent|responseid|observer|listener|annotator|coder|worker|prolific")
+PEOPLE = re.compile(r"participant|subj|^(user|pid|ppt?|vpn?)(id)?$")
+STIMULI = re.compile(r"stim|walker|^(face|item|target|image|img|picture|photo|video|clip|sound|voice)")
 TIMING = re.compile(
     r"(?i:(?<![a-z])(rt|ms)(?![a-z])|time(?!id|less|ly)|duration|latency|click|submit|started|stopped)|RT"
 )
@@ -44,7 +44,7 @@ class Choices:
     rater: str | None
     values: Sequence[str]
     trait: str | None
-    rows: Rows | None
+    rows: RowMeaning | None
     filtered: Collection[str]
 
 

@@ -8,14 +8,14 @@ from itertools import product
 import numpy as np
 
 from eigenwalker.arrays import Ints
-from eigenwalker.stats.tables.columns import MEDIA, PERSON, RATER, STIMULUS, TEXT, Choices, Columns
+from eigenwalker.stats.tables.columns import MEDIA, PEOPLE, RATERS, STIMULI, TEXT, Choices, Columns
 
 FEW_COLUMNS, MOST_COLUMNS = 10, 200
 MOST_ROWS = 20_000
 # In standard errors. Columns of ratings are many, so two of them must be further from chance.
 CROSSED_TEXT, CROSSED_ONCE, CROSSED_NUMBERS = 1.5, 2.2, 3.5
 MANY_LEVELS = 5
-WORDS = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
+HAS_WORDS = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
 GENERATED_ID = re.compile(r"[0-9a-f]{8}|\d\d:\d\d")
 
 
@@ -25,7 +25,7 @@ def is_long(columns: Columns, choices: Choices) -> bool:
     texts = [column for column, why in columns.not_numeric.items() if why == TEXT]
     named = [column for column in labels if _is_named(columns, column)]
     if len(named) > 1 or any(columns.holds(column, MEDIA) for column in labels):
-        return not _names_the_stimuli(columns, texts, (STIMULUS,))
+        return not _names_the_stimuli(columns, texts, (STIMULI,))
     # Stimuli that have names of their own may well be crossed, as actors are with emotions.
     if _names_the_stimuli(columns, texts[:1], ()):
         return False
@@ -36,7 +36,7 @@ def is_long(columns: Columns, choices: Choices) -> bool:
     ):
         return True
     crossed = best_pair(columns, labels) or any(_has_equal_blocks(columns, column) for column in labels)
-    return bool(crossed) and not (numbered and STIMULUS.search(columns.keys[0]))
+    return bool(crossed) and not (numbered and STIMULI.search(columns.keys[0]))
 
 
 def repeating(columns: Columns) -> list[int]:
@@ -86,13 +86,13 @@ def _is_named(columns: Columns, column: int) -> bool:
     """Named like raters or stimuli, but neither "rater B" among raters nor a property such as "face_sex"."""
     key = columns.keys[column]
     is_rating = not _is_orderly(columns, column) and sum(k[:5] == key[:5] for k in columns.keys) > 1
-    hinted = any(hint.search(key) for hint in (RATER, PERSON, STIMULUS))
+    hinted = any(hint.search(key) for hint in (RATERS, PEOPLE, STIMULI))
     return hinted and not is_rating and not re.search(r"\d|(sex|gender|[^m]age|type|race|set|group)$", key)
 
 
 def _names_the_stimuli(columns: Columns, texts: Collection[int], hints: Collection[re.Pattern[str]]) -> bool:
     return any(
-        columns.holds(column, WORDS)
+        columns.holds(column, HAS_WORDS)
         and not columns.holds(column, GENERATED_ID)
         and n_levels(columns.codes(column)) > 0.9 * len(columns.sheet.rows)
         and (columns.holds(column, MEDIA) or all(hint.search(columns.keys[column]) for hint in hints))

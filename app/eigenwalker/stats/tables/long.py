@@ -14,9 +14,9 @@ from eigenwalker.spreadsheet.numbers import MAX_NUMBERS
 from eigenwalker.stats.ratings import Ratings, divide, totals
 from eigenwalker.stats.tables.columns import (
     MEDIA,
-    PERSON,
-    RATER,
-    STIMULUS,
+    PEOPLE,
+    RATERS,
+    STIMULI,
     TIMING,
     Choices,
     Columns,
@@ -105,8 +105,8 @@ def _roles(columns: Columns, choices: Choices) -> tuple[int, int | None, list[in
                 return best if all(_describes(columns, column, best) for column in fitting) else None
         return None
 
-    rater = finest(RATER, PERSON) if rater is None else rater
-    stimulus = finest(MEDIA, STIMULUS, PERSON) if stimulus is None else stimulus
+    rater = finest(RATERS, PEOPLE) if rater is None else rater
+    stimulus = finest(MEDIA, STIMULI, PEOPLE) if stimulus is None else stimulus
     one_value = choices.of == "raters" or choices.trait is not None
     sure = stimulus is not None and (rater is not None or (choices.of == "traits" and bool(choices.stimulus)))
     if stimulus is None and rater is None and (pair := best_pair(columns, labels)):

@@ -11,9 +11,9 @@ from eigenwalker.stats.tables.columns import (
     EMPTY,
     HEADER,
     MEDIA,
-    PERSON,
-    RATER,
-    STIMULUS,
+    PEOPLE,
+    RATERS,
+    STIMULI,
     TIMING,
     Choices,
     Columns,
@@ -24,7 +24,7 @@ from eigenwalker.stats.tables.columns import (
 )
 
 # The columns that share a pattern such as "*_warm", by what stands for the star.
-Questions = dict[str, dict[str, int]]
+QuestionColumns = dict[str, dict[str, int]]
 
 MIN_STIMULI = 3
 TIMESTAMP = re.compile(r"\d[-/.]\d+[-/.]\d+,?[ T]+\d+:\d\d")
@@ -37,25 +37,25 @@ QUESTION = re.compile(r"(g\d+)?(q|sq|question|item)\d.*|\d+[^\W\d]+\d*")
 def is_survey(columns: Columns, choices: Choices) -> bool:
     """Refuses a table that could be read either way round."""
     every = range(len(columns.names))
-    if any(columns.holds(column, MEDIA) for column in every) or STIMULUS.search(columns.keys[0]):
+    if any(columns.holds(column, MEDIA) for column in every) or STIMULI.search(columns.keys[0]):
         return False
     answers = [column for column in every if column not in columns.not_numeric]
 
     def most_are(pattern: re.Pattern[str], names: Sequence[str]) -> bool:
         return 2 * sum(bool(pattern.search(names[column])) for column in answers) > max(len(answers), 2)
 
-    if most_are(RATER, columns.keys):
+    if most_are(RATERS, columns.keys):
         return False
     labels = [key for column, key in enumerate(columns.keys) if column == 0 or column in columns.not_numeric]
     # Survey tools stamp each response, or write several header rows.
     stamped = any(columns.holds(column, TIMESTAMP) for column in every)
     stamped |= [*columns.ignored.values()].count(HEADER) > 1
     of_raters = any(
-        RATER.search(key) and sum(k[:5] == key[:5] for k in columns.keys) < 3 for key in labels[:1]
+        RATERS.search(key) and sum(k[:5] == key[:5] for k in columns.keys) < 3 for key in labels[:1]
     )
-    of_stimuli = most_are(MEDIA, columns.names) or most_are(STIMULUS, columns.keys)
+    of_stimuli = most_are(MEDIA, columns.names) or most_are(STIMULI, columns.keys)
     questions = 2 * sum(bool(QUESTION.fullmatch(columns.keys[column])) for column in answers) > len(answers)
-    people = any(RATER.search(key) or PERSON.search(key) for key in labels)
+    people = any(RATERS.search(key) or PEOPLE.search(key) for key in labels)
     if (
         (stamped and (people or questions or of_stimuli))
         or (people and of_stimuli)
@@ -119,12 +119,12 @@ def _no_rating(columns: Columns, column: int) -> str | None:
     if TIMING.search(columns.names[column]) and len(columns.names[column]) < 40:
         return "a time"
     about_rater = ABOUT_THE_RATER.fullmatch(columns.keys[column]) and any(columns.sheet.header)
-    is_id = column == 0 and (RATER.search(columns.keys[0]) or PERSON.search(columns.keys[0]))
+    is_id = column == 0 and (RATERS.search(columns.keys[0]) or PEOPLE.search(columns.keys[0]))
     return "about the rater" if about_rater or is_id else None
 
 
-def _matching(columns: Columns, free: Sequence[int], patterns: Sequence[str]) -> Questions:
-    questions: Questions = {}
+def _matching(columns: Columns, free: Sequence[int], patterns: Sequence[str]) -> QuestionColumns:
+    questions: QuestionColumns = {}
     for given in patterns:
         pattern = given if "*" in given else f"*{given}*"
         expression = re.compile("(.*)".join(map(re.escape, pattern.split("*", 2))), re.IGNORECASE)
@@ -142,14 +142,14 @@ def _matching(columns: Columns, free: Sequence[int], patterns: Sequence[str]) ->
     return questions
 
 
-def _found(columns: Columns, free: Sequence[int], choices: Choices) -> Questions:
+def _found(columns: Columns, free: Sequence[int], choices: Choices) -> QuestionColumns:
     """Columns whose names differ only in one number, or in their last bracket, are one question."""
-    alike: Questions = defaultdict(dict)
+    alike: QuestionColumns = defaultdict(dict)
     for column in free:
         name = columns.names[column]
         for part in re.finditer(r"\d+|(?<=\[)[^][]*[^][\d](?=\]$)", name):
             alike[f"{name[: part.start()]}*{name[part.end() :]}"][part[0]] = column
-    questions: Questions = {}
+    questions: QuestionColumns = {}
     taken: set[int] = set()
     for pattern, question in sorted(alike.items(), key=lambda item: -len(item[1])):
         if len(question) >= MIN_STIMULI and taken.isdisjoint(question.values()):

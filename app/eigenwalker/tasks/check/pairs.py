@@ -4,7 +4,7 @@ import numpy as np
 
 from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError
-from eigenwalker.gait.axis import Line
+from eigenwalker.gait.axis import GivenAxis
 from eigenwalker.gait.blind_check import MAX_PAIRS, Pair, make_pair
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.conditions import rated_space
@@ -15,7 +15,7 @@ from eigenwalker.tasks.check.standing import CHECK, read_standing
 from eigenwalker.tasks.check.task import BlindCheck
 from eigenwalker.tasks.rating.result import read_result
 
-STEP_DECIMALS = 4
+FROZEN_DECIMALS = 4
 
 
 def begin(database: Database, session: Session) -> None:
@@ -31,7 +31,7 @@ def begin(database: Database, session: Session) -> None:
         raise ConflictError(_("In a study, the blind check comes after the last rating."))
     axis, seed, view = result.axis(), new_seed(), session.part().trial(0).view
     trials = [Trial(view=view, shown=make_pair(axis, seed, number)._asdict()) for number in range(MAX_PAIRS)]
-    tested = {"step": axis.step.round(STEP_DECIMALS).tolist(), "n_ratings": len(result.values)}
+    tested = {"step": axis.step.round(FROZEN_DECIMALS).tolist(), "n_ratings": len(result.values)}
     with database.write() as connection:
         append_part(
             connection, session.id, Part(BlindCheck.name, None, in_blocks(trials), tested, True, CHECK)
@@ -41,6 +41,6 @@ def begin(database: Database, session: Session) -> None:
 def show_pair(session: Session, number: int) -> tuple[int | None, list[Clip]]:
     """The view, and the left and the right clip."""
     part, condition = session.part(CHECK), session.scales[0].condition
-    line = Line(rated_space(session.walker_set, condition), np.array(part.data["step"]))
+    line = GivenAxis(rated_space(session.walker_set, condition), np.array(part.data["step"]))
     trial = part.trial(number)
     return trial.view, Pair(**trial.shown or {}).clips(line, condition, session.seed)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from eigenwalker.gait.attribution import Cue, attribute
-from eigenwalker.gait.axis import Axis, Line
+from eigenwalker.gait.axis import Axis, GivenAxis
 from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.explanation import explain
 from eigenwalker.gait.verdict import Verdict
@@ -23,7 +23,7 @@ STEP_DECIMALS = 2
 SAME_AXIS_R = 0.7
 
 
-def clips_json(axis: Axis | Line) -> dict[str, Any]:
+def clips_json(axis: Axis | GivenAxis) -> dict[str, Any]:
     """All that a page needs to animate an axis."""
     mean, step = axis.clips()
     return {"mean": mean.to_json(), "step": step.to_json(STEP_DECIMALS), "alpha_range": axis.alpha_range}
@@ -82,7 +82,7 @@ def _check(result: Result, axis: Axis) -> dict[str, Any] | None:
         return None
     is_this_axis, n_ratings = True, None
     if part := begun(result.session):
-        tested = Line(axis.space, np.array(part.data["step"])).place(axis.space.coefficients)
+        tested = GivenAxis(axis.space, np.array(part.data["step"])).place(axis.space.coefficients)
         is_this_axis, n_ratings = bool(pearson(tested, axis.scores) >= SAME_AXIS_R), part.data["n_ratings"]
     confirms = standing.state == "passed" and standing.blind and is_this_axis
     return vars(standing) | {"n_ratings": n_ratings, "is_this_axis": is_this_axis, "confirms": confirms}

@@ -16,9 +16,9 @@ from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.downloads import figure_response
 from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.trait_schemas import (
-    ComparisonReply,
     EditReply,
     EditRequest,
+    GroupComparisonReply,
     HistoryReply,
     ReportReply,
     TraitsReply,
@@ -44,7 +44,7 @@ def trait_report(atlas: AtlasDep, site: SiteDep, trait: TraitId) -> Response:
     )
 
 
-@router.get("/traits/{trait}/comparison", response_model=ComparisonReply)
+@router.get("/traits/{trait}/comparison", response_model=GroupComparisonReply)
 def compare_groups(atlas: AtlasDep, site: SiteDep, trait: TraitId, a: GroupA, b: GroupB) -> Response:
     """Two groups of raters. Each filter applies to both, or with `a_` or `b_` before its name to one."""
     return json_reply(atlas.compare(trait, a, b).to_json() | {"simulated": site.simulated})

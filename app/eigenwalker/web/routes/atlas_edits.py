@@ -20,7 +20,7 @@ from eigenwalker.web.trait_schemas import EditRequest
 router = APIRouter(prefix="/research", include_in_schema=False)
 
 # After these refusals, what was typed is about a trait that is no longer as it was.
-STALE = ("trait", "seen")
+OUTDATING_FIELDS = ("trait", "seen")
 
 
 def _edit_page(
@@ -46,7 +46,7 @@ def _edit_page(
             min_raters=MIN_RATERS,
             refusal=refusal,
             sent=sent.model_dump(exclude_none=True)
-            if sent and refusal and refusal.field not in STALE
+            if sent and refusal and refusal.field not in OUTDATING_FIELDS
             else {},
             seen=max((edit.id for edit in Edits.load(pool.connection, pool.study_ids).all), default=0),
         )

@@ -24,7 +24,7 @@ from eigenwalker.web.axis_schemas import AxisReply, CrowdReply
 from eigenwalker.web.context import SiteDep, Token
 from eigenwalker.web.downloads import table_response
 from eigenwalker.web.rate_limits import rate_limit
-from eigenwalker.web.rendering import MEDIA_TYPES, RENDER_LIMIT, download
+from eigenwalker.web.rendering import RENDER_LIMIT, STIMULUS_TYPES, download
 from eigenwalker.web.replies import json_reply, sends
 from eigenwalker.web.schemas import ClipReply
 from eigenwalker.web.work import AXES, BROWSING, in_thread, in_turn
@@ -88,7 +88,7 @@ async def axis_frames(
     return json_reply(clip.to_json(STEP_DECIMALS))
 
 
-@router.get("/axis/render", dependencies=[RENDER_LIMIT], **sends(MEDIA_TYPES.values()))
+@router.get("/axis/render", dependencies=[RENDER_LIMIT], **sends(STIMULUS_TYPES.values()))
 async def axis_render(
     request: Request,
     wanted: Wanted,

@@ -22,7 +22,7 @@ from eigenwalker.web.work import EXPORTS, run_job
 
 router = APIRouter(tags=["research"], route_class=FilteredRoute)
 
-API = "/api/v1/research/exports"
+EXPORTS_API = "/api/v1/research/exports"
 
 
 @router.get("/research/exports", include_in_schema=False)
@@ -39,12 +39,12 @@ def exports_page(request: Request, researcher: ResearcherDep, database: Db, filt
             others=other_answers(pool),
             tables=TABLES,
             formats=FORMATS,
-            api=API,
-            example_url=absolute_url(request, f"{API}/ratings{filters.query()}"),
+            api=EXPORTS_API,
+            example_url=absolute_url(request, f"{EXPORTS_API}/ratings{filters.query()}"),
         )
 
 
-@router.get(API + "/{table}", **sends(TABLE_TYPES))
+@router.get(EXPORTS_API + "/{table}", **sends(TABLE_TYPES))
 async def download_export(
     request: Request,
     researcher: ResearcherDep,

@@ -32,15 +32,15 @@ from eigenwalker.web.work import compute, run_job
 
 router = APIRouter(tags=["research"], route_class=FilteredRoute)
 
-API = "/api/v1/research/factors"
+FACTORS_API = "/api/v1/research/factors"
 MapAxis = Annotated[int, Query(ge=1, description="A factor's number, for the map.")]
 
 
-class _AmongOthers(FactorOptions):
+class _OptionsAmongFilters(FactorOptions):
     model_config = ConfigDict(extra="ignore")
 
 
-async def _options(options: Annotated[_AmongOthers, Query()]) -> FactorOptions:
+async def _options(options: Annotated[_OptionsAmongFilters, Query()]) -> FactorOptions:
     return options
 
 
@@ -70,7 +70,7 @@ def _page(request: Request, asked: FactorJobs, view: dict[str, Any] | None, obst
         conditions={name: name.replace("_", " ").capitalize() for name in CONDITIONS},
         max_factors=MAX_FACTORS,
         figure_formats=MEDIA_TYPES,
-        api=API,
+        api=FACTORS_API,
     )
 
 
@@ -86,13 +86,13 @@ async def factors_page(request: Request, asked: Asked) -> Response:
     return await run_in_threadpool(_page, request, asked, view, obstacle)
 
 
-@router.get(API, response_model=FactorsReply)
+@router.get(FACTORS_API, response_model=FactorsReply)
 async def factors(request: Request, asked: Asked) -> Response:
     """Factors of the walker × trait matrix of adjusted means. 409 says what is missing."""
     return file_response(await run_job(request, asked.write_json), None, JSON)
 
 
-@router.get(API + "/figures/{figure}", **sends(MEDIA_TYPES.values()))
+@router.get(FACTORS_API + "/figures/{figure}", **sends(MEDIA_TYPES.values()))
 async def factor_figure(
     request: Request,
     asked: Asked,
@@ -104,7 +104,7 @@ async def factor_figure(
     return await figure_response(request, partial(asked.figure, figure, format, across, up), figure, format)
 
 
-@router.get(API + "/tables/{table}", **sends(TABLE_TYPES))
+@router.get(FACTORS_API + "/tables/{table}", **sends(TABLE_TYPES))
 async def factor_table(
     request: Request,
     site: SiteDep,
@@ -117,7 +117,7 @@ async def factor_table(
     return file_response(file, file_name(table, chosen.extension, site.simulated), chosen.media_type)
 
 
-@router.get(API + "/walker", response_model=ClipReply)
+@router.get(FACTORS_API + "/walker", response_model=ClipReply)
 def walker_on_map(
     researcher: ResearcherDep, database: Db, set: str, walker: str, condition: Condition = "full"
 ) -> Response:

@@ -22,18 +22,18 @@ router = APIRouter(
     tags=["gallery"], dependencies=[rate_limit("gallery pages", "3000/minute"), in_turn(BROWSING)]
 )
 
-TRAITS_A_PAGE = 9
+CARDS_A_PAGE = 9
 
 
 @router.get("/gallery", include_in_schema=False)
 def gallery_page(request: Request, database: Db, number: PageNumber = 1) -> Response:
-    crowds = paged(public_crowds(database), number, TRAITS_A_PAGE)
+    crowds = paged(public_crowds(database), number, CARDS_A_PAGE)
     axes = {crowd.trait.id: animated(crowd.axis, crowd.trait) for crowd in crowds.items if crowd.has_evidence}
     with database.read() as connection:
         walker_set = visitor_set(connection)
     # The ratings come first, and what else the site has fills the rest of their last page.
     is_last = crowds.number == crowds.last
-    sliders = measured(walker_set)[: TRAITS_A_PAGE - len(crowds.items)] if is_last else []
+    sliders = measured(walker_set)[: CARDS_A_PAGE - len(crowds.items)] if is_last else []
     axes |= {
         each.name: {"low_label": each.low, "high_label": each.high} | clips_json(each) for each in sliders
     }

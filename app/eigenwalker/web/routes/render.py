@@ -7,10 +7,10 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 
 from eigenwalker.db.database import Database
-from eigenwalker.render.order import Item, Order, plan
+from eigenwalker.render.order import BatchItem, Order, plan
 from eigenwalker.web.context import Db
 from eigenwalker.web.explorer_data import offer
-from eigenwalker.web.rendering import MAX_STIMULI, MEDIA_TYPES, RENDER_LIMIT, download, download_batch
+from eigenwalker.web.rendering import MAX_ORDERED, RENDER_LIMIT, STIMULUS_TYPES, download, download_batch
 from eigenwalker.web.replies import sends
 from eigenwalker.web.work import BROWSING, in_thread
 
@@ -21,11 +21,11 @@ class SetOrder(Order):
     set: str | None = Field(None, description="A published set's id. Default: the set that visitors rate.")
 
 
-def _plan(database: Database, order: SetOrder) -> list[Item]:
-    return plan(order, offer(database, order.set).sources(order.axes, order.method), MAX_STIMULI)
+def _plan(database: Database, order: SetOrder) -> list[BatchItem]:
+    return plan(order, offer(database, order.set).sources(order.axes, order.method), MAX_ORDERED)
 
 
-@router.get("/render", dependencies=[RENDER_LIMIT], **sends(MEDIA_TYPES.values()))
+@router.get("/render", dependencies=[RENDER_LIMIT], **sends(STIMULUS_TYPES.values()))
 async def render(request: Request, order: Annotated[SetOrder, Query()], database: Db) -> Response:
     """A walker, a place on an axis or a sweep. Repeated parameters give a zip with a conditions table."""
     items = await in_thread(request, partial(_plan, database, order), BROWSING)

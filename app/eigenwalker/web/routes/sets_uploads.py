@@ -12,7 +12,7 @@ from fastapi.concurrency import run_in_threadpool
 from eigenwalker.errors import TooLargeError
 from eigenwalker.sets.archive import GIGABYTE, MAX_ZIP_BYTES
 from eigenwalker.sets.review import GROUPINGS
-from eigenwalker.sets.staging import Correction, Order, Staged, Wishes, awaiting_review
+from eigenwalker.sets.staging import Correction, Staged, UploadOrder, Wishes, awaiting_review
 from eigenwalker.sets.supervision import accept_review, start_build
 from eigenwalker.sets.uploads import (
     REVIEW_HOURS,
@@ -86,7 +86,7 @@ async def upload(
         # The file has no name, so not even a crash leaves it behind.
         file = unless_started.enter_context(tempfile.TemporaryFile(dir=folder))
         await _receive(request, file, shutil.disk_usage(folder).free)
-        order = Order.model_validate(asked.model_dump())
+        order = UploadOrder.model_validate(asked.model_dump())
         started = await run_in_threadpool(
             start_build, site.database, site.settings, researcher.id, name, file, order
         )

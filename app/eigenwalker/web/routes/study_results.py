@@ -23,7 +23,7 @@ from eigenwalker.web.work import compute
 
 router = APIRouter(tags=["studies"])
 
-API = "/api/v1/research/studies/{code}"
+STUDY_API = "/api/v1/research/studies/{code}"
 _ANY_FILE = sends([*TABLE_TYPES, *MEDIA_TYPES.values(), "image/gif"])
 
 
@@ -55,8 +55,8 @@ async def results_markup(
     return reply
 
 
-@router.get(API + "/results/{name}", **_ANY_FILE)
-@router.get(API + "/lab/{name}", **_ANY_FILE)
+@router.get(STUDY_API + "/results/{name}", **_ANY_FILE)
+@router.get(STUDY_API + "/lab/{name}", **_ANY_FILE)
 async def result_download(
     request: Request,
     site: SiteDep,
@@ -73,7 +73,7 @@ async def result_download(
     return file_response(io.BytesIO(made.content), saved_as, made.media_type)
 
 
-@router.get(API + "/errors.{format}", **sends(MEDIA_TYPES.values()))
+@router.get(STUDY_API + "/errors.{format}", **sends(MEDIA_TYPES.values()))
 async def sex_error_figure(request: Request, site: SiteDep, study: StudyDep, format: str) -> Response:
     """A sex judgement's errors, of people and of the classifier, as SVG, PNG or PDF."""
     return await result_download(request, site, study, "errors", format)
