@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from eigenwalker.exports.study_results import downloads_of
 from eigenwalker.form.figures import figure
 from eigenwalker.form.samples import draw, patches
 from eigenwalker.sessions.answers import part_answers
-from eigenwalker.tasks.form.tables import lab_tables
 from tests.support.databases import on_sqlite
 from tests.support.lab import FormVisit, form_study, perceive, read_study
 from tests.support.researchers import Account
@@ -12,8 +12,9 @@ from tests.support.visits import Visit
 
 
 def rows(database, study, name):
-    table = lab_tables(read_study(database, study))[name]
-    return [dict(zip((column.name for column in table.columns), row, strict=True)) for row in table.rows()]
+    with database.snapshot() as connection:
+        table = downloads_of(study, study.cohort(connection), {}).tables[name]
+        return [dict(zip((each.name for each in table.columns), row, strict=True)) for row in table.rows()]
 
 
 def test_the_export_holds_exactly_what_was_shown_despite_resumes_and_repeats(settings, client, database):

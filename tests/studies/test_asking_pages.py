@@ -40,8 +40,7 @@ def test_the_form_keeps_typing_and_refuses_beside_the_field_in_its_words(page, s
         assert_usable(page)
         field.fill(mended)
 
-    refused("Trait", "“Low end” and “High end” must differ.", "Mood")
-    page.get_by_label("High end").fill("glad")
+    refused("Low end", "“Low end” and “High end” must differ.", "glad")
     refused("Name in the exports", re.compile("^“Name in the exports” must have only the letters"), "Why")
     page.locator("summary", has_text="Trials").first.click()
     page.get_by_label("Full", exact=True).uncheck()

@@ -197,6 +197,7 @@ def test_the_completion_code_and_redirect_come_only_with_the_last_rating(client,
         "has_result": False,
         "percent_correct": None,
         "redirected": False,
+        "debriefing_html": "",
     }
     listed = client.get(f"{STUDIES}/{code}/identifiers?format=json", headers=owner.headers).text
     assert '"participant":"a&b"' in listed and '"finished":true' in listed

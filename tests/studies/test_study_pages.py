@@ -86,7 +86,7 @@ def test_an_instructor_goes_from_signing_in_to_a_live_class_axis(page, server, a
 
 def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server, account):
     account.sign_in(page, server.url).goto(f"{server.url}/research/studies/new")
-    for section in ("Trials", "Participants", "Online recruitment"):
+    for section in ("Trials", "Questionnaire", "Online recruitment"):
         page.locator("summary", has_text=section).click()
     click(page, "Add a scale")
     for label, text in (("Trait", "Age"), ("Low end", "young"), ("High end", "old")):
@@ -96,7 +96,7 @@ def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server,
         "Display time, in": "",
         "Steps": "7",
         "Practice": "2",
-        "Redirect": "ftp://a",
+        "Redirect at": "ftp://a",
     }
     for label, text in typed.items():
         page.get_by_label(label).fill(text)
@@ -104,9 +104,9 @@ def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server,
         page.get_by_label(label).check()
     click(page, "Make the study")
     expect(page.get_by_role("alert")).to_contain_text("https://")
-    expect(page.get_by_label("Redirect")).to_be_focused()
+    expect(page.get_by_label("Redirect at")).to_be_focused()
     assert_usable(page)
-    page.get_by_label("Redirect").fill("")
+    page.get_by_label("Redirect at").fill("")
     click(page, "Make the study")
 
     code = page.locator("#code").inner_text()

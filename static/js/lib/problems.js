@@ -3,6 +3,8 @@
 import { ApiError, messageOf } from "./api.js";
 import { element } from "./dom.js";
 
+const CONTROLS = "input, select, textarea";
+
 /**
  * What a path such as `title` or `scales.0.low_label` names: a control, a list's row or the list.
  * @param {HTMLFormElement} form
@@ -54,11 +56,13 @@ export function showProblems(form, error) {
     const row = field.closest("[data-rows] > *");
     const subject = named ? opening.replace(path, labelOf(named) ?? "").replace(/^:? /, "") : opening;
     const rest = finding.slice(opening.length).replace(/\b[a-z]+(?:_[a-z]+)+\b/g, (name) => labelOf(row?.querySelector(`[data-key="${name}"]`) ?? locate(form, name)) ?? name);
-    const note = element("p", { id: `${form.id}-problem-${n}`, class: "problem notice bad", role: "alert" }, `${subject}${rest}`.replace(/\.?$/, "."));
+    const note = element("p", { id: `${form.id}-problem-${n}`, class: "problem notice bad", role: "alert" }, `${subject}${rest}`.replace(/[^.?]$/, "$&."));
     const holder = holderOf(field);
     if (holder.matches("label")) holder.after(note);
     else holder.append(note);
-    const control = field.matches("input, select, textarea") ? field : field.querySelector("input, select, textarea");
+    // Within a row, the field that the sentence begins with.
+    const opener = field.querySelector(`[data-key="${finding.slice(opening.length).match(/^\w*/)}"]`);
+    const control = field.matches(CONTROLS) ? field : (opener ?? field.querySelector(CONTROLS));
     control?.setAttribute("aria-invalid", "true");
     control?.setAttribute("aria-describedby", note.id);
     unfold(field);
