@@ -11,9 +11,17 @@ from eigenwalker.gait.scramble import invert, scramble_positions
 from eigenwalker.gait.space import CACHED_SPACES, Space
 from eigenwalker.gait.walker import N_POSE, body_size
 from eigenwalker.gait.walker_set import WalkerSet
+from eigenwalker.i18n import _
 
 Condition = Literal["full", "size_normalised", "kinematics_only", "structure_only", "inverted", "scrambled"]
 CONDITIONS: tuple[Condition, ...] = get_args(Condition)
+CONDITION_WORDS: dict[Condition, str] = {
+    "size_normalised": _("size normalised"),
+    "kinematics_only": _("kinematics only"),
+    "structure_only": _("structure only"),
+    "inverted": _("inverted"),
+    "scrambled": _("scrambled"),
+}
 # These keep more or less of the information, and each has a space of its own.
 INFORMATIVE = CONDITIONS[:4]
 # These rearrange every walker in the same way, so their axis is that of the intact walkers.

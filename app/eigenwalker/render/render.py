@@ -9,6 +9,7 @@ from typing import Literal, get_args
 
 from eigenwalker.errors import InvalidInputError, TooLargeError
 from eigenwalker.gait.stimulus import Stimulus
+from eigenwalker.i18n import _
 from eigenwalker.render import coordinates
 from eigenwalker.render.look import Look
 
@@ -40,17 +41,32 @@ class Film:
             raise InvalidInputError(message, field="format")
         if self.positions > MAX_POSITIONS:
             raise TooLargeError(
-                f"{self.frames:,} frames of {self.stimulus.n_points} dots are more than the "
-                f"{MAX_POSITIONS:,} positions that one file may hold; lower duration, fps or mask."
+                _(
+                    "{frames} frames of {dots} dots are more than the {limit} positions that one file "
+                    "may hold; lower duration, fps or mask.",
+                    frames=self.frames,
+                    dots=self.stimulus.n_points,
+                    limit=MAX_POSITIONS,
+                )
             )
         if self.format == "gif" and self.fps not in GIF_RATES:
             rates = ", ".join(map(str, GIF_RATES))
-            message = f"A GIF cannot keep time at {self.fps:g} fps; choose from {rates}, or use MP4."
+            message = _(
+                "A GIF cannot keep time at {fps} fps; choose from {rates}, or use MP4.",
+                fps=self.fps,
+                rates=rates,
+            )
             raise InvalidInputError(message, field="fps")
         if self.format == "c3d" and (self.stimulus.n_points > MAX_C3D_POINTS or self.frames > MAX_C3D_FRAMES):
             raise TooLargeError(
-                f"A C3D file takes {MAX_C3D_POINTS} dots and {MAX_C3D_FRAMES:,} frames, not "
-                f"{self.stimulus.n_points} and {self.frames:,}; use CSV or JSON."
+                _(
+                    "A C3D file takes {most_dots} dots and {most_frames} frames, "
+                    "not {dots} and {frames}; use CSV or JSON.",
+                    most_dots=MAX_C3D_POINTS,
+                    most_frames=MAX_C3D_FRAMES,
+                    dots=self.stimulus.n_points,
+                    frames=self.frames,
+                )
             )
         if self.format == "mp4":
             self._check_mp4()
@@ -116,11 +132,16 @@ def has_mp4() -> bool:
 def check_work(films: Sequence[Film], *, pixels: float, positions: float, frames: float) -> float:
     """Refuses films that together pass a limit. Returns the largest share of a limit that they take."""
     share = 0.0
-    for what, limit in (("frames", frames), ("positions", positions), ("pixels", pixels)):
+    for what, limit in ((_("frames"), frames), (_("positions"), positions), (_("pixels"), pixels)):
         if (total := sum(getattr(film, what) for film in films)) > limit:
             raise TooLargeError(
-                f"That is {total:,} {what} to draw, and the limit is {limit:,.0f}; "
-                "lower the size, duration, fps, mask or number of stimuli."
+                _(
+                    "That is {total} {what} to draw, and the limit is {limit}; "
+                    "lower the size, duration, fps, mask or number of stimuli.",
+                    total=total,
+                    what=what,
+                    limit=round(limit),
+                )
             )
         share = max(share, total / limit)
     return share

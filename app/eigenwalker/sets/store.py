@@ -12,12 +12,13 @@ from eigenwalker.db.schema import now
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in, values_by_attribute
+from eigenwalker.i18n import _
 
 VISITOR_SET = "visitor_set"
 BUILT_IN_NAME = "Built-in"
 CACHED_SETS = 8
 SOURCE = "source"
-NO_SUCH_SET = "There is no such walker set."
+NO_SUCH_SET = _("There is no such walker set.")
 
 # Keyed by digest, so an entry is right for every database that has the set.
 _loaded: OrderedDict[str, WalkerSet] = OrderedDict()

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Row, and_, distinct, func, select
 from eigenwalker.db.tables.sessions import scales, sessions
 from eigenwalker.db.tables.traits import summaries, trait_versions
 from eigenwalker.errors import ConflictError, NotFoundError
-from eigenwalker.gait.conditions import Condition
+from eigenwalker.gait.conditions import CONDITION_WORDS, Condition
 from eigenwalker.text import fold
 from eigenwalker.traits.edits import Edits, Wording
 from eigenwalker.traits.pool import NO_FILTERS, Pool
@@ -53,6 +53,10 @@ class Trait:
     def is_shown(self) -> bool:
         """Whether researchers allow it in public."""
         return self.published and not self.hidden
+
+    @property
+    def condition_words(self) -> str | None:
+        return CONDITION_WORDS.get(self.condition)
 
     def to_json(self) -> dict[str, Any]:
         names = ("id", "name", "low_label", "high_label", "condition", "steps", "n_raters", "n_ratings")

@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -21,7 +21,8 @@ from eigenwalker.db.tables.studies import studies
 from eigenwalker.db.tables.traits import summaries, trait_raters, trait_versions
 from eigenwalker.errors import NotFoundError, UnavailableError
 from eigenwalker.i18n import _
-from eigenwalker.traits.catalogue import describe, first_scales
+from eigenwalker.sessions.suggestions import translatable
+from eigenwalker.traits.catalogue import Trait, describe, first_scales
 from eigenwalker.traits.edits import Edits
 from eigenwalker.traits.means import read_traits
 from eigenwalker.traits.pool import Pool
@@ -88,11 +89,16 @@ def _states(connection: Connection, edits: Edits, roots: Sequence[str]) -> dict[
     }
 
 
+def _for_visitors(trait: Trait) -> Trait:
+    name, low, high = translatable(trait.name, trait.low_label, trait.high_label)
+    return replace(trait, name=name, low_label=low, high_label=high)
+
+
 def _make(connection: Connection, edits: Edits, states: dict[str, _State]) -> Iterator[tuple[str, _Kept]]:
     pool = Pool(connection, researcher_id=None)
     keys = [key for root in states for key in edits.members(root)]
     firsts = first_scales(pool, keys)
-    traits = [trait for root in states if (trait := describe(root, edits, firsts))]
+    traits = [_for_visitors(trait) for root in states if (trait := describe(root, edits, firsts))]
     rated = (read for read in read_traits(pool, traits) if read.trait.n_raters >= MIN_RATERS)
     crowds = {read.trait.id: read for read in rated}
     studies_of = defaultdict(set)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.sliders import Slider, is_of_the_set
 from eigenwalker.gait.walker_set import WalkerSet, built_in
+from eigenwalker.i18n import _
 from eigenwalker.sets.catalogue import find_set
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.report import TraitReport
@@ -18,7 +19,8 @@ def trait_slider(report: TraitReport) -> Slider:
     trait = report.trait
     if report.axis is None:
         raise ConflictError(f"{trait.name!r} has no axis yet. {report.no_axis}", field="axis")
-    title = trait.name if trait.condition == "full" else f"{trait.name} ({trait.condition.replace('_', ' ')})"
+    condition = trait.condition_words
+    title = _("{trait} ({condition})", trait=trait.name, condition=condition) if condition else trait.name
     return Slider.of(
         report.axis, name=PREFIX + trait.id, kind="trait", label=title, low=trait.low_label,
         high=trait.high_label, has_evidence=report.has_evidence, n_raters=trait.n_raters,

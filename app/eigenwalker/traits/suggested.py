@@ -1,4 +1,4 @@
-"""The traits that the site itself suggests, and how far each is from the gallery."""
+"""How far each of the site's suggested traits is from the gallery."""
 
 from typing import NamedTuple
 
@@ -7,24 +7,13 @@ from sqlalchemy import func, select
 from eigenwalker.db.database import Database
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.suggestions import SUGGESTIONS
 from eigenwalker.sets.store import visitor_set
 from eigenwalker.traits.edits import Edits
 from eigenwalker.traits.pool import Pool
 from eigenwalker.traits.public import MIN_RATERS, take_in_new_ratings
 
 STEPS = 6
-SUGGESTIONS = tuple(
-    Scale(attribute=attribute, low_label=low, high_label=high)
-    for attribute, low, high in (
-        ("Mood", "sad", "happy"),
-        ("Confidence", "timid", "confident"),
-        ("Energy", "tired", "energetic"),
-        ("Age", "young", "old"),
-        ("Weight", "light", "heavy"),
-        ("Calm", "nervous", "relaxed"),
-        ("Sex", "female", "male"),
-    )
-)
 
 
 class Wanted(NamedTuple):

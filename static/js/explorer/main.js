@@ -3,12 +3,12 @@
 import { endsOf, signed, valueAt } from "../axis-viewer.js";
 import { messageOf } from "../lib/api.js";
 import { find, offerCopy } from "../lib/dom.js";
-import { _, ngettext } from "../lib/i18n.js";
+import { _, keepLanguage, ngettext, number as inWords } from "../lib/i18n.js";
 import { prefersReducedMotion } from "../lib/pause.js";
-import { Player } from "../player.js";
 import { axisSliders, describe, describeBriefly, restore } from "./address.js";
 import { offerDownload } from "./download.js";
 import { Mixer } from "./mixer.js";
+import { canvas, player } from "./opening.js";
 
 // Safari refuses more than 100 changes of the address in 10 seconds.
 const ADDRESS_DELAY_MS = 150;
@@ -20,7 +20,6 @@ const MASK_WIDTH_MM = 2600;
 const NAMED_LEAKS = 3;
 
 const form = find("#state", HTMLFormElement);
-const canvas = find("#walker-view", HTMLCanvasElement);
 const pause = find("#pause", HTMLButtonElement);
 const link = find("#link", HTMLInputElement);
 const sliders = axisSliders(form);
@@ -33,10 +32,9 @@ const buttons = (selector) => [...document.querySelectorAll("button")].filter((e
 
 const opened = new URLSearchParams(location.search);
 const missing = restore(form, opened);
-const player = new Player(canvas, { turnable: true, tiltable: true });
 const named = sliders.flatMap(({ dataset }) => (dataset.kind === "eigenwalker" ? [] : (dataset.axis ?? [])));
 const mixer = new Mixer(player, named);
-let problem = missing.length ? _("This set has no {names}.", { names: missing.join(", ") }) : "";
+let problem = missing.length ? _("This set has no {names}.", { names: missing }) : "";
 let loading = 0;
 let addressTimer = 0;
 let glideFrame = 0;
@@ -75,7 +73,7 @@ function orderFor(swept, aspect) {
 function showValue(slider) {
   const { axis, unit, low, high, values } = slider.dataset;
   const [value, min, max] = [slider.valueAsNumber, Number(slider.min), Number(slider.max)];
-  const text = axis ? signed(value) : `${value}${unit}`.replace("-", "−");
+  const text = axis ? signed(value) : `${inWords(value)}${unit}`;
   const end = value && (value < 0 ? low : high);
   const own = axis && values && valueAt(JSON.parse(values), value * (mixer.step(axis)?.left ?? 1));
   find(".value", HTMLElement, slider.parentElement ?? form).textContent = own ? `${own} · ${text}` : text;
@@ -106,7 +104,7 @@ function withPhase(query) {
 /** A phase in the address means that the walker is paused there. */
 function writeAddress() {
   const query = String(withPhase(describeBriefly(form))).replaceAll("%3A", ":");
-  history.replaceState(history.state, "", `?${query}`);
+  history.replaceState(history.state, "", keepLanguage(`?${query}`));
   link.value = location.href;
 }
 
@@ -237,8 +235,10 @@ offerCopy(copy, link);
 offerDownload(find("#download", HTMLFormElement), orderFor);
 
 const phase = Number.parseFloat(opened.get("phase") ?? "");
-player.set({ paused: Number.isFinite(phase) || prefersReducedMotion() });
-player.phase = Number.isFinite(phase) ? phase : 0;
+if (Number.isFinite(phase)) {
+  player.set({ paused: true });
+  player.phase = phase;
+}
 link.value = location.href;
 draw();
 load();

@@ -16,7 +16,7 @@ from eigenwalker.gait.anatomy import MAX_ALPHA, body_rules, swing_rules
 from eigenwalker.gait.clip import Clip, frames_needed
 from eigenwalker.gait.hold import Held, check_count
 from eigenwalker.gait.mask import LEADS, MAX_DOTS, Mask
-from eigenwalker.gait.sliders import Slider
+from eigenwalker.gait.sliders import LEVEL_WORDS, Slider
 from eigenwalker.gait.space import Space
 from eigenwalker.gait.stimulus import MAX_SEED, Stimulus
 from eigenwalker.gait.wording import WORDINGS
@@ -36,6 +36,8 @@ router = APIRouter(
 )
 
 Names = Annotated[list[str] | None, Query(max_length=MAX_AXES)]
+# An address with any other parameter shows something that the average walker must not give away.
+OPENS_ON_THE_AVERAGE = {"set", "lang", "seed", "shift", "hold"}
 
 
 class Alteration(BaseModel):
@@ -89,10 +91,13 @@ def explore(
     sliders = offered.sliders([*named, *(name for name in hold or () if name not in WORDINGS)])
     with database.read() as connection:
         sets = published_sets(connection)
+    average = offered.sources().walker(AVERAGE)
     return page(
         request,
         "explorer.html",
         walker_set=offered.walker_set,
+        opening=Clip.of(average).packed() if request.query_params.keys() <= OPENS_ON_THE_AVERAGE else None,
+        sexes=LEVEL_WORDS,
         sliders=sliders,
         measures={name: wording.title for name, wording in WORDINGS.items() if name not in sliders},
         sets=sets,
