@@ -18,27 +18,29 @@ offerPause(find("#pause", HTMLButtonElement), (paused) => player.set({ paused })
 
 const form = find("#start", HTMLFormElement);
 const suggestions = [...find(".suggestions", HTMLElement).querySelectorAll("button")];
-/** @param {Element | null} chosen */
-const mark = (chosen) => suggestions.forEach((each) => (each.ariaPressed = String(each === chosen)));
-
-/** @param {Record<string, string | undefined>} scale */
-function fillIn(scale) {
-  if (!scale.attribute) return;
-  for (const name of SCALE_FIELDS) {
-    find(`[name=${name}]`, HTMLInputElement, form).value = scale[name] ?? "";
-  }
-}
-
-// The gallery's "Rate it yourself" links name a scale.
 const query = new URLSearchParams(location.search);
-fillIn(Object.fromEntries(query));
-for (const suggestion of suggestions) {
-  suggestion.addEventListener("click", () => {
-    fillIn(suggestion.dataset);
-    mark(suggestion);
-  });
+/** @param {string} name */
+const field = (name) => find(`[name=${name}]`, HTMLInputElement, form);
+/** A suggestion, or the form itself, which has the scale that a link names. @type {HTMLElement} */
+let chosen = form;
+const isAsChosen = () => SCALE_FIELDS.every((name) => field(name).value === chosen.dataset[name]);
+const mark = () => suggestions.forEach((each) => each.setAttribute("aria-pressed", String(each === chosen && isAsChosen())));
+
+/** @param {HTMLElement} offer */
+function choose(offer) {
+  chosen = offer;
+  for (const name of SCALE_FIELDS) field(name).value = offer.dataset[name] ?? "";
+  mark();
 }
-find("[name=attribute]", HTMLInputElement, form).addEventListener("input", () => mark(null));
+
+// While its words stand in the form, a choice is stored alike in every language. Typed words are their own.
+form.addEventListener("formdata", ({ formData }) => {
+  if (isAsChosen()) for (const [name, words] of new URLSearchParams(chosen.dataset.stored)) formData.set(name, words);
+});
+
+if (query.get("attribute")) choose(form);
+for (const suggestion of suggestions) suggestion.addEventListener("click", () => choose(suggestion));
+form.addEventListener("input", mark);
 
 if (query.has("deleted")) {
   find("#deleted", HTMLElement).hidden = false;
@@ -46,9 +48,7 @@ if (query.has("deleted")) {
 }
 askWhoIsHere(rememberedSessions(), form);
 offerDeletion(find("#delete", HTMLButtonElement));
-/** The linked trait holds for as long as its wording stands in the form. */
-const isAsLinked = () => SCALE_FIELDS.every((name) => new FormData(form).get(name) === query.get(name));
-startOnSubmit(form, () => (isAsLinked() ? { trait: query.get("trait") } : {}));
+startOnSubmit(form, () => (chosen === form && isAsChosen() ? { trait: query.get("trait") } : {}));
 if (query.has("attribute")) {
   // Starting on a new trait opens nobody's earlier session, so it need not wait for the question.
   form.hidden = false;

@@ -24,7 +24,8 @@ from eigenwalker.i18n.codes import Direction, direction_of
 from eigenwalker.sessions.consent import ConsentText, store_consent_texts
 from eigenwalker.sessions.design import PUBLIC_VISIT, Design
 from eigenwalker.sessions.rater import Rater
-from eigenwalker.sessions.scale import SessionScale
+from eigenwalker.sessions.scale import Scale, SessionScale
+from eigenwalker.sessions.suggestions import translatable
 from eigenwalker.sessions.trials import MAIN, Part
 from eigenwalker.sets.store import load_set
 from eigenwalker.tokens import new_token, token_hash
@@ -150,7 +151,7 @@ def _row(new: NewSession) -> dict[str, Any]:
     }
 
 
-_ASKED = ("attribute", "low_label", "high_label", "steps")
+_ASKED = (*Scale.model_fields, "steps")
 _FIND = (
     select(sessions, walker_sets.c.published, studies.c.design, *scales.c[*_ASKED, "trait_key", "flipped"])
     .add_columns(scales.c.condition.label("scale_condition"))
@@ -176,6 +177,15 @@ def require_token(stored_hash: str, token: str | None) -> None:
         raise ForbiddenError("This token does not belong to this session.", field="token")
 
 
+def _scale(row: Row[Any]) -> SessionScale:
+    words = row.attribute, row.low_label, row.high_label
+    attribute, low, high = translatable(*words) if row.design is None else words
+    return SessionScale.model_construct(
+        attribute=attribute, low_label=low, high_label=high,
+        steps=row.steps, condition=row.scale_condition, pooled_as=(row.trait_key, row.flipped),
+    )  # fmt: skip
+
+
 def _find(connection: Connection, public_id: str) -> Session:
     rows = connection.execute(_FIND, {"public_id": public_id}).all()
     row = require_live(rows[0] if rows else None)
@@ -197,15 +207,7 @@ def _find(connection: Connection, public_id: str) -> Session:
         revision=row.revision,
         axis_seen=row.axis_seen,
         device=row.device,
-        scales=[
-            SessionScale.model_construct(
-                **{name: getattr(each, name) for name in _ASKED},
-                condition=each.scale_condition,
-                pooled_as=(each.trait_key, each.flipped),
-            )
-            for each in rows
-            if each.attribute is not None
-        ],
+        scales=[_scale(each) for each in rows if each.attribute is not None],
         parts=sorted((Part(**part) for part in row.parts), key=lambda part: part.number),
     )
 

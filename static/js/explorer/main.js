@@ -105,7 +105,12 @@ function withPhase(query) {
 function writeAddress() {
   const query = String(withPhase(describeBriefly(form))).replaceAll("%3A", ":");
   history.replaceState(history.state, "", keepLanguage(`?${query}`));
-  link.value = location.href;
+  showLink();
+}
+
+/** Whoever gets the link reads it in their own language. */
+function showLink() {
+  link.value = location.href.replace(/&lang=[^&]*|\blang=[^&]*&?/, "");
 }
 
 /** Shows what the controls say, without any request. */
@@ -239,6 +244,6 @@ if (Number.isFinite(phase)) {
   player.set({ paused: true });
   player.phase = phase;
 }
-link.value = location.href;
+showLink();
 draw();
 load();

@@ -12,9 +12,10 @@ from eigenwalker.sessions.consent import CONSENT_BOX, consent_text, visit_design
 from eigenwalker.sessions.design import MIN_WALKERS
 from eigenwalker.sessions.operator import known_operator
 from eigenwalker.sessions.rater import countries
+from eigenwalker.sessions.scale import Scale
 from eigenwalker.sessions.store import LIFETIME_WITHOUT_CONSENT, study_language
+from eigenwalker.sessions.suggestions import SUGGESTIONS, translatable
 from eigenwalker.text import MAX_LABEL_LENGTH
-from eigenwalker.traits.suggested import SUGGESTIONS
 from eigenwalker.web.context import Db
 from eigenwalker.web.language import current_language, follow_study
 from eigenwalker.web.pages import page
@@ -37,7 +38,8 @@ async def front_page(request: Request, database: Db) -> Response:
         frameable=True,
         clip=_average_walker(),
         n_walkers=len(built_in()),
-        suggestions=SUGGESTIONS,
+        suggestions=[dict(scale).values() for scale in SUGGESTIONS],
+        linked=translatable(*(request.query_params.get(name, "") for name in Scale.model_fields)),
         countries=countries(current_language().code),
         consent_box=CONSENT_BOX,
         consent=consent_text(visit_design(known_operator(database))),
