@@ -18,6 +18,17 @@ hypothesis_settings.register_profile("quick", max_examples=40, derandomize=True,
 hypothesis_settings.load_profile("quick")
 expect.set_options(timeout=20_000)
 
+# Chromium's own pop-ups cost most of each new profile's time. The switch replaces Playwright's, whose
+# features follow them.
+UNWANTED_FEATURES = (
+    "--disable-features=InitialWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIReloadButton,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess,"
+    "AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,"
+    "HttpsFirstBalancedModeAutoEnable,LensOverlay,MediaRouter,PaintHolding,ThirdPartyStoragePartitioning,"
+    "SuppressFullscreenFromUnfocusedView,AvoidCorsURLLoaderRestartOnRedirect,OptimizationHints,"
+    "NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch"
+)
+
 # No test may reach the installation of whoever runs it.
 for name in [name for name in os.environ if name.startswith("EIGENWALKER_")]:
     del os.environ[name]
@@ -72,7 +83,7 @@ def browser():
         pytest.skip("Chromium is missing: put it on the PATH (`apt install chromium`).")
     with (
         sync_playwright() as playwright,
-        closing(playwright.chromium.launch(executable_path=chromium)) as browser,
+        closing(playwright.chromium.launch(executable_path=chromium, args=[UNWANTED_FEATURES])) as browser,
     ):
         yield browser
 
