@@ -4,6 +4,7 @@ import unicodedata
 from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints
+from pydantic_core import PydanticCustomError
 
 MAX_LABEL_LENGTH = 80
 # Letters by category that draw nothing: the Hangul fillers and the blank Braille cell.
@@ -29,13 +30,15 @@ def plain_code(typed: str) -> str:
 def _refuse_controls(text: str) -> str:
     for char in text:
         if char not in "\t\r\n" and (unicodedata.category(char) == "Cc" or char in "\ufffe\uffff"):
-            raise ValueError(f"must not hold the control character U+{ord(char):04X}")
+            raise PydanticCustomError(
+                "control_character", "must not hold {code}", {"code": f"U+{ord(char):04X}"}
+            )
     return text
 
 
 def _one_visible_line(text: str) -> str:
     if not any(unicodedata.category(char)[0] not in "CZM" and char not in _BLANK_LETTERS for char in text):
-        raise ValueError("must not be blank")
+        raise PydanticCustomError("string_too_short", "must not be blank")
     return " ".join(text.split())
 
 

@@ -4,6 +4,6 @@ A marked text is English wherever it is used as a string, and is translated only
 reply. So it may be cached, or made in another thread or process, but not joined to other text.
 """
 
-from eigenwalker.i18n.messages import Message, Rounded, _, ngettext
+from eigenwalker.i18n.messages import N_, Message, Rounded, _, ngettext
 
-__all__ = ["Message", "Rounded", "_", "ngettext"]
+__all__ = ["N_", "Message", "Rounded", "_", "ngettext"]

@@ -10,7 +10,7 @@ from jinja2 import Environment, nodes
 from eigenwalker.folders import STATIC, TEMPLATES
 from eigenwalker.i18n.messages import English
 
-_N_FORMS = {"_": 1, "ngettext": 2}
+_N_FORMS = {"_": 1, "N_": 1, "ngettext": 2}
 _STRING = r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')"""
 _SCRIPT_CALL = re.compile(rf"\b(?:_|_nodes)\(\s*{_STRING}|\bngettext\(\s*{_STRING},\s*{_STRING}")
 

@@ -94,6 +94,11 @@ def _(text: str, /, **values: object) -> Message:
     return Message((text,), values)
 
 
+def N_(text: str, /) -> English:
+    """Marks a text whose values come later, in `Message(english, values)`."""
+    return (text,)
+
+
 def ngettext(one: str, several: str, n: int, /, **values: object) -> Message:
     """A text that depends on a count, which is its value `{n}`."""
     return Message((one, several), values | {"n": n})

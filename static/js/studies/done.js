@@ -79,7 +79,7 @@ function sendOnward({ id, token }, redirected, automatic) {
     onward.textContent = _("Confirm again, if you got no credit");
   };
   if (redirected) sayDone();
-  else if (automatic && location.search !== "?stay") {
+  else if (automatic && !new URLSearchParams(location.search).has("stay")) {
     leaveSoon(async () => {
       const reply = await noteLeaving();
       if (reply?.first) location.assign(onward.href);
