@@ -10,12 +10,9 @@ def _outline(error: BaseException | None, seen: set[int]) -> list[str]:
         return []
     seen.add(id(error))
     members = error.exceptions if isinstance(error, BaseExceptionGroup) else ()
+    causes = (error.__cause__ or error.__context__, *members)
     return [
-        *(
-            line
-            for cause in (error.__cause__ or error.__context__, *members)
-            for line in _outline(cause, seen)
-        ),
+        *(line for cause in causes for line in _outline(cause, seen)),
         "Traceback (most recent call last):\n",
         *traceback.format_tb(error.__traceback__),
         f"{type(error).__module__}.{type(error).__qualname__}\n",

@@ -130,4 +130,5 @@ def test_the_log_holds_no_address_token_or_identifier(tmp_path):
         httpx.get(f"{server.url}/result/{visit.id}", trust_env=False)
         assert server.log == at_start
     stored = b"".join(path.read_bytes() for path in tmp_path.iterdir() if path.is_file())
+    assert visit.id.encode() in stored
     assert all(secret.encode() not in stored for secret in ("127.9.9.9", visit.token, "PROLIFIC-77"))

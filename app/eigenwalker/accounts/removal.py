@@ -13,13 +13,10 @@ from eigenwalker.text import counted
 
 def holdings(connection: Connection, researcher: Researcher) -> str | None:
     """Such as "2 studies and 1 set", or None for an account that owns nothing."""
-    n_studies, n_sets = (
-        connection.execute(select(func.count()).where(table.c.owner_id == researcher.id)).scalar_one()
-        for table in (studies, walker_sets)
-    )
-    owned = [counted(n_studies, "study", "studies")] * bool(n_studies) + [counted(n_sets, "set")] * bool(
-        n_sets
-    )
+    owned = []
+    for table, nouns in ((studies, ("study", "studies")), (walker_sets, ("set", "sets"))):
+        if count := connection.scalar(select(func.count()).where(table.c.owner_id == researcher.id)):
+            owned.append(counted(count, *nouns))
     return " and ".join(owned) or None
 
 

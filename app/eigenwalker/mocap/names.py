@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -37,17 +38,13 @@ def plain(name: str) -> str:
     return letters[:2] + "".join(sorted(letters[2:-1])) + letters[-1]
 
 
-def _recipe(entry: object) -> PointRecipe:
+def _recipe(entry: Any) -> PointRecipe:
     if isinstance(entry, str):
         parts = entry.split(" + ")
         return {part: 1 / len(parts) for part in parts}
-    weights = list(entry.values()) if isinstance(entry, dict) else []
-    if (
-        isinstance(entry, dict)
-        and all(isinstance(w, int | float) for w in weights)
-        and abs(sum(weights) - 1) < 1e-3
-    ):
-        return entry
+    is_weights = isinstance(entry, dict) and all(isinstance(w, int | float) for w in entry.values())
+    if is_weights and abs(sum(entry.values()) - 1) < 1e-3:
+        return dict(entry)
     raise InvalidInputError(
         f'{entry!r} in the mapping is not a name, "A + B", or a table of weights that add up to 1.',
         field="mapping",

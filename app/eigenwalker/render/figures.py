@@ -95,8 +95,7 @@ def _font_with(letter: str) -> str:
         font for font in font_manager.fontManager.ttflist if (font.style, font.weight) == ("normal", 400)
     )
     for font in sorted(upright, key=lambda font: (font.name != FONT, "Sans" not in font.name, font.name)):
-        if not font.name.startswith("Last Resort") and font_manager.get_font(font.fname).get_char_index(
-            ord(letter)
-        ):
+        is_real = not font.name.startswith("Last Resort")
+        if is_real and font_manager.get_font(font.fname).get_char_index(ord(letter)):
             return font.name
     return FONT

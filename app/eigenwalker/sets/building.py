@@ -140,11 +140,8 @@ def _pooled(walkers: list[Walker], recipe: Recipe, log: BuildLog) -> list[Walker
     rows = spelled_like([walker.attributes for walker in walkers], [walker.attributes for walker in base])
     groups: dict[str, list[Walker]] = defaultdict(list)
     for walker, attributes in zip(walkers, rows, strict=True):
-        what = (
-            f"The walkers of {walker.source!r}"
-            if recipe.remove_offsets and walker.source
-            else "The new walkers"
-        )
+        is_apart = recipe.remove_offsets and walker.source
+        what = f"The walkers of {walker.source!r}" if is_apart else "The new walkers"
         groups[what].append(replace(walker, attributes=attributes, source=walker.source or "added"))
     if recipe.remove_offsets is not False:
         for what, group in groups.items():

@@ -86,11 +86,8 @@ class FileNames:
         exact = Match(column, _rows_by_file(keys, self.exact), loose=False)
         numbers = [tuple(filter(str.isdecimal, key)) for key in keys]
         loose = Match(column, _rows_by_file(numbers, self.numbered), loose=True)
-        return (
-            loose
-            if 2 * loose.n_people >= len(self.numbered) and loose.n_people > 2 * exact.n_people
-            else exact
-        )
+        is_better = 2 * loose.n_people >= len(self.numbered) and loose.n_people > 2 * exact.n_people
+        return loose if is_better else exact
 
 
 def _rows_by_file(keys: Sequence[Key], index: Mapping[Key, Mapping[int, int]]) -> dict[int, list[int]]:
@@ -191,17 +188,13 @@ def people_match(table: Sheet, names: FileNames, interview: Interview) -> Match 
     if answered:
         return None if column is None else names.match(table, column)
     named = _named(table, PERSON_COLUMNS)
+
+    def tells_people_apart(match: Match) -> bool:
+        """A group's name is in its files' names too, but it stands in many rows."""
+        return match.n_people > 1 and len({*_keys(table, match.column)}) * MOST_TRIALS_EACH > len(table.rows)
+
     matches = [names.match(table, column) for column in range(len(table.header))]
-    # A group's name is in its files' names too, but it stands in many rows.
-    matches = [
-        m
-        for m in matches
-        if m.rows
-        and (
-            m.column == named
-            or (m.n_people > 1 and len({*_keys(table, m.column)}) * MOST_TRIALS_EACH > len(table.rows))
-        )
-    ]
+    matches = [m for m in matches if m.rows and (m.column == named or tells_people_apart(m))]
     if not matches:
         return None
     most = max(match.n_people for match in matches)
@@ -253,11 +246,7 @@ def _is_grouping(table: Sheet, column: int) -> bool:
     """Whether a column repeats as the names of people with several trials do, and scores seldom."""
     cells = _keys(table, column)
     values = set(cells)
-    if (
-        len(values) == len(cells)
-        or len(cells) < len(table.rows) / 2
-        or len(cells) > MOST_TRIALS_EACH * len(values)
-    ):
+    if len(values) == len(cells) or not len(table.rows) / 2 <= len(cells) <= MOST_TRIALS_EACH * len(values):
         return False
     if all(re.fullmatch(r"[^\W\d]+[\W_]*\d[\w-]*", value) for value in values):
         return len(values) > 1

@@ -61,11 +61,8 @@ def propose(
     wanted = [use for use in uses if use.wanted]
     for use in wanted:
         use.files = matching.file_column(use.sheet, interview)
-    files = (
-        []
-        if inventory.listed_only and any(use.files is not None for use in wanted)
-        else recordings_of(inventory)
-    )
+    is_all_listed = inventory.listed_only and any(use.files is not None for use in wanted)
+    files = [] if is_all_listed else recordings_of(inventory)
     unlisted = {inventory.folder.root / file: readable(file) for file in files}
     for use in wanted:
         if use.files is None and not matching.answered_column(use.sheet, "file_column", interview)[0]:
@@ -79,13 +76,12 @@ def propose(
     listed = {take.path for take in takes}
     others = [Take(name, "", path, options) for path, name in unlisted.items() if path not in listed]
     # A file that a manifest omits is built only if the researcher gives it a person.
-    chosen = [not has_manifest or bool(_assigned(take.file, interview)) for take in others]
-    takes += [take for take, is_chosen in zip(others, chosen, strict=True) if is_chosen]
-    spare = [
-        FileOutcome(t.file, "", "left over", "No row of the manifest names it.")
-        for t, is_chosen in zip(others, chosen, strict=True)
-        if not is_chosen
-    ]
+    spare = []
+    for take in others:
+        if has_manifest and not _assigned(take.file, interview):
+            spare.append(FileOutcome(take.file, "", "left over", "No row of the manifest names it."))
+        else:
+            takes.append(take)
     check_count(len(takes))
     if spare and any(take.problem for take in takes):
         interview.doubt(

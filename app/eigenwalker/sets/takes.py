@@ -116,10 +116,8 @@ def add_attributes(use: TableUse, takes: Sequence[Take], interview: Interview) -
         if any(cells)
     ]
     units = table.rows[0].cells if named[0] else []
-    table, place = (
-        replace(table, rows=tuple(table.rows[row] for row in named)),
-        {row: n for n, row in enumerate(named)},
-    )
+    table = replace(table, rows=tuple(table.rows[row] for row in named))
+    place = {row: n for n, row in enumerate(named)}
     settings = SETTING_COLUMNS if use.files is not None else SETTING_COLUMNS[:1]
     taken = [use.files, use.people, *map(table.find, settings)]
     use.attributes = read_attributes(table, units, taken, interview)
@@ -128,15 +126,11 @@ def add_attributes(use: TableUse, takes: Sequence[Take], interview: Interview) -
         takes[index].source = takes[index].source or sources[place[rows[0]]]
     earlier = {fold(name): name for take in takes for name in take.attributes}
     for attribute in (each for each in use.attributes if each.kind != "ignore"):
-        given = {
-            index: {attribute.values[place[row]] for row in rows} - {None} for index, rows in use.rows.items()
-        }
-        values = {
-            index: value
-            for index, found in given.items()
-            for value in found
-            if len(found) == 1 and value is not None
-        }
+        values = {}
+        for index, rows in use.rows.items():
+            found = {value for row in rows if (value := attribute.values[place[row]]) is not None}
+            if len(found) == 1:
+                values[index] = found.pop()
         name = earlier.get(fold(attribute.name), attribute.name)
         types = {type(take.attributes[name]) for take in takes if name in take.attributes}
         if any(takes[i].attributes.get(name, v) != v or types - {type(v)} for i, v in values.items()):

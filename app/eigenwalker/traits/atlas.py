@@ -1,7 +1,7 @@
 """The atlas, as the pages, the commands and Python all use it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -34,10 +34,8 @@ class Atlas:
     filters: Filters = NO_FILTERS
     method: Method = DEFAULT_METHOD
 
-    @contextmanager
-    def pool(self) -> Iterator[Pool]:
-        with open_pool(self.database, self.researcher_id, self.filters) as pool:
-            yield pool
+    def pool(self) -> AbstractContextManager[Pool]:
+        return open_pool(self.database, self.researcher_id, self.filters)
 
     @property
     def edit(self) -> Curator:

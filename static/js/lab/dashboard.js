@@ -5,7 +5,6 @@ import { find } from "../lib/dom.js";
 import { offerPause } from "../lib/pause.js";
 
 const REFRESH_MS = 5000;
-// A large study's analysis gives way to a class's answers, and can take a while.
 const POSTURE_MS = 120;
 
 const controls = find("#lab-controls", HTMLFormElement);

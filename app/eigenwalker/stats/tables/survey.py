@@ -128,15 +128,10 @@ def _matching(columns: Columns, free: Sequence[int], patterns: Sequence[str]) ->
     for given in patterns:
         pattern = given if "*" in given else f"*{given}*"
         expression = re.compile("(.*)".join(map(re.escape, pattern.split("*", 2))), re.IGNORECASE)
-        matches = {column: expression.fullmatch(columns.names[column]) for column in free}
         # Among all columns, as with "*", those of text are no ratings.
-        if not (
-            found := {
-                "".join(m.groups()): c
-                for c, m in matches.items()
-                if m and (pattern != "*" or c not in columns.not_numeric)
-            }
-        ):
+        wanted = [c for c in free if pattern != "*" or c not in columns.not_numeric]
+        matches = {column: expression.fullmatch(columns.names[column]) for column in wanted}
+        if not (found := {"".join(match.groups()): column for column, match in matches.items() if match}):
             raise columns.refusal(f"has no column like {pattern!r}, only {some(columns.names)}", "value")
         questions[pattern] = found
     return questions

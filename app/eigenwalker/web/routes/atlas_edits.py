@@ -30,6 +30,8 @@ def _edit_page(
     refusal: EigenwalkerError | None = None,
     sent: EditRequest | None = None,
 ) -> Response:
+    is_kept = refusal and refusal.field not in OUTDATING_FIELDS
+    typed = sent.model_dump(exclude_none=True) if sent and is_kept else {}
     # An edit holds for all of a trait's ratings, so this page counts them all.
     with replace(atlas, filters=Filters(study=atlas.filters.own_studies)).pool() as pool:
         trait = find_trait(pool, trait_id)
@@ -45,9 +47,7 @@ def _edit_page(
             set_is_published=is_published(pool.connection, trait.set_id),
             min_raters=MIN_RATERS,
             refusal=refusal,
-            sent=sent.model_dump(exclude_none=True)
-            if sent and refusal and refusal.field not in OUTDATING_FIELDS
-            else {},
+            sent=typed,
             seen=max((edit.id for edit in Edits.load(pool.connection, pool.study_ids).all), default=0),
         )
 

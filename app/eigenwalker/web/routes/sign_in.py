@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, Request, Response
 from eigenwalker.accounts.passwords import MIN_LENGTH
 from eigenwalker.accounts.researchers import all_researchers, authenticate, create_account, require_invitation
 from eigenwalker.errors import EigenwalkerError
+from eigenwalker.traits.demo import use_sign_in
 from eigenwalker.web.access import HOME, SAME_SITE, SIGN_IN, WELCOME, end_sign_in, start_sign_in
 from eigenwalker.web.context import Db
 from eigenwalker.web.pages import page
@@ -70,3 +71,9 @@ def accept_invitation(
         return start_sign_in(request, create_account(database, name, password, invitation))
     except EigenwalkerError as error:
         return _welcome(request, name, error, error.status)
+
+
+@router.get("/demo/{token}")
+def enter_demo(request: Request, database: Db, token: str) -> Response:
+    """The one-time sign-in that `eigenwalker demo` prints."""
+    return start_sign_in(request, use_sign_in(database, token), "/research/atlas")
