@@ -1,8 +1,13 @@
-"""A class of 300 joins at once, then each rates once a second while the dashboard polls."""
+"""A class of 300 joins at once, then each rates once a second while the dashboard polls.
+
+Then others' ratings are timed, before and while 100 people join the longest study there can be.
+"""
 
 import asyncio
 import time
+from collections.abc import Awaitable
 from contextlib import closing
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -12,10 +17,15 @@ from tests.support.load import Connection, bearer, run
 from tests.support.researchers import Account
 from tests.support.server import Server
 from tests.support.studies import STUDIES, make_study
+from tests.support.visits import MOOD
 
 STUDENTS = 300
 SECONDS = 15
 POLL_S = 2
+JOINERS, RATERS, RATINGS_A_SECOND, BURSTS = 100, 50, 200, 5
+LONGEST = {"views": [0, 30, 60, 90, 120], "repeats": 5, "scale_design": "shuffled"} | {
+    "scales": [MOOD | {"attribute": name} for name in "ABCDE"]
+}
 # The study's template and the number of workers.
 LESSONS = {"SQLite": ("mood", 1), "Postgres": ("sex", 2)}
 
@@ -73,6 +83,44 @@ async def _lesson(port: int, code: str, instructor: dict[str, str]) -> list[str]
     return [f"{figure:.0f} ms" for figure in figures]
 
 
+async def _beside_joins(port: int, code: str) -> list[str]:
+    raters = [await Connection.open(port) for _ in range(RATERS)]
+    visits = [(await each.request("POST", "/api/v1/sessions", MOOD)).json() for each in raters]
+    joiners = [await Connection.open(port) for _ in range(JOINERS)]
+    joining = "POST", "/api/v1/sessions", {"study": code, "consent": True}, {"Accept-Encoding": "gzip"}
+
+    async def rate_during(work: Awaitable[Any], times: list[float]) -> None:
+        start, task = time.perf_counter(), asyncio.ensure_future(work)
+
+        async def rate(place: int) -> None:
+            path, token = f"/api/v1/sessions/{visits[place]['id']}/ratings/0", bearer(visits[place]["token"])
+            for due in count(start + place / RATINGS_A_SECOND, RATERS / RATINGS_A_SECOND):
+                if (await asyncio.wait([task], timeout=max(0, due - time.perf_counter())))[0]:
+                    return
+                await _timed(times, due, raters[place], "PUT", path, {"value": 1}, token)
+
+        await asyncio.gather(task, *map(rate, range(RATERS)))
+
+    alone, beside, joins = list[float](), list[float](), list[float]()
+    for _ in range(BURSTS):
+        await rate_during(asyncio.sleep(1), alone)
+        now = time.perf_counter()
+        await rate_during(asyncio.gather(*(_timed(joins, now, each, *joining) for each in joiners)), beside)
+    for each in (*raters, *joiners):
+        each.close()
+    before, during = (np.percentile(times, [50, 95]) for times in (alone, beside))
+    slower = [f"{a:.1f} to {b:.1f} ms, {b / a:.1f} times" for a, b in zip(before, during, strict=True)]
+    return [f"{max(joins):.0f} ms", *slower]
+
+
+def _joining_row(backend: str) -> list[object]:
+    with installation(backend) as settings:
+        account = Account(settings)
+        with Server(settings) as server:
+            code = make_study(server.client, account, **LONGEST)
+            return [backend, *run(asyncio.wait_for(_beside_joins(server.port, code), 120))]
+
+
 def _row(backend: str) -> list[object]:
     template, workers = LESSONS[backend]
     with installation(backend) as settings:
@@ -89,6 +137,8 @@ def main() -> None:
     )
     figures = ["All joined in", "Rating, median", "p99", "slowest", "Dashboard poll"]
     print_table(["Database", "Workers", "Study", *figures], map(_row, backends()))
+    print(f"\n{RATINGS_A_SECOND} ratings a second, while {JOINERS} people join a study of 5,000 trials.\n")
+    print_table(["Database", "All joined in", "Rating, median", "p95"], map(_joining_row, backends()))
 
 
 if __name__ == "__main__":

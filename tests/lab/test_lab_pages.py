@@ -7,7 +7,7 @@ from eigenwalker.form.results import Run
 from eigenwalker.installation import open_installation
 from eigenwalker.tasks.registry import task_of
 from tests.support.lab import FormVisit, form_study, read_study, store_runs
-from tests.support.pages import PHONE, assert_usable
+from tests.support.pages import PHONE, assert_usable, calibrate
 from tests.support.researchers import Account
 
 PICTURE = "document.querySelector('.lab-patches').toDataURL()"
@@ -23,13 +23,22 @@ HIDE_AT_ONSET = """() => new MutationObserver((_, observer) => {
 
 
 def test_the_demonstration_follows_the_slider_and_warns_before_noise(new_page, server):
-    page = new_page(reduced_motion="reduce")
+    page = new_page(reduced_motion="reduce", viewport=PHONE)
     page.goto(f"{server.url}/lab")
     expect(page.locator("#by-orientation")).to_have_text("Walks right")
     expect(page.locator("#pause")).to_have_text("Play")
+    for part in (
+        page.locator("#stage"),
+        page.get_by_label("Reveal"),
+        page.get_by_text("How their stripes lie"),
+    ):
+        expect(part).to_be_in_viewport(ratio=0.99)
+    size = page.locator(".lab-patches").bounding_box()["width"]
+    page.get_by_label("A crowd").click()
+    assert page.locator(".lab-patches").bounding_box()["width"] == size
     coarse = page.evaluate(PICTURE)
     page.get_by_label("Spatial frequency").press("End")
-    expect(page.get_by_text("2.00 cycles a degree")).to_be_visible()
+    expect(page.get_by_text("2 cycles a degree")).to_be_visible()
     assert page.evaluate(PICTURE) != coarse
 
     page.get_by_label("Noise").click()
@@ -40,12 +49,6 @@ def test_the_demonstration_follows_the_slider_and_warns_before_noise(new_page, s
     page.get_by_role("button", name="Show the noise").click()
     expect(page.locator(".lab-surround")).to_be_visible()
     assert_usable(page)
-
-
-def calibrate(page):
-    page.get_by_label("How far are your eyes").fill("57.3")
-    page.get_by_label("Hold a bank card").fill("214")
-    page.get_by_role("button", name="It matches").click()
 
 
 def stored(server, study):
@@ -76,9 +79,9 @@ def test_a_participant_calibrates_resumes_in_the_staircase_and_is_warned_of_flic
 
     person = stored(server, study)
     assert person.run.answers[34:] == (1, 0)
-    assert (person.session.device["card_px"], person.session.device["distance_cm"]) == (214, 57.3)
+    assert (person.session.device["card_px"], person.session.device["distance_cm"]) == (214, 28.65)
     details = person.answers[35].details
-    assert details["pixels_per_deg"] == pytest.approx(25, abs=0.01)
+    assert details["pixels_per_deg"] == pytest.approx(12.5, abs=0.01)
     assert details["shown_ms"] >= 990
     assert (details["cropped_patches"], details["cropped_context"]) == (0, 0)
 
@@ -88,6 +91,10 @@ def test_the_end_waits_until_the_server_has_the_last_answer(new_page, server):
     visit = FormVisit(server.client, study).rate([1] * 179)
     page = new_page(viewport=PHONE, has_touch=True)
     page.goto(f"{server.url}/lab/run/{visit.id}#token={visit.token}")
+    expect(page.get_by_text("This study needs a larger window")).to_be_visible()
+    page.set_viewport_size({"width": 800, "height": 520})
+    calibrate(page, 57.3)
+    expect(page.locator("#misfit")).to_contain_text("no more than 29 cm")
     calibrate(page)
     # The tab is hidden for a moment as the stimulus starts, so the trial must be shown again.
     page.evaluate(HIDE_AT_ONSET)
@@ -103,12 +110,16 @@ def test_the_end_waits_until_the_server_has_the_last_answer(new_page, server):
     assert stored(server, study).run.answers[179:] == (1,)
 
 
-def test_a_preview_runs_the_staircase_and_stores_nothing(page, server):
+def test_a_preview_runs_the_practice_and_the_staircase_and_stores_nothing(page, server):
     owner = Account(server.settings)
-    study = form_study(server.settings, "images", owner, stimuli="walker")
+    study = form_study(server.settings, "images", owner, practice_trials=1, stimuli="walker")
     owner.sign_in(page, server.url).goto(f"{server.url}/research/studies/{study.code}/preview/rate")
     calibrate(page)
     assert_usable(page)
+    expect(page.get_by_text("a few easy examples")).to_be_visible()
+    page.get_by_role("button", name="Go on").click()
+    page.get_by_role("button", name="Walks left").click()
+    expect(page.get_by_role("heading", name="That was the practice")).to_be_visible()
     page.get_by_role("button", name="Go on").click()
     with page.expect_response(re.compile("values=[12]$")) as asked:
         page.get_by_role("button", name="Walks right").click()

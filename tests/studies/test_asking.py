@@ -24,7 +24,7 @@ def take_part(client, code, before=BEFORE, after=AFTER, attentive=True):
     session = join(client, code)
     asked = next((part["asked"] for part in session["parts"] if part["task"] == "attention"), [])
     checks = [n if attentive else 1 + n % 7 for n in asked]
-    for part, values in {-2: [before], -1: checks, 0: [1, 2, 3, 4, 5, 6], 2: after}.items():
+    for part, values in {-3: [before], -2: checks, 0: [1, 2, 3, 4, 5, 6], 2: after}.items():
         for trial, value in enumerate(values):
             assert (
                 client.get(f"/api/v1/sessions/{session['id']}/completion", **session["own"]).status_code
@@ -98,11 +98,11 @@ def test_an_answer_must_fit_its_page(client, owner):
         BEFORE | {"q_sleep": 25},
         BEFORE | {"x": 1},
     ]
-    cases = [(-2, 0, value) for value in wrong] + [(-1, 0, 8)]
+    cases = [(-3, 0, value) for value in wrong] + [(-2, 0, 8)]
     cases += [(2, 0, AFTER[0] | change) for change in ({"q_mood_2": None}, {"q_sports_1": False})]
     cases += [(2, 1, {"q_notes": text}) for text in (5, "a\0", "a" * 2001)]
     assert {answer(client, session, trial, value, part).status_code for part, trial, value in cases} == {422}
-    assert [answer(client, session, 0, value, -1).status_code for value in (1, 1, 2)] == [204, 204, 409]
+    assert [answer(client, session, 0, value, -2).status_code for value in (1, 1, 2)] == [204, 204, 409]
 
 
 @on_sqlite

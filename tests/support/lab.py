@@ -18,8 +18,9 @@ from eigenwalker.tasks.registry import apply_changes, task_of
 from tests.support.visits import Visit
 
 
-def form_study(settings, experiment, owner=None, **plan):
-    definition = template(f"form-{experiment}").changed(form=asdict(Plan(experiment, **plan)))
+def form_study(settings, experiment, owner=None, practice_trials=0, **plan):
+    changes = {"form": asdict(Plan(experiment, **plan)), "practice_trials": practice_trials}
+    definition = template(f"form-{experiment}").changed(**changes)
     with open_installation(settings) as database:
         return create_study(database, definition, owner and owner.id)
 

@@ -21,3 +21,10 @@ def assert_usable(page):
         results = Axe().run(page)
         assert results.violations_count == 0, results.generate_report()
         assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"]
+
+
+def calibrate(page, distance_cm=28.65):
+    """A degree is 12.5 pixels at this distance."""
+    page.get_by_label("How far are your eyes").fill(str(distance_cm))
+    page.get_by_label("Hold a bank card").fill("214")
+    page.get_by_role("button", name="It matches").click()

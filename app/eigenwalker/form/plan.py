@@ -41,6 +41,10 @@ class FormTrial:
     def context_direction(self) -> int | None:
         return {"same": self.direction, "opposite": 1 - self.direction}.get(self.context or "neutral")
 
+    def is_surrounded(self, experiment: Experiment) -> bool:
+        """The neutral condition has random noise in one experiment, and no crowd in the other."""
+        return self.context is not None and (experiment, self.context) != ("crowd", "neutral")
+
     @property
     def starts_block(self) -> bool:
         return self.ratio is not None and (self.number - STAIRCASE_TRIALS) % BLOCK_TRIALS == 0

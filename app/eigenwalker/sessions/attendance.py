@@ -79,7 +79,7 @@ class Cohort:
         query = (
             select(func.count())
             .join_from(sessions, answers)
-            .where(self._here, sessions.c.consent, ~IS_RATING)
+            .where(self._here, sessions.c.consent, ~IS_RATING, ~answers.c.practice)
         )
         return self.snapshot.execute(query).scalar_one()
 

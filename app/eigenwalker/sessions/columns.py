@@ -20,4 +20,13 @@ DEVICE = (
     Column("pixel_ratio", "number", "Device pixels for each CSS pixel."),
     Column("viewport_width", "integer", "The window's width in CSS pixels."),
     Column("viewport_height", "integer", "The window's height in CSS pixels."),
+    Column("card_px", "number", "A bank card's long side in CSS pixels, at the last calibration."),
+    Column("distance_cm", "number", "The viewing distance given at the last calibration."),
+)
+# Among the details that `static/js/runner/viewing.js` sends with a study's answers.
+SHOWN = (
+    Column("shown_ms", "number", "Milliseconds for which the walker was on the screen."),
+    Column("dropped_frames", "number", "The screen's refreshes that the page missed in that time."),
+    Column("walker_px", "number", "The set's average walker from floor to head, in CSS pixels."),
+    Column("walker_deg", "number", "The same in degrees of visual angle, if the screen was calibrated."),
 )

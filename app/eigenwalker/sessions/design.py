@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
+from eigenwalker.sessions.rater import Device
 from eigenwalker.text import Line, Prose
 
 MIN_WALKERS = 20
@@ -34,6 +35,7 @@ def _web_address(address: str) -> str:
 
 
 Distinct = Annotated[tuple[Item, ...], AfterValidator(_distinct)]
+WindowSide = Annotated[int | None, Field(ge=1, le=10_000, description="Of the window, in CSS pixels.")]
 WebAddress = Annotated[
     str, StringConstraints(strip_whitespace=True, max_length=2000), AfterValidator(_web_address)
 ]
@@ -49,11 +51,23 @@ class Design(BaseModel):
     consent_text: Prose = ""
     debriefing: Prose = Field("", description="Shown once every answer is saved.")
     demographics: Distinct[Demographic] = ()
+    min_screen_width: WindowSide = None
+    min_screen_height: WindowSide = None
     shows_result: bool = True
     completion_code: Line | None = None
     redirect_url: WebAddress | None = None
     decline_code: Line | None = Field(None, description="For those who do not agree to the consent text.")
     decline_url: WebAddress | None = None
+
+    @property
+    def least_window(self) -> dict[str, int | None]:
+        return {"min_screen_width": self.min_screen_width, "min_screen_height": self.min_screen_height}
+
+    def runs_on(self, device: Device | None) -> bool:
+        """A program that says nothing of its display passes."""
+        sides = (device.viewport_width, device.viewport_height) if device else ()
+        pairs = zip(sides, self.least_window.values(), strict=False)
+        return all(own is None or own >= (least or 0) for own, least in pairs)
 
     @property
     def gives_credit(self) -> bool:

@@ -1,7 +1,8 @@
 """A scale: an attribute and its two ends."""
 
 import hashlib
-from typing import Self, TypeVar
+from collections.abc import Sequence
+from typing import Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -51,6 +52,12 @@ class SessionScale(Scale):
 
     def pooling(self, set_id: str) -> tuple[str, bool]:
         return self.pooled_as or (self.trait_key(set_id, self.condition, self.steps), self.flipped)
+
+
+def listed(scales: Sequence[SessionScale]) -> list[dict[str, Any]]:
+    """A session's scales for its pages: the wording, and whichever of steps and condition vary among them."""
+    varying = [name for name in ("steps", "condition") if len({getattr(each, name) for each in scales}) > 1]
+    return [scale.model_dump() | {name: getattr(scale, name) for name in varying} for scale in scales]
 
 
 def turned(values: Values, steps: int, reverse: bool = True) -> Values:

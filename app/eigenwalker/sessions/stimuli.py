@@ -18,6 +18,5 @@ def differs_by_session(condition: Condition) -> bool:
     return condition == "scrambled"
 
 
-def shown_in(session: Session) -> Floats:
-    seed = session.seed if differs_by_session(session.condition) else 0
-    return shown(session.walker_set, session.condition, seed)
+def shown_in(session: Session, condition: Condition) -> Floats:
+    return shown(session.walker_set, condition, session.seed if differs_by_session(condition) else 0)

@@ -38,8 +38,9 @@ def class_view(pool: Pool, study: Study, trait_key: str, method: Method) -> dict
 def _in_order(traits: list[Trait], study: Study) -> list[Trait]:
     """The design's order. Free choices stay most rated first."""
     task = task_of(study.design)
-    groups = {cell.condition: task.session_scales(cell, None) for cell in task.cells()}
-    keys = [scale.pooling(study.set_id)[0] for alike in zip(*groups.values(), strict=True) for scale in alike]
+    groups = {cell.group: cell for cell in task.cells()}.values()
+    asked = [task.session_scales(cell, None) for cell in sorted(groups, key=lambda cell: cell.group[1])]
+    keys = [scale.pooling(study.set_id)[0] for alike in zip(*asked, strict=True) for scale in alike]
     return sorted(traits, key=lambda trait: keys.index(trait.id) if trait.id in keys else len(keys))
 
 

@@ -13,7 +13,17 @@ from eigenwalker.text import Line, fold
 from eigenwalker.validation import field_error, refusing_invalid
 
 MAX_FILE_BYTES = 256 * 1024
-KEYWORD_FIELDS = ("task", "conditions", "demographics")
+KEYWORD_FIELDS = ("task", "conditions", "demographics", "scale_design", "condition_design")
+# Release 0.1 wrote these into every file, with values that a form experiment never used.
+_UNUSED_BY_FORM = {
+    "views",
+    "counterbalanced",
+    "conditions",
+    "display_s",
+    "answers_after_display",
+    "repeats",
+    "walkers_each",
+}
 MAIN_TASKS = [name for name, task in TASKS.items() if not task.accompanies]
 
 
@@ -48,6 +58,8 @@ class Definition(Design):
         if not isinstance(given, dict):
             return given
         given = given | {name: _keywords(given[name]) for name in KEYWORD_FIELDS if name in given}
+        if given.get("task") == "form" and given.keys() >= _UNUSED_BY_FORM and "dot_mm" not in given:
+            given = {name: value for name, value in given.items() if name not in _UNUSED_BY_FORM}
         design = Design.model_validate(given)
         if design.task not in MAIN_TASKS:
             raise field_error("task", f"must be one of {', '.join(MAIN_TASKS)}")

@@ -63,6 +63,8 @@ def plan_session(
     asked = consent_text(design, study_id)
     if start.consent and start.consent_id not in (None, asked.id):
         raise ConflictError(_("The consent text has changed. Please reload this page and read it again."))
+    if not design.runs_on(start.device):
+        raise ConflictError(_("This window is too small for the study. Enlarge it, or use a larger screen."))
     main, *others = tasks_of(design)
     cells = main.cells()
     variant = cells[seed % len(cells) if cell is None else cell]

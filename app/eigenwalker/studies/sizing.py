@@ -66,7 +66,8 @@ def size_study(database: Database, researcher_id: int | None, study: Study, aims
     seconds = aims.seconds if aims.seconds is not None else measured or ASSUMED_SECONDS
     check_range("seconds", seconds, 0.05, 600)
     shown = task.present(parts[0], walker_set)
-    seconds = max(seconds, shown["display_s"] if shown.get("answers_after_display") else 0)
+    wait_s = shown["display_s"] if shown.get("answers_after_display") else shown.get("min_display_s")
+    seconds = max(seconds, wait_s or 0)
     minutes = math.ceil((START_S + n_trials * (seconds + GAP_S)) / 60)
     basis = "the pilot's median" if seconds == measured else "assumed"
     time = (
@@ -92,10 +93,8 @@ def size_study(database: Database, researcher_id: int | None, study: Study, aims
         raise ConflictError("Agreement needs each participant to rate at least 2 walkers.")
     each = raters_for_reliability(agreement, aims.reliability, n_walkers, seen)
     in_group = raters_for_difference(consistency, aims.correlation, aims.power, n_walkers, seen)
-    n_conditions = len({cell.condition for cell in cells})
-    where = (
-        f" in each of the {n_conditions} conditions, {each * n_conditions} in all" if n_conditions > 1 else ""
-    )
+    n_groups = len({cell.group for cell in cells})
+    where = f" in each of the {n_groups} groups, {each * n_groups} in all" if n_groups > 1 else ""
     who = "raters of the same trait" if task.is_free_choice else "participants"
     sentences = [
         f"A reliability of {aims.reliability:g} needs {each:,} {who}{where}.",
@@ -104,7 +103,7 @@ def size_study(database: Database, researcher_id: int | None, study: Study, aims
         basis,
         time,
     ]
-    return Size(n_trials, minutes, sentences, each * n_conditions, in_group)
+    return Size(n_trials, minutes, sentences, each * n_groups, in_group)
 
 
 def _least_agreed(pool: Pool) -> tuple[str, Reliability]:

@@ -14,6 +14,7 @@ CONSENT = _(
     "the kind of display you use, for teaching and research. You can delete your session yourself."
 )
 CHAPTER_VIEWS = (0, 30, 90)
+WIDER_THAN_A_PHONE = 500
 
 
 class Template(NamedTuple):
@@ -30,16 +31,24 @@ def _mood(attribute: str, low: str, high: str, title: str, instructions: str) ->
             consent_text=CONSENT,
             scales=(Scale(attribute=attribute, low_label=low, high_label=high),),
             views=CHAPTER_VIEWS,
+            scale_design="within",
             display_s=7,
         ),
     )
 
 
 def _form(experiment: Experiment, title: str, summary: str) -> Template:
+    side = None if experiment == "images" else WIDER_THAN_A_PHONE
     return Template(
         summary,
         Definition(
-            title=title, consent_text=CONSENT, task="form", form=Plan(experiment), steps=2, shows_result=False
+            title=title,
+            consent_text=CONSENT,
+            task="form",
+            form=Plan(experiment),
+            practice_trials=4,
+            min_screen_width=side,
+            min_screen_height=side,
         ),
     )
 
@@ -89,6 +98,7 @@ TEMPLATES = {
                 "You will see people walking, each as 15 dots. Rate each by your first impression."
             ),
             consent_text=CONSENT,
+            scale_design="within",
             views=(30,),
         ),
     ),

@@ -23,12 +23,22 @@ from eigenwalker.tabular.table import Table
 class Cell(NamedTuple):
     """One of the variants of a study that participants are dealt to evenly."""
 
-    condition: Condition = "full"
+    conditions: tuple[Condition, ...] = ("full",)  # In their order.
     variant: tuple[Any, ...] = ()
+    scales: tuple[int, ...] = ()  # Positions among the study's, in their order. With none, all in any order.
+
+    @property
+    def condition(self) -> Condition:
+        return self.conditions[0]
+
+    @property
+    def group(self) -> tuple[frozenset[Condition], tuple[int, ...]]:
+        """Equal for cells that differ only in order."""
+        return frozenset(self.conditions), tuple(sorted(self.scales))
 
 
 class Seat(NamedTuple):
-    """One person's place in a study. `turn` says how many came before them in their condition."""
+    """One person's place in a study. `turn` says how many came before them in their cell's group."""
 
     walker_set: WalkerSet
     cell: Cell

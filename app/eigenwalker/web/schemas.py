@@ -79,7 +79,14 @@ class PartReply(BaseModel, extra="allow"):
     answers: list[AnswerReply]
 
 
-class SessionReply(BaseModel):
+class ScaleReply(Scale):
+    steps: int | None = Field(None, description="Given only where the session's scales differ in it.")
+    condition: Condition | None = Field(None, description="Likewise.")
+
+
+class SessionReply(BaseModel, extra="allow"):
+    """Any further fields are the study's settings for the display."""
+
     id: str
     study: EnrolmentReply | None
     task: str
@@ -89,14 +96,16 @@ class SessionReply(BaseModel):
     attribute: str | None = Field(description="With the two labels, the first of `scales`.")
     low_label: str | None
     high_label: str | None
-    scales: list[Scale]
+    scales: list[ScaleReply]
     steps: int | None
     display_s: float | None
     answers_after_display: bool
     min_walkers: int = Field(description="How many rated walkers an axis needs.")
     consent: bool
     expires_at: datetime | None
-    clips: str = Field(description="The path of a trial's clip, once `{walker}` is filled in.")
+    clips: str = Field(
+        description="The path of a trial's clip, once `{walker}` and any `{condition}` are filled in."
+    )
     trials: list[TrialReply]
     ratings: list[RatingReply]
     revision: int = Field(description="Grows with every change to the session's answers.")

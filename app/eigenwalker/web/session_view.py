@@ -6,7 +6,7 @@ from typing import Any
 from eigenwalker.formatting import markdown
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sessions.design import MIN_WALKERS, Design
-from eigenwalker.sessions.scale import Scale
+from eigenwalker.sessions.scale import Scale, SessionScale, listed
 from eigenwalker.sessions.trials import MAIN, Part
 from eigenwalker.tasks.registry import task_of
 
@@ -20,14 +20,13 @@ _UNUSED = {
 def present_parts(
     design: Design,
     walker_set: WalkerSet,
-    scales: Sequence[Scale],
+    scales: Sequence[SessionScale],
     parts: Sequence[Part],
     values: Callable[[int], Mapping[int, Any]] = lambda part: {},
 ) -> dict[str, Any]:
     """What a stored session and a preview share. The main part's own fields are the reply's."""
-    listed = [scale.model_dump() for scale in scales]
-    reply: dict[str, Any] = _UNUSED | (listed[0] if listed else {})
-    reply |= {"scales": listed, "task": design.task, "instructions": design.instructions, "parts": []}
+    reply: dict[str, Any] = _UNUSED | design.least_window | (scales[0].model_dump() if scales else {})
+    reply |= {"scales": listed(scales), "task": design.task, "instructions": design.instructions, "parts": []}
     reply["instructions_html"] = design.instructions.strip() and str(markdown(design.instructions))
     for part in sorted(parts, key=lambda part: part.number):
         entry = {"part": part.number, "task": part.task, "n_trials": part.n_trials, "final": part.final}

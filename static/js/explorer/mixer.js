@@ -1,7 +1,7 @@
 // Fetches the clips that the controls call for, and adds them up on the player.
 
 import { request } from "../lib/api.js";
-import { withMask } from "./mask.js";
+import { withMask } from "../lib/mask.js";
 
 /**
  * `margins` are the tempo's and each swing's: a walker has about 1 of each, and at 0 it stops or reverses.
@@ -25,7 +25,7 @@ export class Mixer {
   #named;
   /** @type {Map<string, Promise<any>>} */
   #replies = new Map();
-  /** @type {{clip: Clip, mask: import("./mask.js").Plan, margins: number[], steps: Record<string, Step>} | null} */
+  /** @type {{clip: Clip, mask: import("../lib/mask.js").Plan, margins: number[], steps: Record<string, Step>} | null} */
   #loaded = null;
   /** @type {Map<Clip, Clip>} */
   #masked = new Map();

@@ -3,11 +3,14 @@ import { Layer } from "./layer.js";
 const FIGURE_DEG = 11;
 const PIXELS_PER_DEG = 30;
 
+/** The width and height of a crowd on a ring of this radius. @param {number} radiusDeg */
+export const crowdDeg = (radiusDeg) => 2 * radiusDeg + FIGURE_DEG;
+
 /** Point-light copies of the figure on a ring around it, all in step. */
 export class Crowd extends Layer {
   /** @param {import("./types.js").Scene} scene */
   constructor(scene) {
-    super(2 * scene.display.crowd_radius_deg + FIGURE_DEG, PIXELS_PER_DEG);
+    super(crowdDeg(scene.display.crowd_radius_deg), PIXELS_PER_DEG);
     this.scene = scene;
     this.canvas.classList.add("lab-crowd");
     this.context.fillStyle = "#fff";

@@ -2,13 +2,14 @@
 
 import { messageOf, request } from "../lib/api.js";
 import { find } from "../lib/dom.js";
+import { _, number } from "../lib/i18n.js";
 import { offerPause } from "../lib/pause.js";
 import { Outlines } from "./outlines.js";
 import { Stage, frameAt } from "./stage.js";
 import { MOTIONS } from "./wording.js";
 
-const FIGURE_VIEW_DEG = 16;
-const CONTEXT_VIEW_DEG = 41;
+// The figure keeps its size whatever surrounds it, so lab.css draws the crowd smaller.
+const VIEW_DEG = 21;
 
 const controls = find("#controls", HTMLFormElement);
 const stageElement = find("#stage", HTMLElement);
@@ -46,14 +47,14 @@ function draw(changed) {
 }
 
 function update() {
-  const text = `${frequency().toFixed(2)} cycles a degree`;
+  const text = _("{frequency} cycles a degree", { frequency: number(frequency(), 2) });
   find("#frequency-text", HTMLElement).textContent = text;
   control("frequency").ariaValueText = text;
   find("#context-direction", HTMLElement).hidden = !context();
   if (!loaded) return;
   const { stage, outlines } = loaded;
   const side = Math.min(stageElement.clientWidth, stageElement.clientHeight);
-  stage.scale(side / (context() ? CONTEXT_VIEW_DEG : FIGURE_VIEW_DEG));
+  stage.scale(side / VIEW_DEG);
   outlines.canvas.hidden = !control("reveal").checked;
   stage.clear();
   draw(true);
@@ -67,8 +68,9 @@ async function load() {
     if (stimulus !== control("stimulus").value) return;
     loaded = { stage: new Stage(stageElement, scene), outlines: new Outlines(scene), cycles };
     stageElement.append(loaded.outlines.canvas);
-    find("#by-position", HTMLElement).textContent = MOTIONS[scene.directions[0]];
-    find("#by-orientation", HTMLElement).textContent = MOTIONS[scene.directions[1]];
+    for (const label of document.querySelectorAll("[data-direction]")) {
+      label.textContent = MOTIONS[scene.directions[Number(label.getAttribute("data-direction"))]];
+    }
     problem.textContent = "";
     update();
   } catch (error) {
@@ -86,7 +88,7 @@ function tick(now, before = now) {
   requestAnimationFrame((next) => tick(next, now));
 }
 
-controls.addEventListener("input", ({ target }) => {
+addEventListener("input", ({ target }) => {
   if (target instanceof HTMLInputElement && target.name === "stimulus") load();
   if (control("context").value === "surround" && !warning.returnValue) warning.showModal();
   update();

@@ -5,8 +5,7 @@ import { find } from "./dom.js";
 import { _ } from "./i18n.js";
 import { goWithToken, remember, rememberComparison } from "./sessions.js";
 
-/** @returns {Promise<Record<string, number | undefined>>} What a session records about the display. */
-async function describeDevice() {
+async function measureRefreshHz() {
   /** @type {number[]} */
   const times = [];
   await new Promise((resolve) => {
@@ -17,12 +16,7 @@ async function describeDevice() {
   });
   const gaps = times.slice(1).map((time, before) => time - times[before]);
   const median = gaps.sort((a, b) => a - b)[gaps.length >> 1];
-  return {
-    refresh_hz: median > 0.5 ? Math.round(1000 / median) || undefined : undefined,
-    pixel_ratio: devicePixelRatio,
-    viewport_width: innerWidth,
-    viewport_height: innerHeight,
-  };
+  return median > 0.5 ? Math.round(1000 / median) || undefined : undefined;
 }
 
 /** A refusal names fields as the API does. @param {unknown} error @param {unknown} field */
@@ -50,7 +44,7 @@ const unfold = (field) => field instanceof Element && field.closest("details")?.
  * @param {() => Record<string, unknown>} [extra] More fields of the request.
  */
 export function startOnSubmit(form, extra = () => ({})) {
-  const [device, language] = [describeDevice(), document.documentElement.lang];
+  const [refreshHz, language] = [measureRefreshHz(), document.documentElement.lang];
   sortCountries(form, language);
   const submit = find("[type=submit]", HTMLButtonElement, form);
   submit.disabled = false;
@@ -62,7 +56,8 @@ export function startOnSubmit(form, extra = () => ({})) {
     const { consent, age, sex, country, ...scale } = Object.fromEntries(new FormData(form));
     const person = consent && { age: Number(age) || null, sex: sex || null, country: country || null };
     try {
-      const body = { ...scale, ...person, consent: Boolean(consent), language, device: await device, ...extra() };
+      const device = { refresh_hz: await refreshHz, pixel_ratio: devicePixelRatio, viewport_width: innerWidth, viewport_height: innerHeight };
+      const body = { ...scale, ...person, consent: Boolean(consent), language, device, ...extra() };
       const session = await request("/api/v1/sessions", { method: "POST", body });
       remember(session);
       rememberComparison(session.id, scale);

@@ -30,10 +30,15 @@ function carryToken(link, path) {
   });
 }
 
-/** @param {{attribute: string}[]} all */
+/** @param {{attribute: string, condition?: string}[]} all */
 function offerScales(all) {
-  const links = all.map(({ attribute }, scale) => {
-    const link = element("a", { class: "button chip", href: `?scale=${scale}`, dir: "auto" }, attribute);
+  /** @type {Record<string, string | undefined>} */
+  const conditions = {
+    ...{ size_normalised: _("size normalised"), kinematics_only: _("kinematics only"), structure_only: _("structure only") },
+    ...{ inverted: _("inverted"), scrambled: _("scrambled") },
+  };
+  const links = all.map(({ attribute, condition = "" }, scale) => {
+    const link = element("a", { class: "button chip", href: `?scale=${scale}`, dir: "auto" }, [attribute, conditions[condition]].filter(Boolean).join(" · "));
     if (scale === Number(choice().scale ?? 0)) link.setAttribute("aria-current", "page");
     carryToken(link, `/result/${id}?scale=${scale}`);
     return link;

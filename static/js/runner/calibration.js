@@ -3,39 +3,54 @@
 import { find, say } from "../lib/dom.js";
 import { _ } from "../lib/i18n.js";
 import { browserStore } from "../lib/storage.js";
-import { showScreen } from "./screens.js";
+import { screenNamed, showScreen } from "./screens.js";
 
 const CARD_CM = 8.56;
 
-/**
- * Has the person measure their screen, and stores that with the session.
- * @param {import("./run.js").Run} run
- * @param {number} neededDeg The width and height that the study's displays take.
- * @returns {Promise<() => number>} CSS pixels a degree at the centre of the screen, at the zoom of the moment.
- */
-export async function calibrate(run, neededDeg) {
-  const form = find("form", HTMLFormElement, showScreen("calibration"));
-  const card = find("[name=card]", HTMLInputElement, form);
-  const distance = find("[name=distance]", HTMLInputElement, form);
-  const pixelsPerDeg = () => (card.valueAsNumber / CARD_CM) * 2 * distance.valueAsNumber * Math.tan(Math.PI / 360);
-  const update = () => {
-    find("#card", HTMLElement).style.height = `${card.value}px`;
-    const [width, height] = [screen.width, screen.height].map((side) => Math.round(side / pixelsPerDeg()));
-    const fit =
-      Math.min(width, height) < neededDeg
-        ? _("Your screen spans {width}° by {height}°. The pictures take {needed}°: sit closer if you can.", { width, height, needed: neededDeg })
-        : _("Your screen spans {width}° by {height}°.", { width, height });
-    say("#fit", distance.validity.valid ? fit : "");
-  };
-  card.value = browserStore.get("lab.card_px") ?? card.value;
-  form.addEventListener("input", update);
-  update();
-  await new Promise((resolve) => form.addEventListener("submit", resolve));
-  browserStore.set("lab.card_px", card.valueAsNumber);
-  // Zooming changes the size of a CSS pixel, and the pixel ratio with it.
-  const devicePixels = pixelsPerDeg() * devicePixelRatio;
+const form = find("form", HTMLFormElement, screenNamed("calibration"));
+const card = find("[name=card]", HTMLInputElement, form);
+const distance = find("[name=distance]", HTMLInputElement, form);
+/** Zooming changes the size of a CSS pixel, and the pixel ratio with it. */
+let devicePixelsPerDeg = 0;
+let measuredCm = 0;
+
+const drawCard = () => (find("#card", HTMLElement).style.height = `${card.value}px`);
+card.value = browserStore.get("lab.card_px") ?? card.value;
+card.addEventListener("input", drawCard);
+drawCard();
+
+/** Has the person measure their screen, and stores that. @param {import("./run.js").Run} run @param {AbortSignal} signal */
+async function measure(run, signal) {
+  showScreen("calibration");
+  await new Promise((resolve) => form.addEventListener("submit", resolve, { signal }));
+  const body = { card_px: card.valueAsNumber, distance_cm: (measuredCm = distance.valueAsNumber) };
+  browserStore.set("lab.card_px", body.card_px);
+  devicePixelsPerDeg = (body.card_px / CARD_CM) * 2 * body.distance_cm * Math.tan(Math.PI / 360) * devicePixelRatio;
+  // The whole screen has more room, where that is allowed.
+  if (document.fullscreenEnabled) await document.documentElement.requestFullscreen().catch(() => {});
   const { id, preview_end } = run.session;
-  const body = { card_px: card.valueAsNumber, distance_cm: distance.valueAsNumber };
-  if (!preview_end) await run.request(`/api/v1/sessions/${id}/lab/calibration`, { method: "PUT", body });
-  return () => devicePixels / devicePixelRatio;
+  if (!preview_end) await run.request(`/api/v1/sessions/${id}/calibration`, { method: "PUT", body });
+}
+
+/**
+ * Shows a task's screen, once it has room for its pictures at their visual angle. Until then the person measures.
+ * @param {import("./run.js").Run} run
+ * @param {string} name The screen's.
+ * @param {() => number} roomPerDeg The most CSS pixels a degree at which the pictures fit.
+ * @param {AbortSignal} signal
+ * @returns {Promise<number>} CSS pixels a degree at the centre of the screen.
+ */
+export async function showCalibrated(run, name, roomPerDeg, signal) {
+  for (;;) {
+    if (devicePixelsPerDeg) {
+      showScreen(name);
+      const pixelsPerDeg = devicePixelsPerDeg / devicePixelRatio;
+      if (roomPerDeg() >= pixelsPerDeg) return pixelsPerDeg;
+      const cm = Math.floor((measuredCm * roomPerDeg()) / pixelsPerDeg);
+      const tooSmall = _("This window is too small for the study's pictures. Enlarge it, or continue on a larger screen.");
+      const tooFar = _("From there, the pictures do not fit in this window. Sit no more than {cm} cm away and enter that distance, or use a larger window or screen.", { cm });
+      say("#misfit", cm < Number(distance.min) ? tooSmall : tooFar);
+    }
+    await measure(run, signal);
+  }
 }

@@ -6,6 +6,7 @@ import { _, longDate } from "../lib/i18n.js";
 import { outbox } from "../lib/outbox.js";
 import { claim, offerDeletion } from "../lib/ownership.js";
 import { goWithToken, privateLink, remember } from "../lib/sessions.js";
+import { windowProblem } from "../lib/window-size.js";
 import { Run } from "./run.js";
 import { showScreen } from "./screens.js";
 import { offerActions, showProgress } from "./status.js";
@@ -55,6 +56,13 @@ async function end(run, signal) {
   return new Promise(() => {});
 }
 
+/** The window may have shrunk since consent, or be on another device. @type {Task["ask"]} */
+async function awaitLargerWindow(run, signal) {
+  showScreen("small");
+  say("#too-small", windowProblem(run.session));
+  return new Promise((resolve) => addEventListener("resize", () => resolve(null), { signal }));
+}
+
 /** @param {Run} run */
 async function askAll(run) {
   offerActions(run);
@@ -69,7 +77,8 @@ async function askAll(run) {
     find("#message", HTMLElement).hidden = true;
     find("#rating", HTMLElement).hidden = false;
     showProgress(run, task.progress?.(run));
-    const answer = await Promise.race([left, (run.done ? end : task.ask)(run, signal)]);
+    const ask = windowProblem(run.session) ? awaitLargerWindow : task.ask;
+    const answer = await Promise.race([left, (run.done ? end : ask)(run, signal)]);
     if (answer && !signal.aborted) run.answer(answer);
     trial.abort();
   }

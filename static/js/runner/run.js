@@ -7,7 +7,7 @@ import { forget, holds } from "../lib/sessions.js";
 
 /**
  * @typedef {import("../lib/outbox.js").Entry} Entry
- * @typedef {{attribute: string, low_label: string, high_label: string}} Scale
+ * @typedef {{attribute: string, low_label: string, high_label: string, steps?: number, condition?: string}} Scale
  * @typedef {{walker: string, view: number, scale: number, practice: boolean}} Trial
  * @typedef {object} Part A stretch of a session with one task. Its own fields stand in for the session's.
  * @property {number} part
@@ -27,8 +27,9 @@ import { forget, holds } from "../lib/sessions.js";
  * @property {string} instructions_html
  * @property {Scale[]} scales
  * @property {number} steps
- * @property {number | null} display_s
- * @property {boolean} answers_after_display
+ * @property {string} condition
+ * @property {number | null} min_screen_width
+ * @property {number | null} min_screen_height
  * @property {number} min_walkers
  * @property {string | null} expires_at
  * @property {string} clips
@@ -42,7 +43,7 @@ const NOTE_MS = 10_000;
 /** Sends "move" when the trial to show is another or none, and "change" when `waiting` or `note` has changed. */
 export class Run extends EventTarget {
   /** The first unfinished part, or the last, with the session's fields where it has none of its own. */
-  part = /** @type {Session & Part} */ ({});
+  part = /** @type {Session & Part & import("./viewing.js").Settings} */ ({});
   /** The part's first unanswered trial, or its number of trials once all are answered. */
   position = 0;
   /** Why the session cannot go on here. */
@@ -211,7 +212,7 @@ export class Run extends EventTarget {
     const [before, wasDone] = [this.place, this.done];
     const { parts, study } = this.session;
     for (const part of study ? parts : [this.#aside ?? parts[0]]) {
-      this.part = { ...this.session, ...part };
+      this.part = /** @type {Run["part"]} */ ({ ...this.session, ...part });
       for (this.position = 0; this.answers.has(this.position); ) this.position++;
       const isLater = (part.due?.[this.position] ?? 0) > (this.#values.get(0)?.size ?? 0);
       if (!this.done && !isLater) break;

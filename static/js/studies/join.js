@@ -1,13 +1,14 @@
 // The consent page of a study.
 
-import { find, pageData } from "../lib/dom.js";
+import { find, pageData, say } from "../lib/dom.js";
 import "../lib/outbox.js"; // Sends what a closed tab left behind.
 import { askWhoIsHere } from "../lib/ownership.js";
 import { enrolmentKey, rememberedSessions } from "../lib/sessions.js";
 import { startOnSubmit } from "../lib/start.js";
 import { browserStore } from "../lib/storage.js";
+import { windowProblem } from "../lib/window-size.js";
 
-const joining = pageData();
+const { leastWindow, ...joining } = pageData();
 const form = find("#start", HTMLFormElement);
 
 // A link with an identifier continues only that person's session; one without offers any of this study.
@@ -25,6 +26,15 @@ function tokenForRetries() {
   return token;
 }
 
+/** Nobody is asked to agree who could not take part. */
+function checkWindow() {
+  const problem = windowProblem(leastWindow);
+  say("#too-small", problem);
+  find("[type=submit]", HTMLElement, form).hidden = Boolean(problem);
+}
+
 if (form.querySelector("[type=submit]")) {
+  checkWindow();
+  addEventListener("resize", checkWindow);
   startOnSubmit(form, () => (joining.participant ? { ...joining, token: tokenForRetries() } : joining));
 }

@@ -2,12 +2,10 @@
 
 import { element, find, say } from "../lib/dom.js";
 import { _, _nodes, ngettext } from "../lib/i18n.js";
-import { offerPause, prefersReducedMotion } from "../lib/pause.js";
-import { ResponseClock } from "../lib/response-clock.js";
-import { Player } from "../player.js";
-import { choose, placeOfDigit } from "../runner/buttons.js";
+import { placeOfDigit } from "../runner/buttons.js";
 import { loadAhead, loadClip } from "../runner/clips.js";
 import { screenNamed, showInterlude, showScreen } from "../runner/screens.js";
+import { Viewing, waitS } from "../runner/viewing.js";
 
 /** @typedef {import("../runner/run.js").Run} Run */
 
@@ -16,15 +14,14 @@ const TRIALS_AHEAD = 24;
 /** @type {Record<number, string | undefined>} */
 const VIEWS = { 0: _("from the front"), 30: _("half profile"), 90: _("from the side") };
 
-const player = new Player(find("#walker", HTMLCanvasElement, screenNamed("rating")), { fieldMm: 2150 });
+/** @type {Record<string, number | undefined>} The two keys after 9 stand for 10 and 11. */
+const LAST_KEYS = { Digit0: 9, Numpad0: 9, Minus: 10, NumpadSubtract: 10 };
+const KEY_NAMES = "1234567890-";
+
+const viewing = new Viewing("rating", [find("#walker", HTMLCanvasElement, screenNamed("rating"))], "#stage-note", "#pause");
 const group = find("#buttons", HTMLElement);
-const clock = new ResponseClock();
 /** @type {string | undefined} The place before which the last interlude was shown. */
 let restedAt;
-
-// The task is to watch a walk, so it starts moving even then.
-find("#pause", HTMLElement).hidden = !prefersReducedMotion();
-offerPause(find("#pause", HTMLButtonElement), (paused) => player.set({ paused }), false);
 
 /** The first trial of each run with one view and one scale. Practice is a block of its own. @param {Run} run */
 function blockStarts({ part: { trials } }) {
@@ -47,7 +44,7 @@ function describePass(run) {
 /** A study's instructions, or a break. @param {Run} run @param {AbortSignal} signal */
 async function rest(run, signal) {
   const { part, position } = run;
-  const { trials, study, display_s } = part;
+  const { trials, study } = part;
   const starts = blockStarts(run);
   if (!study || restedAt === run.place || (restedAt !== undefined && !starts.includes(position))) return;
   let heading = trials[position - 1]?.practice ? _("That was the practice") : _("Time for a short break");
@@ -60,8 +57,8 @@ async function rest(run, signal) {
     trials[position].practice
       ? ngettext("Next: {n} walker for practice.", "Next: {n} walkers for practice.", count)
       : ngettext("Next: {n} walker.", "Next: {n} walkers.", count),
-    part.steps === 2 ? _("{attribute}: {low_label} or {high_label}.", scale) : _("{attribute}: from {low_label} to {high_label}.", scale),
-    part.answers_after_display ? ngettext("You can answer after {n} second.", "You can answer after {n} seconds.", display_s ?? 0) : "",
+    (scale.steps ?? part.steps) === 2 ? _("{attribute}: {low_label} or {high_label}.", scale) : _("{attribute}: from {low_label} to {high_label}.", scale),
+    waitS(part) ? ngettext("You can answer after {n} second.", "You can answer after {n} seconds.", waitS(part)) : "",
   ];
   const next = element("p", { class: "notice" }, sentences.join(" "));
   loadAhead(part, clipsFrom(run));
@@ -70,20 +67,24 @@ async function rest(run, signal) {
 }
 
 /** @param {Run} run */
-function clipsFrom({ part: { trials, clips }, position }) {
+function clipsFrom({ part: { trials, clips, scales, condition }, position }) {
   const ahead = trials.slice(position, position + TRIALS_AHEAD);
-  return ahead.map(({ walker }) => clips.replace("{walker}", encodeURIComponent(walker)));
+  return ahead.map(({ walker, scale }) => clips.replace("{condition}", scales[scale].condition ?? condition).replace("{walker}", encodeURIComponent(walker)));
 }
 
 /** The same buttons stay from trial to trial, and keep the focus. @param {Run} run */
-function showScale({ part: { scales, trials, steps }, position }) {
-  const { attribute, low_label, high_label } = scales[trials[position].scale];
+function showScale({ part, position }) {
+  const { attribute, low_label, high_label, steps = part.steps } = part.scales[part.trials[position].scale];
   if (group.dataset.steps !== `${steps}`) {
-    const numbers = Array.from({ length: steps }, (_step, place) => `${place + 1}`);
-    group.replaceChildren(...numbers.map((n) => element("button", { type: "button", "aria-keyshortcuts": n.length > 1 ? "" : n }, n, " ", element("bdi"))));
+    const keys = [...KEY_NAMES.slice(0, steps)];
+    group.replaceChildren(...keys.map((key, place) => element("button", { type: "button", "aria-keyshortcuts": key }, `${place + 1} `, element("bdi"))));
     group.dataset.steps = `${steps}`;
-    const [first, last, undo] = ["1", `${Math.min(steps, 9)}`, _("Backspace")].map((key) => element("kbd", {}, key));
-    find("#keys", HTMLElement).replaceChildren(..._nodes("Keys {first} to {last} rate, and {undo} undoes.", { first, last, undo }));
+    const [first, last, undo] = ["1", KEY_NAMES[steps - 1], _("Backspace")].map((key) => element("kbd", {}, key));
+    const hint =
+      steps > 9
+        ? _nodes("The row of keys from {first} to {last} rates, and {undo} undoes.", { first, last, undo })
+        : _nodes("Keys {first} to {last} rate, and {undo} undoes.", { first, last, undo });
+    find("#keys", HTMLElement).replaceChildren(...hint);
   }
   say("#attribute", attribute);
   for (const selector of ["#low-end", "#buttons :first-child > bdi"]) say(selector, low_label);
@@ -101,31 +102,20 @@ export async function ask(run, signal) {
   showScreen("rating");
   say("#pass", describePass(run));
   const buttons = showScale(run);
-  const lock = (/** @type {boolean} */ locked) => buttons.forEach((button) => (button.disabled = locked));
-  lock(part.answers_after_display);
+  for (const button of buttons) button.disabled = waitS(part) > 0;
   group.dataset.state = "waiting";
-  player.clear();
-  say("#stage-note", "");
+  viewing.clear("");
+  await viewing.fit(run, signal);
   await rest(run, signal);
 
   const [path, ...ahead] = clipsFrom(run);
-  say("#stage-note", _("Loading the walker…"));
-  const clip = await loadClip(part, path);
+  viewing.clear(_("Loading the walker…"));
+  const clips = [await loadClip(part, path)];
   if (signal.aborted) return null;
-  say("#stage-note", "");
-  group.dataset.state = "asking";
-  player.set({ azimuth: part.trials[run.position].view });
-  player.show(clip);
-  clock.start();
   loadAhead(part, ahead);
-  if (part.display_s) {
-    clock.after(1000 * part.display_s, signal, () => {
-      player.clear();
-      say("#stage-note", _("Give your answer."));
-      lock(false);
-    });
-  }
-  return { value: 1 + (await choose(buttons, placeOfDigit, signal)), ...clock.read() };
+  const placeOf = (/** @type {KeyboardEvent} */ event) => LAST_KEYS[event.code] ?? placeOfDigit(event);
+  const given = await viewing.ask(run, { clips, view: part.trials[run.position].view, group, placeOf }, signal);
+  return given && { ...given, value: given.value + 1 };
 }
 
 /** @type {NonNullable<import("../runner/main.js").Task["progress"]>} */

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, CursorResult, Text, bindparam, cast, func,
 from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.exports.pooled import columns
 from eigenwalker.exports.pooled.sessions import SessionReader
-from eigenwalker.sessions.columns import HIDDEN_MS, SESSION
+from eigenwalker.sessions.columns import HIDDEN_MS, SESSION, SHOWN
 from eigenwalker.sessions.scale import turned
 from eigenwalker.sets.store import load_set
 from eigenwalker.tabular.table import Column, Table
@@ -48,11 +48,13 @@ _Scale = tuple[str, tuple[str, ...], list[int], tuple[Any, ...]]
 
 def ratings_table(pool: Pool, identifiers: bool, practice: bool) -> Table:
     reader = SessionReader(pool, identifiers)
+    shown = SHOWN if pool.study_ids else ()
     query = (
         select(
             *answers.c["session_id", "scale", "walker", "value", "trial", "view", "response_ms", "hidden_ms"],
             _rated_at(pool),
             answers.c.practice,
+            *(answers.c.details[column.name].as_float() for column in shown),
         )
         .where(answers.c.session_id.in_(bindparam("ids", expanding=True)))
         .where(pool.rating_condition(practice=practice))
@@ -62,7 +64,7 @@ def ratings_table(pool: Pool, identifiers: bool, practice: bool) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
         for known in _scales_in_runs(reader, lead=(False,) * practice):
             found = _plain_rows(pool.connection.execute(query, {"ids": list(known)}))
-            for session, scale, walker, value, trial, view, ms, hidden, at, is_practice in found:
+            for session, scale, walker, value, trial, view, ms, hidden, at, is_practice, *measured in found:
                 trait, walkers, aligned, shared = known[session][scale]
                 if is_practice:
                     shared = (True, *shared[1:])
@@ -77,12 +79,13 @@ def ratings_table(pool: Pool, identifiers: bool, practice: bool) -> Table:
                     ms,
                     hidden,
                     at,
+                    *measured,
                     shared,
                 )
 
     shared = (*[PRACTICE] * practice, *OF_SCALE, *reader.columns)
     description = "One row a rating of a consenting session, as given and in its trait's direction."
-    return Table("ratings", description, (*OF_RATING, *shared), rows, n_shared=len(shared))
+    return Table("ratings", description, (*OF_RATING, *shown, *shared), rows, n_shared=len(shared))
 
 
 def _plain_rows(result: CursorResult[*tuple[Any, ...]]) -> Iterator[Any]:
@@ -108,14 +111,14 @@ def _scales_in_runs(reader: SessionReader, lead: tuple[bool, ...]) -> Iterator[d
     walkers: dict[str, tuple[str, ...]] = {}
     run: dict[int, list[_Scale]] = {}
     n_trials = 0
-    wording = scales.c["attribute", "low_label", "high_label", "trait_key", "flipped", "steps"]
+    wording = scales.c["attribute", "low_label", "high_label", "trait_key", "flipped", "steps", "condition"]
     for facts, asked in reader.read(*sessions.c["n_trials", "set_id"], *wording):
         session, trials, set_id, *_ = asked[0]
         if set_id not in walkers:
             walkers[set_id] = load_set(reader.pool.connection, set_id).ids
         run[session] = []
         for row in asked:
-            _, _, _, attribute, low, high, key, flipped, steps, *_ = row
+            _, _, _, attribute, low, high, key, flipped, steps, condition, *_ = row
             if trait := traits.get(key):
                 name, reverse = trait.name, trait.reverses(key, flipped)
                 pooled = (reverse, trait.id, trait.low_label, trait.high_label, trait.hidden)
@@ -123,7 +126,12 @@ def _scales_in_runs(reader: SessionReader, lead: tuple[bool, ...]) -> Iterator[d
                 name, reverse, pooled = attribute, False, (False, key, low, high, False)
             aligned = [turned(value, steps, reverse) for value in range(steps + 1)]
             run[session].append(
-                (name, walkers[set_id], aligned, (*lead, attribute, low, high, *pooled, *facts))
+                (
+                    name,
+                    walkers[set_id],
+                    aligned,
+                    (*lead, attribute, low, high, *pooled, steps, condition, *facts[2:]),
+                )
             )
         if (n_trials := n_trials + trials) >= TRIALS_AT_ONCE:
             yield run

@@ -62,11 +62,11 @@ class SessionReader:
         # A code lets anyone join a study, so only its own researchers get it.
         visible = select(studies.c.id, studies.c.code).where(allowed(pool.researcher_id, "see study"))
         codes = dict(pool.connection.execute(visible).all())
-        own = ("condition", "set_id", "study_id", "age", "sex", "country")
+        own = ("set_id", "study_id", "age", "sex", "country")
         extra = (
             (recruitments if column in RECRUITMENT else sessions).c[column.name] for column in self._of_study
         )
-        stored = [scales.c.steps, *sessions.c[own], *extra]
+        stored = [*scales.c["steps", "condition"], *sessions.c[own], *extra]
         query = (
             select(sessions.c.id, *more, *(column.label(None) for column in stored))
             .select_from(
@@ -80,6 +80,10 @@ class SessionReader:
             for session_id, group in groupby(found, itemgetter(0)):
                 rows = list(group)
                 steps, condition, set_id, study_id, age, sex, country, *rest = rows[0][-len(stored) :]
+                if len(rows) > 1:
+                    # A session has a number of steps, or a condition, only if all of its scales share it.
+                    varied = zip(*(row[-len(stored) :][:2] for row in rows), strict=True)
+                    steps, condition = (each[0] if len(set(each)) == 1 else None for each in varied)
                 study = study_id and codes.get(study_id, f"study {study_id}")
                 yield (
                     (
@@ -132,7 +136,9 @@ def sessions_table(pool: Pool, identifiers: bool) -> Table:
             rated = {session_id: rest for session_id, *rest in pool.connection.execute(these)}
             for facts, asked in some:
                 first = asked[0]
-                wording = " | ".join(f"{row.attribute} ({row.low_label}–{row.high_label})" for row in asked)
+                wording = " | ".join(
+                    {f"{row.attribute} ({row.low_label}–{row.high_label})": 0 for row in asked}
+                )
                 device = [(first.device or {}).get(column.name) for column in DEVICE]
                 counted = rated.get(first.id, (None, 0, None))
                 yield (

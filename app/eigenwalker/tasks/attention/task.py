@@ -13,7 +13,7 @@ from eigenwalker.sessions.saving import Earlier
 from eigenwalker.sessions.trials import Part, Trial, in_blocks
 from eigenwalker.tasks.task import Seat, Task, require_button
 
-PART = -1
+PART = -2
 N_BUTTONS = 7
 
 

@@ -44,6 +44,8 @@ class Dashboard:
     anovas: dict[str, list[Effect]]
     n_answers: int
     trials_with: dict[str, int]
+    cropped_shares: list[float]
+    n_left_out: int
     tables: list[str]
     figures: dict[str, list[str]]
 
@@ -56,6 +58,8 @@ def dashboard(study: FormStudy, threshold: Threshold) -> Dashboard:
         study.results.anovas,
         sum(len(person.answers) for person in study.counted),
         {fault: sum(person.trials_with(fault) for person in study.counted) for fault in FAULTS},
+        [share for person in study.counted for share in person.cropped_shares],
+        sum(not person.saw_the_stimulus for person in study.counted),
         list(downloads.tables),
         downloads.figure_formats,
     )

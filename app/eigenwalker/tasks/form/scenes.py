@@ -41,13 +41,11 @@ def scene(figure: Figure, layout: Layout) -> Scene:
 
 
 def showing(figure: Figure, experiment: Experiment, seed: int, trial: FormTrial) -> Showing:
-    # The neutral condition has random noise in one experiment, and no crowd in the other.
-    bare = trial.context is None or (experiment == "crowd" and trial.context == "neutral")
     return Showing(
         trial.number,
         trial.starts_block,
         trial.frequency,
-        None if bare or experiment == "images" else experiment,
+        experiment if experiment != "images" and trial.is_surrounded(experiment) else None,
         trial.context_direction,
         patches(figure, draw(figure, seed, [trial.number])[0], trial.direction).round(DECIMALS).tolist(),
     )

@@ -18,6 +18,8 @@ from eigenwalker.sessions.trials import Part
 
 # Among the details that the page sends with each answer.
 FAULTS = ("dropped_frames", "cropped_patches", "cropped_context")
+# A screen that cut off more of the noise or the crowd than this did not show the experiment.
+MAX_CROPPED = 0.5
 
 _PLAN = TypeAdapter(Plan)
 
@@ -39,6 +41,19 @@ class Participant:
     def trials_with(self, detail: str) -> int:
         """How many trials have this measurement above zero."""
         return sum(bool(answer.details and answer.details.get(detail)) for answer in self.answers)
+
+    @cached_property
+    def cropped_shares(self) -> list[float]:
+        """For each trial with noise or a crowd, how much of that was off the screen."""
+        return [
+            (answer.details or {}).get("cropped_context", 0)
+            for trial, answer in zip(self.run.trials, self.answers, strict=False)
+            if trial.is_surrounded(self.run.plan.experiment)
+        ]
+
+    @property
+    def saw_the_stimulus(self) -> bool:
+        return sum(self.cropped_shares) <= MAX_CROPPED * len(self.cropped_shares)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,4 +78,5 @@ class FormStudy:
 
     @cached_property
     def results(self) -> Results:
-        return analyse(self.plan, [participant.run for participant in self.counted], self.cohort.walker_set)
+        runs = [participant.run for participant in self.counted if participant.saw_the_stimulus]
+        return analyse(self.plan, runs, self.cohort.walker_set)

@@ -29,11 +29,6 @@ DETAILS = (
     Column("cropped_context", "number", "The share of the noise or the crowd beyond the screen's edge."),
     Column("pixels_per_deg", "number", "CSS pixels in a degree of visual angle."),
 )
-DISPLAY = (
-    Column("card_px", "number", "A bank card's long side in CSS pixels, at the last calibration."),
-    Column("distance_cm", "number", "The viewing distance given at the last calibration."),
-    *DEVICE,
-)
 
 
 def _trials(study: FormStudy) -> Rows:
@@ -83,9 +78,10 @@ def _participants(study: FormStudy) -> Rows:
         run = person.run
         yield (
             *(person.session.id, person.session.repeated, run.stimulus, str(run.seed), len(run.answers)),
-            *(run.is_analysed and person.session.counts, run.point_of_equality, run.position_share),
+            run.is_analysed and person.session.counts and person.saw_the_stimulus,
+            *(run.point_of_equality, run.position_share),
             *map(person.trials_with, FAULTS),
-            *((person.session.device or {}).get(column.name) for column in DISPLAY),
+            *((person.session.device or {}).get(column.name) for column in DEVICE),
             *(getattr(person.session, column.name) for column in PERSON),
             person.session.created_at,
             *answered[person.session.id],
@@ -107,7 +103,7 @@ PARTICIPANTS: Declaration = (
         Column("trials_with_dropped_frames", "integer", "Trials that lost at least one frame."),
         Column("trials_with_cropped_patches", "integer", "Trials on which the screen cut off a patch."),
         Column("trials_with_cropped_context", "integer", "Trials on which it cut off noise or crowd."),
-        *(*DISPLAY, *PERSON),
+        *(*DEVICE, *PERSON),
         Column("started_at", "time", "When the person agreed to take part."),
     ),
     _participants,

@@ -15,7 +15,7 @@ from eigenwalker.tasks.task import Seat, Task
 from eigenwalker.text import Prose
 from eigenwalker.validation import field_error
 
-PARTS = {"before": -2, "after": 2}
+PARTS = {"before": -3, "after": 2}
 # With these, a page of full answers still fits into one request.
 MAX_QUESTIONS, MAX_TEXT = 40, 2000
 _PROSE: TypeAdapter[str] = TypeAdapter(Prose)

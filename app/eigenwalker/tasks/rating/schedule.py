@@ -1,7 +1,8 @@
-"""Orders of views and hands of walkers that come out even over a study's participants."""
+"""Orders of blocks and hands of walkers that come out even over a study's participants."""
 
-from functools import lru_cache
+from collections.abc import Sequence
 from itertools import permutations
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,16 +10,19 @@ from eigenwalker.arrays import Ints
 
 ALL_ORDERS_UP_TO = 4
 
+Item = TypeVar("Item")
 
-@lru_cache(maxsize=64)
-def view_orders(views: tuple[int, ...]) -> list[tuple[int, ...]]:
-    """Every order of a few views; for more, a Williams square, in which each follows each equally often."""
-    n = len(views)
-    if n <= ALL_ORDERS_UP_TO:
-        return list(permutations(views))
+
+def williams_square(items: Sequence[Item]) -> list[tuple[Item, ...]]:
+    """Orders in which each item takes each place, and follows each other, equally often."""
+    n = len(items)
     first = [(place + 1) // 2 * (1 if place % 2 else -1) for place in range(n)]
-    rows = [tuple(views[(index + shift) % n] for index in first) for shift in range(n)]
-    return rows + [row[::-1] for row in rows if n % 2]
+    rows = [tuple(items[(index + shift) % n] for index in first) for shift in range(n)]
+    return rows + [row[::-1] for row in rows if n % 2 and n > 1]
+
+
+def view_orders(views: tuple[int, ...]) -> list[tuple[int, ...]]:
+    return list(permutations(views)) if len(views) <= ALL_ORDERS_UP_TO else williams_square(views)
 
 
 def hand_of_walkers(walkers: Ints, size: int, study_seed: int, turn: int) -> Ints:

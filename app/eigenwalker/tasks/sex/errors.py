@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
+from sqlalchemy import Row
 
-from eigenwalker.arrays import Floats
+from eigenwalker.arrays import Bools, Floats, Ints
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.attribute_axis import AttributeAxis, attribute_axis
 from eigenwalker.gait.axis import Method
 from eigenwalker.gait.conditions import Condition, rated_space
 from eigenwalker.gait.walker_set import WalkerSet
-from eigenwalker.sessions.answers import Rated
 from eigenwalker.sessions.attendance import Cohort
 from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import divide, totals
@@ -62,24 +64,45 @@ def _mean(values: Floats) -> float | None:
     return float(values.mean()) if len(values) else None
 
 
-def _group(cohort: Cohort, condition: Condition) -> list[Rated]:
-    return [rated for session, rated in cohort.attendees if session.counts and session.condition == condition]
+class Judgements(NamedTuple):
+    """One session's answers under one condition."""
+
+    session: Row[*tuple[Any, ...]]
+    condition: Condition
+    views: Ints
+    walkers: Ints
+    wrong: Bools
 
 
-def people_errors(cohort: Cohort, condition: Condition, views: Sequence[int]) -> list[PeopleErrors]:
+def judgements(cohort: Cohort, conditions: Sequence[Condition], within: bool) -> list[Judgements]:
+    """With `within`, a session has a scale for each of the `conditions`."""
+    right, found = right_answers(cohort.walker_set), []
+    for session, rated in cohort.attendees:
+        wrong = rated.values != right[rated.walkers]
+        for scale, condition in enumerate(conditions if within else [session.condition]):
+            if (here := rated.scales == scale).any():
+                found.append(
+                    Judgements(session, condition, rated.views[here], rated.walkers[here], wrong[here])
+                )
+    return found
+
+
+def _group(judged: Sequence[Judgements], condition: Condition) -> list[Judgements]:
+    return [each for each in judged if each.session.counts and each.condition == condition]
+
+
+def people_errors(
+    judged: Sequence[Judgements], conditions: Sequence[Condition], views: Sequence[int]
+) -> list[PeopleErrors]:
     """Each person weighs as much as they have answered."""
-    right, group = right_answers(cohort.walker_set), _group(cohort, condition)
-    wrong, judged = np.zeros((2, len(views), len(group)))
-    for person, rated in enumerate(group):
-        in_view = rated.views[:, None] == np.array(views)
-        wrong[:, person] = in_view[rated.values != right[rated.walkers]].sum(axis=0)
-        judged[:, person] = in_view.sum(axis=0)
     bars = []
-    for view, errors, counts in zip(views, wrong, judged, strict=True):
-        rates, counts = 100 * errors[counts > 0] / counts[counts > 0], counts[counts > 0]
-        mean, error = weighted_mean(rates, counts) if len(rates) else (np.nan, np.nan)
+    for condition, view in product(conditions, views):
+        seen = [wrong for each in _group(judged, condition) if (wrong := each.wrong[each.views == view]).size]
+        counts = np.array([wrong.size for wrong in seen], float)
+        rates = 100 * np.array([np.count_nonzero(wrong) for wrong in seen]) / counts
+        mean, error = weighted_mean(rates, counts) if seen else (np.nan, np.nan)
         figures = (None if np.isnan(figure) else float(figure) for figure in (mean, error))
-        bars.append(PeopleErrors(condition, view, len(rates), *figures))
+        bars.append(PeopleErrors(condition, view, len(seen), *figures))
     return bars
 
 
@@ -102,17 +125,16 @@ def classifier_errors(walker_set: WalkerSet) -> list[ClassifierErrors]:
     ]
 
 
-def shared_misses(cohort: Cohort, condition: Condition) -> Misses | None:
+def shared_misses(walker_set: WalkerSet, judged: Sequence[Judgements], condition: Condition) -> Misses | None:
     """One group of people against the ridge classifier that has the same information."""
-    walker_set = cohort.walker_set
-    group, classifier = _group(cohort, condition), _classifier(walker_set, condition, "bayes")
+    group, classifier = _group(judged, condition), _classifier(walker_set, condition, "bayes")
     if not group or classifier is None or classifier.misclassified is None:
         return None
-    walkers, values = np.hstack([rated.on_scale(0) for rated in group])
-    errors = totals(walkers, 100.0 * (values != right_answers(walker_set)[walkers]), len(walker_set))
+    walkers = np.hstack([each.walkers for each in group])
+    errors = totals(walkers, np.hstack([each.wrong for each in group]).astype(float) * 100, len(walker_set))
     rates = divide(errors, np.bincount(walkers, minlength=len(walker_set)))[classifier.axis.rated]
-    judged = np.argsort(-rates, kind="stable")[: np.count_nonzero(~np.isnan(rates))]
-    rates, wrong = rates[judged], classifier.misclassified[judged]
-    wrongness = -(classifier.axis.loo_predictions * classifier.axis.ratings)[judged]
+    order = np.argsort(-rates, kind="stable")[: np.count_nonzero(~np.isnan(rates))]
+    rates, wrong = rates[order], classifier.misclassified[order]
+    wrongness = -(classifier.axis.loo_predictions * classifier.axis.ratings)[order]
     correlation = float(pearson(rates, wrongness)) if len(rates) > 2 and np.ptp(rates) else None
     return Misses(rates.tolist(), wrong.tolist(), _mean(rates[wrong]), _mean(rates[~wrong]), correlation)

@@ -10,10 +10,10 @@ from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sessions.answers import Rated
 from eigenwalker.sessions.attendance import Cohort
-from eigenwalker.sessions.scale import Scale
-from eigenwalker.tasks.rating.task import Rating
-from eigenwalker.tasks.sex.errors import PeopleErrors, classifier_errors, people_errors, shared_misses
+from eigenwalker.tasks.rating.task import Rating, StudyScale
+from eigenwalker.tasks.sex.errors import classifier_errors, judgements, people_errors, shared_misses
 from eigenwalker.tasks.sex.figure import draw_errors
+from eigenwalker.tasks.sex.tables import sex_tables
 from eigenwalker.tasks.sex.truth import FEMALE, MALE, right_answers, sex_named
 from eigenwalker.tasks.task import Downloads
 
@@ -23,23 +23,25 @@ MIN_OF_EACH_SEX = 3
 class SexJudgement(Rating):
     name = "sex"
 
-    scales: tuple[Scale, ...] = Field(min_length=1, max_length=1)
+    scales: tuple[StudyScale, ...] = Field(min_length=1, max_length=1)
     steps: Literal[2] = 2
     informative_first: Literal[False] = False
 
     def walkers(self, walker_set: WalkerSet) -> Ints:
-        return np.flatnonzero(right_answers(walker_set))
+        return np.intersect1d(super().walkers(walker_set), np.flatnonzero(right_answers(walker_set)))
 
     def require_runnable(self, walker_set: WalkerSet) -> None:
         scale = self.scales[0]
         if sex_named(scale.low_label) == MALE or sex_named(scale.high_label) == FEMALE:
             raise InvalidInputError("In a sex judgement the first label must mean female.", field="scales")
-        _, females, males = np.bincount(right_answers(walker_set), minlength=3)
+        if scale.steps not in (None, self.steps):
+            raise InvalidInputError("A sex judgement has 2 steps.", field="scales")
+        _, females, males = np.bincount(right_answers(walker_set)[self.walkers(walker_set)], minlength=3)
         if min(females, males) < MIN_OF_EACH_SEX:
             raise InvalidInputError(
                 f"A sex judgement needs {MIN_OF_EACH_SEX} walkers whose attribute 'sex' is female and "
-                f"{MIN_OF_EACH_SEX} male ones, and this set has {females} and {males}.",
-                field="set",
+                f"{MIN_OF_EACH_SEX} male ones, and this study has {females} and {males}.",
+                field="walker_ids" if self.walker_ids else "set",
             )
         super().require_runnable(walker_set)
 
@@ -48,18 +50,25 @@ class SexJudgement(Rating):
         right = right_answers(walker_set)[rated.walkers]
         return 100 * float(np.mean(rated.values == right)) if right.all() else None
 
-    def _people(self, cohort: Cohort) -> list[PeopleErrors]:
-        return [bar for each in self.conditions for bar in people_errors(cohort, each, self.views)]
+    @property
+    def _within(self) -> bool:
+        return self.condition_design == "within"
 
     def live(self, cohort: Cohort, condition: Condition | None) -> dict[str, Any]:
-        figures = {"people": self._people(cohort), "classifier": classifier_errors(cohort.walker_set)}
-        return {"sex": figures | {"misses": condition and shared_misses(cohort, condition)}}
+        judged = judgements(cohort, self.conditions, self._within)
+        figures = {
+            "people": people_errors(judged, self.conditions, self.views),
+            "classifier": classifier_errors(cohort.walker_set),
+            "misses": condition and shared_misses(cohort.walker_set, judged, condition),
+        }
+        return {"sex": figures}
 
     def downloads(self, cohort: Cohort, options: Mapping[str, Any]) -> Downloads:
         def draw(figure: Any) -> None:
-            draw_errors(self._people(cohort), classifier_errors(cohort.walker_set), figure)
+            figures = self.live(cohort, None)["sex"]
+            draw_errors(figures["people"], figures["classifier"], figure)
 
-        return Downloads(figures={"errors": draw})
+        return Downloads(sex_tables(cohort, self.conditions, self.views, self._within), {"errors": draw})
 
 
 TASK = SexJudgement

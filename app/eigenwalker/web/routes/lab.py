@@ -10,7 +10,6 @@ from eigenwalker.errors import NotFoundError
 from eigenwalker.form.figures import Stimulus
 from eigenwalker.sessions.answers import part_values
 from eigenwalker.sessions.store import Session, own_session
-from eigenwalker.tasks.form.calibration import Calibration, calibrate
 from eigenwalker.tasks.form.demonstration import Demonstration, demonstration
 from eigenwalker.tasks.form.scenes import Showing
 from eigenwalker.tasks.form.task import FormExperiment
@@ -63,9 +62,3 @@ def lab_trials(database: Db, token: Token, session_id: str) -> Response:
         session = _form_session(connection, session_id, token)
         values = part_values(connection, session.id)
     return json_reply(FormExperiment.upcoming(session.part(), session.walker_set, values))
-
-
-@router.put("/api/v1/sessions/{session_id}/lab/calibration", status_code=204)
-def lab_calibration(database: Db, token: Token, session_id: str, calibration: Calibration) -> None:
-    with database.write() as connection:
-        calibrate(connection, _form_session(connection, session_id, token), calibration)

@@ -15,6 +15,7 @@ from eigenwalker.gait.reach import ends
 from eigenwalker.gait.walker import Part, part_of
 from eigenwalker.jobs import write_bytes
 from eigenwalker.render.render import has_mp4
+from eigenwalker.sessions.scale import listed
 from eigenwalker.sessions.store import Session, session_for_result
 from eigenwalker.sets.store import visitor_set
 from eigenwalker.tasks.rating.result import scale_of
@@ -70,7 +71,7 @@ def _shared(wanted: Wanted) -> dict[str, Any] | None:
     except UnauthorizedError:
         return None
     shared: dict[str, Any] = {
-        "scales": [scale.model_dump() for scale in session.scales],
+        "scales": listed(session.scales),
         "link": absolute_url(wanted.request, f"/result/{session.public_id}"),
         "expires": session.expires_at and session.expires_at.date(),
         "same_scale": _same_scale(database, session, wanted.scale),

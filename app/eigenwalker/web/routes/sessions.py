@@ -10,7 +10,9 @@ from sqlalchemy import Connection
 from eigenwalker.db.database import Database
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.clip import Clip
+from eigenwalker.gait.conditions import Condition
 from eigenwalker.sessions.answers import part_answers, part_values, value_of
+from eigenwalker.sessions.calibration import Calibration, calibrate
 from eigenwalker.sessions.stimuli import differs_by_session, shown_in
 from eigenwalker.sessions.store import NewSession, Session, insert_sessions, own_session
 from eigenwalker.studies.completion import Completion, claim_redirect, complete, enrolment_of
@@ -30,10 +32,11 @@ router = APIRouter(prefix="/api/v1/sessions", tags=["sessions"])
 
 
 def _clips_path(session: Session) -> str:
-    if session.set_is_published and not differs_by_session(session.condition):
-        set_id = session.walker_set.digest
-        return f"/api/v1/sets/{set_id}/walkers/{{walker}}/frames?condition={session.condition}"
-    return f"/api/v1/sessions/{session.public_id}/walkers/{{walker}}/frames"
+    conditions = {scale.condition for scale in session.scales} or {session.condition}
+    asked = "?condition=" + ("{condition}" if len(conditions) > 1 else session.condition)
+    if session.set_is_published and not any(map(differs_by_session, conditions)):
+        return f"/api/v1/sets/{session.walker_set.digest}/walkers/{{walker}}/frames{asked}"
+    return f"/api/v1/sessions/{session.public_id}/walkers/{{walker}}/frames" + asked * (len(conditions) > 1)
 
 
 def _study(connection: Connection, session: Session) -> dict[str, Any] | None:
@@ -115,6 +118,13 @@ def session_redirect(database: Db, token: Token, session_id: str) -> dict[str, b
         return {"first": claim_redirect(connection, own_session(connection, session_id, token))}
 
 
+@router.put("/{session_id}/calibration", status_code=204)
+@router.put("/{session_id}/lab/calibration", status_code=204)
+def session_calibration(database: Db, token: Token, session_id: str, calibration: Calibration) -> None:
+    with database.write() as connection:
+        calibrate(connection, own_session(connection, session_id, token), calibration)
+
+
 @router.get("/{session_id}/parts/{part}/trials", response_model=list[dict[str, Any]])
 def upcoming_trials(database: Db, token: Token, session_id: str, part: int) -> Response:
     """The next trials of a part in which they depend on the answers so far."""
@@ -126,13 +136,20 @@ def upcoming_trials(database: Db, token: Token, session_id: str, part: int) -> R
 
 @router.get("/{session_id}/walkers/{walker_id:path}/frames", response_model=ClipReply)
 def session_walker_frames(
-    database: Db, token: Token, session_id: str, walker_id: str, packed: IsPacked = False
+    database: Db,
+    token: Token,
+    session_id: str,
+    walker_id: str,
+    condition: Condition | None = None,
+    packed: IsPacked = False,
 ) -> Response:
     """A walker of this session's trials, as the session shows it."""
     with database.read() as connection:
         session = own_session(connection, session_id, token)
     walker = session.walker_set.index(walker_id)
-    if all(trial.walker != walker for part in session.parts for trial in part.trials):
+    if all(walker not in walkers for part in session.parts for walkers, *_ in part.blocks):
         raise NotFoundError(f"This session has no trial with walker {walker_id!r}.", field="walker")
-    clip = Clip.of(shown_in(session)[walker])
+    if condition and all(scale.condition != condition for scale in session.scales):
+        raise NotFoundError(f"This session has no condition {condition!r}.", field="condition")
+    clip = Clip.of(shown_in(session, condition or session.condition)[walker])
     return json_reply(clip.packed() if packed else clip.to_json())

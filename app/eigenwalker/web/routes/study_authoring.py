@@ -91,13 +91,17 @@ def preview_rating(
     request: Request, database: Db, study: StudyDep, choice: Annotated[PreviewChoice, Query()]
 ) -> Response:
     walker_set = _walkers(database, study)
-    session = plan_session(study.design, walker_set, Start(**dict(choice)), new_seed(), study.id)
-    here, condition = f"/research/studies/{study.code}/preview", choice.condition or session.condition
+    seed, cells = new_seed(), task_of(study.design).cells()
+    wanted = [number for number, cell in enumerate(cells) if cell.condition == choice.condition]
+    cell = wanted[seed % len(wanted)] if wanted else None
+    session = plan_session(study.design, walker_set, Start(**dict(choice)), seed, study.id, cell)
+    here = f"/research/studies/{study.code}/preview"
     preview = present_parts(study.design, walker_set, session.scales, session.parts) | {
         "id": session.public_id,
         "study": {"code": study.code, "title": study.title, "participant": None},
         "ratings": [],
-        "clips": f"{here}/clip?condition={condition}&walker={{walker}}",
+        "condition": session.condition,
+        "clips": f"{here}/clip?condition={{condition}}&walker={{walker}}",
         "preview_trials": f"{here}/trials?seed={session.seed}",
         "preview_end": f"{here}/done",
     }

@@ -21,7 +21,7 @@ export function withMask(clip, { joints, leads, facings, places }, count, isStep
   );
   const masked = frames.map((frame, index) => {
     const dots = joints.slice(0, count).map((joint, dot) => {
-      const [x, y, z] = frames[(index + leads[dot] * frames.length) % frames.length][joint];
+      const [x, y, z] = frames[Math.round(index + leads[dot] * frames.length) % frames.length][joint];
       const [mean, place] = [means[joint], isStep ? [0, 0, 0] : places[dot]];
       return [place[0] + facings[dot] * (x - mean[0]), place[1] + facings[dot] * (y - mean[1]), place[2] + z - mean[2]];
     });
