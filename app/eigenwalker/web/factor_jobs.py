@@ -23,21 +23,21 @@ class FactorJobs:
     filters: Filters
     options: FactorOptions
 
-    def _analyse(self) -> TraitFactors:
+    def analyse(self) -> TraitFactors:
         with open_pool(self.database, self.researcher_id, self.filters) as pool:
             return trait_factors(pool, self.options)
 
     def view(self) -> dict[str, Any]:
-        return factor_view(self._analyse())
+        return factor_view(self.analyse())
 
     def write_json(self, file: IO[bytes]) -> None:
-        file.write(to_json(self._analyse().to_json()))
+        file.write(to_json(self.analyse().to_json()))
 
     def write_table(self, table: str, format: Format, file: IO[bytes]) -> None:
-        format.write(factor_tables(self._analyse())[table], file)
+        format.write(factor_tables(self.analyse())[table], file)
 
     def figure(self, figure: str, format: str, across: int, up: int) -> bytes:
-        found = self._analyse()
+        found = self.analyse()
         draw = partial(draw_map, across=across, up=up) if figure == "map" else FACTOR_FIGURES[figure]
         drawing = partial(draw, found.labelled)
         return render_figure(drawing, format, simulated=found.simulated, caption=found.caption)

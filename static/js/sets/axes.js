@@ -6,7 +6,7 @@ import { find, pageData } from "../lib/dom.js";
 
 /**
  * @typedef {import("../axis-viewer.js").Axis & {
- *   n_walkers: number, accuracy: number | null, chance: number, loo_r: number, p_value: number, has_evidence: boolean, problem?: string
+ *   n_walkers: number, accuracy: number | null, chance: number, loo_r: number, p_value: number, has_evidence: boolean, condition: string, problem?: string
  * }} Tested
  */
 
@@ -18,11 +18,12 @@ const accuracy = find("#accuracy", HTMLElement);
 const stage = find("#viewer", HTMLElement);
 const chance = find("#chance", HTMLElement);
 const anyway = find("#anyway", HTMLInputElement);
+const validate = find("#validate", HTMLAnchorElement);
 const rows = [...find("tbody", HTMLTableSectionElement, accuracy).rows];
 const viewer = new AxisViewer(stage);
 /** @type {Tested[]} */
 let axes = [];
-let latest = 0;
+let [latest, asked] = [0, ""];
 
 /** @param {number} share */
 const percent = (share) => `${Math.round(100 * share)}%`;
@@ -33,6 +34,7 @@ function showChosen() {
   chance.hidden = Boolean(axis.problem) || axis.has_evidence;
   stage.hidden = Boolean(axis.problem) || !(axis.has_evidence || anyway.checked);
   if (!axis.problem) viewer.show(axis);
+  Object.assign(validate, { hidden: Boolean(axis.problem), search: `${asked}&condition=${axis.condition}` });
 }
 
 function showAccuracy() {
@@ -62,10 +64,10 @@ async function load() {
   const turn = ++latest;
   const reply = await request(`${path}?${query}`).catch((error) => ({ refusal: messageOf(error) }));
   if (turn !== latest) return;
-  accuracy.hidden = chance.hidden = stage.hidden = Boolean(reply.refusal);
+  validate.hidden = accuracy.hidden = chance.hidden = stage.hidden = Boolean(reply.refusal);
   problem.textContent = reply.refusal ?? "";
   if (reply.refusal) return;
-  axes = reply.axes;
+  [axes, asked] = [reply.axes, `${query}`];
   showAccuracy();
   showChosen();
 }

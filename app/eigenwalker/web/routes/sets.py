@@ -102,7 +102,7 @@ def attribute_axes(
             if condition == "full":
                 raise
             return {"problem": str(error)}
-        return slider.summary() | clips_json(slider)
+        return slider.summary() | clips_json(slider) | {"condition": condition}
 
     return json_reply({"axes": list(map(present, INFORMATIVE))})
 

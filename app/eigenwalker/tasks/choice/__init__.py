@@ -1,0 +1,1 @@
+"""Choosing between two walkers that are moved apart along a frozen axis."""

@@ -1,0 +1,3 @@
+// Morphs are rated as recorded walkers are.
+
+export * from "./rating.js";
