@@ -1,7 +1,9 @@
 """Validation studies, from the button to the estimate."""
 
+import html
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -48,7 +50,8 @@ def test_a_traits_held_axis_is_frozen_and_its_morphs_are_exported_but_never_pool
     for rater in raters:
         client.delete(f"/api/v1/sessions/{rater.public_id}", headers={"Authorization": f"Bearer {rater.token}"})
     kept = client.get(f"{STUDIES}/{code}", headers=owner.headers).json()
-    assert kept == study == client.get(f"{STUDIES}/{make(client, owner, kept)}", headers=owner.headers).json()
+    assert kept | {"set": study["set"]} == study
+    assert kept == client.get(f"{STUDIES}/{make(client, owner, kept)}", headers=owner.headers).json()
 
     visit = Visit(client, study=code, consent=True).rate([1 + trial % 6 for trial in range(22)])
     Visit(client, study=code, consent=False).rate([1])
@@ -66,6 +69,37 @@ def test_a_traits_held_axis_is_frozen_and_its_morphs_are_exported_but_never_pool
     assert client.get(path).status_code == 401
     assert visit.get(f"/walkers/{built_in().ids[0]}/frames").status_code == 404
     assert client.get("/api/v1/research/traits", params={"study": code}, headers=owner.headers).text.count("Mood") == 0
+
+
+@on_sqlite
+def test_a_factor_has_the_button_and_a_private_sets_morphs_stay_private(client, owner, database, settings):
+    for trait in ("Mood", "Energy", "Pride"):
+        for rater in np.random.default_rng(len(trait)).normal(BY_BOUNCE, 0.7, (5, len(BY_BOUNCE))):
+            add_session(database, rater.round().clip(1, 6), (trait, "low", "high"))
+    page = client.get("/research/factors", headers=owner.headers).text
+    link = html.unescape(re.search(r'href="/research/validate/(factor/1[^"]*)"', page)[1])
+    factors = client.get(f"/api/v1/research/factors?{link.partition('?')[2]}", headers=owner.headers).json()
+    study = offered(client, owner, link)
+    assert study["axis"]["step"] == pytest.approx(factors["factors"][0]["step_coefficients"])
+    assert make(client, owner, study)
+
+    walkers = [replace(each, id=f"patient_{n}") for n, each in enumerate(built_in().walkers[:12])]
+    private, stranger = add_private_set(database, WalkerSet("Clinic", tuple(walkers)), owner), Account(settings)
+    path = f"attribute/{private.digest}?attribute=size&condition=structure_only&task=choice"
+    study = offered(client, owner, path)
+    code = make(client, owner, study)
+    visit = Visit(client, study=code)
+    walker = visit.trials[0]["left"]
+    clip, preview = visit.started["clips"].format(walker=walker), f"/research/studies/{code}/preview/clip"
+    assert client.get(clip, headers=visit.headers).status_code == 200
+    assert "patient_" not in visit.get().text and "alpha" not in visit.get().text
+    refused = [
+        client.get(clip, headers=Visit(client).headers),
+        client.get(f"/research/validate/{path}", headers=stranger.headers),
+        client.get(f"{preview}?condition=full&walker={walker}", headers=stranger.headers),
+        client.post(STUDIES, json=study, headers=stranger.headers),
+    ]
+    assert {reply.status_code for reply in refused} <= {403, 404}
 
 
 @on_sqlite
@@ -145,5 +179,5 @@ def test_the_button_leads_to_a_study_that_runs_and_is_plotted(page, new_page, se
             browser.keyboard.press(keys[trial % len(keys)])
         expect(browser.get_by_role("heading", name="Thank you")).to_be_visible()
     page.goto(f"{server.url}/research/studies/{code}")
-    page.wait_for_function("document.querySelector('#finding img')?.naturalWidth > 0")
+    expect(page.locator("#finding img")).not_to_have_js_property("naturalWidth", 0)
     assert_usable(page)

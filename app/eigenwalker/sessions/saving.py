@@ -46,13 +46,16 @@ Check = Callable[[Part, int, Any, Earlier], Trial]
 _Key = tuple[int, int, int]
 
 
-class Answer(BaseModel):
-    value: Any = Field(description="For a rating, from 1, the low label, to the session's steps.")
+class Timing(BaseModel):
     response_ms: Milliseconds | None = Field(None, description="Not counting time while the page was hidden.")
     hidden_ms: Milliseconds | None = None
     details: dict[DetailName, FiniteFloat] | None = Field(
         None, max_length=16, description="Measurements of how the trial was shown."
     )
+
+
+class Answer(Timing):
+    value: Any = Field(description="For a rating, from 1, the low label, to the session's steps.")
 
 
 class Stamp(BaseModel):

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from pydantic import BaseModel, ConfigDict
 
-from eigenwalker.arrays import Ints
+from eigenwalker.arrays import Floats, Ints
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.walker_set import WalkerSet
@@ -69,6 +69,8 @@ class Task(BaseModel):
     name: ClassVar[str]
     # Whether it adds parts to any study, as its settings say, rather than being a study's main task.
     accompanies: ClassVar[bool] = False
+    # Whether its trials show walkers of its own making, through `made_walker`, and none of the set's.
+    makes_walkers: ClassVar[bool] = False
 
     @property
     def is_free_choice(self) -> bool:
@@ -108,6 +110,13 @@ class Task(BaseModel):
     def upcoming(part: Part, walker_set: WalkerSet, values: Mapping[int, Any]) -> list[Any]:
         """The next trials to show, where they depend on the answers so far and so cannot be presented."""
         return []
+
+    def made_walker(self, walker_set: WalkerSet, name: str) -> Floats:
+        raise NotImplementedError
+
+    def form_context(self, walker_set: WalkerSet) -> dict[str, Any]:
+        """What `tasks/NAME/settings.html` needs beside the settings."""
+        return {}
 
     def percent_correct(self, walker_set: WalkerSet, rated: Rated) -> float | None:
         """For the participant, so `walker_set` has only the attributes that are public."""

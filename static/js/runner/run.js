@@ -8,7 +8,7 @@ import { forget, holds } from "../lib/sessions.js";
 /**
  * @typedef {import("../lib/outbox.js").Entry} Entry
  * @typedef {{attribute: string, low_label: string, high_label: string, steps?: number, condition?: string}} Scale
- * @typedef {{walker: string, view: number, scale: number, practice: boolean}} Trial
+ * @typedef {{walker: string, left?: string, right?: string, view: number, scale: number, practice: boolean}} Trial
  * @typedef {object} Part A stretch of a session with one task. Its own fields stand in for the session's.
  * @property {number} part
  * @property {string} task

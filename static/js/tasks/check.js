@@ -51,7 +51,7 @@ export async function ask(run, signal) {
   const pair = await nextPair(run);
   if (signal.aborted) return null;
   if (pair || run.session.preview_end) await introduce(run, signal);
-  if (pair?.number === run.position) return askPair([pair.left, pair.right].map(unpack), pair, signal);
+  if (pair?.number === run.position) return askPair(run, [pair.left, pair.right].map(unpack), pair.view, signal);
   if (pair) await run.catchUp();
   else if (study) run.endPart();
   else return new Promise(() => goWithToken(`/result/${id}`, token));

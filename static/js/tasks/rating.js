@@ -2,17 +2,13 @@
 
 import { element, find, say } from "../lib/dom.js";
 import { _, _nodes, ngettext } from "../lib/i18n.js";
+import { clipsFrom, describePass, rest, studyProgress } from "../runner/blocks.js";
 import { placeOfDigit } from "../runner/buttons.js";
 import { loadAhead, loadClip } from "../runner/clips.js";
-import { screenNamed, showInterlude, showScreen } from "../runner/screens.js";
+import { screenNamed, showScreen } from "../runner/screens.js";
 import { Viewing, waitS } from "../runner/viewing.js";
 
 /** @typedef {import("../runner/run.js").Run} Run */
-
-// Enough to reach a result even if the network goes away after the start.
-const TRIALS_AHEAD = 24;
-/** @type {Record<number, string | undefined>} */
-const VIEWS = { 0: _("from the front"), 30: _("half profile"), 90: _("from the side") };
 
 /** @type {Record<string, number | undefined>} The two keys after 9 stand for 10 and 11. */
 const LAST_KEYS = { Digit0: 9, Numpad0: 9, Minus: 10, NumpadSubtract: 10 };
@@ -20,57 +16,12 @@ const KEY_NAMES = "1234567890-";
 
 const viewing = new Viewing("rating", [find("#walker", HTMLCanvasElement, screenNamed("rating"))], "#stage-note", "#pause");
 const group = find("#buttons", HTMLElement);
-/** @type {string | undefined} The place before which the last interlude was shown. */
-let restedAt;
 
-/** The first trial of each run with one view and one scale. Practice is a block of its own. @param {Run} run */
-function blockStarts({ part: { trials } }) {
-  const kinds = trials.map(({ view, scale, practice }) => `${view} ${scale} ${practice}`);
-  return kinds.flatMap((kind, trial) => (kind === kinds[trial - 1] ? [] : [trial]));
-}
-
-/** @param {Run} run */
-function describePass(run) {
-  const { trials, study } = run.part;
-  const { view: degrees, practice } = trials[run.position];
-  const view = VIEWS[degrees] ?? _("from {degrees}°", { degrees });
-  const starts = blockStarts(run).filter((start) => !trials[start].practice);
-  const place = { n: starts.filter((start) => start <= run.position).length, of: starts.length, view };
-  if (practice) return _("Practice · {view}", { view });
-  if (starts.length === 1) return view;
-  return study ? _("Block {n} of {of} · {view}", place) : _("Pass {n} of {of} · {view}", place);
-}
-
-/** A study's instructions, or a break. @param {Run} run @param {AbortSignal} signal */
-async function rest(run, signal) {
-  const { part, position } = run;
-  const { trials, study } = part;
-  const starts = blockStarts(run);
-  if (!study || restedAt === run.place || (restedAt !== undefined && !starts.includes(position))) return;
-  let heading = trials[position - 1]?.practice ? _("That was the practice") : _("Time for a short break");
-  if (!starts.includes(position)) heading = _("Welcome back");
-  if (position === 0) heading = study.title;
-
-  const scale = part.scales[trials[position].scale];
-  const count = (starts.find((start) => start > position) ?? trials.length) - position;
-  const sentences = [
-    trials[position].practice
-      ? ngettext("Next: {n} walker for practice.", "Next: {n} walkers for practice.", count)
-      : ngettext("Next: {n} walker.", "Next: {n} walkers.", count),
-    (scale.steps ?? part.steps) === 2 ? _("{attribute}: {low_label} or {high_label}.", scale) : _("{attribute}: from {low_label} to {high_label}.", scale),
-    waitS(part) ? ngettext("You can answer after {n} second.", "You can answer after {n} seconds.", waitS(part)) : "",
-  ];
-  const next = element("p", { class: "notice" }, sentences.join(" "));
-  loadAhead(part, clipsFrom(run));
-  await showInterlude({ progress: describePass(run), heading, instructions: restedAt === undefined ? part.instructions_html : "", next }, signal);
-  restedAt = run.place;
-}
-
-/** @param {Run} run */
-function clipsFrom({ part: { trials, clips, scales, condition }, position }) {
-  const ahead = trials.slice(position, position + TRIALS_AHEAD);
-  return ahead.map(({ walker, scale }) => clips.replace("{condition}", scales[scale].condition ?? condition).replace("{walker}", encodeURIComponent(walker)));
-}
+/** @param {import("../runner/blocks.js").Block} block @param {number} steps */
+const announce = ({ count, practice, scale }, steps) => [
+  practice ? ngettext("Next: {n} walker for practice.", "Next: {n} walkers for practice.", count) : ngettext("Next: {n} walker.", "Next: {n} walkers.", count),
+  (scale.steps ?? steps) === 2 ? _("{attribute}: {low_label} or {high_label}.", scale) : _("{attribute}: from {low_label} to {high_label}.", scale),
+];
 
 /** The same buttons stay from trial to trial, and keep the focus. @param {Run} run */
 function showScale({ part, position }) {
@@ -106,7 +57,7 @@ export async function ask(run, signal) {
   group.dataset.state = "waiting";
   viewing.clear("");
   await viewing.fit(run, signal);
-  await rest(run, signal);
+  await rest(run, (block) => announce(block, part.steps), signal);
 
   const [path, ...ahead] = clipsFrom(run);
   viewing.clear(_("Loading the walker…"));
@@ -121,8 +72,7 @@ export async function ask(run, signal) {
 /** @type {NonNullable<import("../runner/main.js").Task["progress"]>} */
 export function progress(run) {
   const { part, position, answers, done } = run;
-  // In a study, a block that is over stays as it is.
-  if (part.study) return { canUndo: !done && !blockStarts(run).includes(position) };
+  if (part.study) return studyProgress(run);
   const canUndo = position > 0;
   const [value, max] = [new Set([...answers.keys()].map((trial) => part.trials[trial].walker)).size, part.min_walkers];
   if (done) return { canUndo, canFinish: true, advice: _("You have rated every walker from every side.") };

@@ -46,6 +46,10 @@ class BlindCheck(Task):
             raise ConflictError(_("This pair is not the one that is being asked."), field="trial")
         return pairs[number]
 
+    def present(self, part: Part, walker_set: WalkerSet) -> dict[str, Any]:
+        """Times and sizes that were set for one walker might make a pair impossible."""
+        return dict.fromkeys(["display_s", "min_display_s", "answers_after_display", "walker_deg"])
+
     def live(self, cohort: Cohort, condition: Condition | None) -> dict[str, Any]:
         if not self.blind_check:
             return {}

@@ -15,7 +15,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.render.figures import AMBER, BLUE, GREY, shorten
 from eigenwalker.sessions.attendance import Cohort
-from eigenwalker.sessions.columns import CARRIER, DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION
+from eigenwalker.sessions.columns import CARRIER, DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION, SHOWN
 from eigenwalker.sessions.trials import MAIN
 from eigenwalker.stats.trends import MIN_PARTICIPANTS, Estimate, mean_of
 from eigenwalker.tabular.table import Column, Table
@@ -116,7 +116,8 @@ def downloads(
         known = people()
         for row in (row for row in _answers(cohort) if row.session_id in known):
             morph, timing = (row.shown["carrier"], row.shown["alpha"]), (getattr(row, each.name) for each in OF_TRIAL)
-            yield row.session_id, *morph, *cells(row), *timing, *known[row.session_id][1]
+            measured = ((row.details or {}).get(column.name) for column in SHOWN)
+            yield row.session_id, *morph, *cells(row), *timing, *measured, *known[row.session_id][1]
 
     def participants() -> Iterator[tuple[Any, ...]]:
         for each, facts in people().values():
@@ -136,7 +137,7 @@ def downloads(
         N_PARTICIPANTS,
         Column("finding", "text", "What that shows, in words."),
     )
-    of_trial = (SESSION, CARRIER, ALPHA, *columns, *OF_TRIAL, ANALYSED, *OF_SESSION)
+    of_trial = (SESSION, CARRIER, ALPHA, *columns, *OF_TRIAL, *SHOWN, ANALYSED, *OF_SESSION)
     tables = (
         ("trials", "One row an answer of a consenting session.", of_trial, trials),
         ("participants", "One row a consenting session.", (SESSION, ANALYSED, *OF_SESSION, *DEVICE), participants),

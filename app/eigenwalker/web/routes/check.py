@@ -11,7 +11,7 @@ from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.blind_check import MAX_PAIRS, Side, State
 from eigenwalker.i18n import _
-from eigenwalker.sessions.saving import Answer, AnswerChange, Milliseconds
+from eigenwalker.sessions.saving import Answer, AnswerChange, Timing
 from eigenwalker.sessions.store import Session, own_session
 from eigenwalker.tasks.check.pairs import begin, show_pair
 from eigenwalker.tasks.check.standing import CHECK, begun, read_standing
@@ -25,10 +25,8 @@ from eigenwalker.web.work import AXES, in_thread
 router = APIRouter(prefix="/api/v1/sessions/{session_id}/check", tags=["axes"])
 
 
-class Choice(BaseModel):
+class Choice(Timing):
     choice: Side = Field(description="The walker that is nearer the high label.")
-    response_ms: Milliseconds | None = None
-    hidden_ms: Milliseconds | None = None
 
 
 class PairReply(BaseModel):
@@ -84,6 +82,6 @@ async def choose(
     """Answers once the choice is on disk. Sending it again is harmless; another choice is refused."""
     if not begun(await run_in_threadpool(_session, site.database, session_id, token)):
         raise ConflictError(_("This pair is not the one that is being asked."), field="number")
-    answer = Answer(value=given.choice, response_ms=given.response_ms, hidden_ms=given.hidden_ms)
+    answer = Answer(value=given.choice, **given.model_dump(exclude={"choice"}))
     await site.writer.submit(apply_changes, AnswerChange(session_id, token, number, answer, CHECK))
     return await run_in_threadpool(_reply, site.database, session_id, token, packed)

@@ -3,10 +3,12 @@
 from functools import partial
 from typing import Any
 
+import numpy as np
 from fastapi import APIRouter, Response
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import Connection
 
+from eigenwalker.arrays import Floats
 from eigenwalker.db.database import Database
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.clip import Clip
@@ -20,7 +22,7 @@ from eigenwalker.studies.joining import join_studies
 from eigenwalker.studies.participants import delete_session
 from eigenwalker.studies.planning import Start, plan_visit
 from eigenwalker.tasks.check.standing import read_standing
-from eigenwalker.tasks.registry import TASKS
+from eigenwalker.tasks.registry import TASKS, task_of
 from eigenwalker.web.context import Db, SiteDep, Token
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import json_reply
@@ -34,7 +36,8 @@ router = APIRouter(prefix="/api/v1/sessions", tags=["sessions"])
 def _clips_path(session: Session) -> str:
     conditions = {scale.condition for scale in session.scales} or {session.condition}
     asked = "?condition=" + ("{condition}" if len(conditions) > 1 else session.condition)
-    if session.set_is_published and not any(map(differs_by_session, conditions)):
+    is_own = TASKS[session.design.task].makes_walkers or any(map(differs_by_session, conditions))
+    if session.set_is_published and not is_own:
         return f"/api/v1/sets/{session.walker_set.digest}/walkers/{{walker}}/frames{asked}"
     return f"/api/v1/sessions/{session.public_id}/walkers/{{walker}}/frames" + asked * (len(conditions) > 1)
 
@@ -146,10 +149,16 @@ def session_walker_frames(
     """A walker of this session's trials, as the session shows it."""
     with database.read() as connection:
         session = own_session(connection, session_id, token)
+    clip = Clip.of(_shown(session, walker_id, condition))
+    return json_reply(clip.packed() if packed else clip.to_json())
+
+
+def _shown(session: Session, walker_id: str, condition: Condition | None) -> Floats:
+    if TASKS[session.design.task].makes_walkers:
+        return task_of(session.design).made_walker(session.walker_set, walker_id)
     walker = session.walker_set.index(walker_id)
     if all(walker not in walkers for part in session.parts for walkers, *_ in part.blocks):
         raise NotFoundError(f"This session has no trial with walker {walker_id!r}.", field="walker")
     if condition and all(scale.condition != condition for scale in session.scales):
         raise NotFoundError(f"This session has no condition {condition!r}.", field="condition")
-    clip = Clip.of(shown_in(session, condition or session.condition)[walker])
-    return json_reply(clip.packed() if packed else clip.to_json())
+    return np.asarray(shown_in(session, condition or session.condition)[walker])

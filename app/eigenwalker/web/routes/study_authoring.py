@@ -44,11 +44,13 @@ def studies_page(request: Request, database: Db, researcher: ResearcherDep) -> R
     return page(request, "studies/list.html", studies=found, templates=templates.TEMPLATES)
 
 
-def _form_page(
-    request: Request, database: Database, researcher_id: int, definition: Definition, study: Study | None
+def form_page(
+    request: Request, database: Database, researcher_id: int, definition: Definition, study: Study | None, **more: object
 ) -> Response:
     with database.read() as connection:
         sets = usable_sets(connection, researcher_id)
+        if (task := task_of(definition)).makes_walkers:
+            more |= task.form_context(load_set(connection, definition.set or built_in().digest))
         frozen = study is not None and is_frozen(connection, study)
     return page(
         request,
@@ -60,6 +62,7 @@ def _form_page(
         set_id=definition.set or built_in().digest,
         templates=templates.TEMPLATES,
         conditions=CONDITIONS,
+        **more,
     )
 
 
@@ -68,12 +71,12 @@ def _form_page(
 def new_study_page(
     request: Request, database: Db, researcher: ResearcherDep, template: str = "mood", set: str | None = None
 ) -> Response:
-    return _form_page(request, database, researcher.id, templates.template(template).changed(set=set), None)
+    return form_page(request, database, researcher.id, templates.template(template).changed(set=set), None)
 
 
 @router.get("/{code}/edit")
 def edit_study_page(request: Request, database: Db, researcher: ResearcherDep, study: StudyDep) -> Response:
-    return _form_page(request, database, researcher.id, study.definition, study)
+    return form_page(request, database, researcher.id, study.definition, study)
 
 
 @router.get("/{code}/preview")
@@ -110,7 +113,9 @@ def preview_rating(
 
 @router.get("/{code}/preview/clip")
 def preview_clip(database: Db, study: StudyDep, walker: str, condition: Condition) -> Response:
-    walker_set = _walkers(database, study)
+    walker_set, task = _walkers(database, study), task_of(study.design)
+    if task.makes_walkers:
+        return json_reply(Clip.of(task.made_walker(walker_set, walker)).to_json())
     return json_reply(Clip.of(shown(walker_set, condition)[walker_set.index(walker)]).to_json())
 
 
