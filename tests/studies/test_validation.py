@@ -12,7 +12,8 @@ from scipy import stats
 
 from eigenwalker.gait.sliders import named_axis
 from eigenwalker.gait.walker import body_size
-from eigenwalker.gait.walker_set import built_in
+from eigenwalker.gait.walker_set import WalkerSet, built_in
+from eigenwalker.sets.changes import add_set
 from eigenwalker.stats.trends import fit_psychometric, mean_of, slopes
 from tests.support.checks import Observer, walker_of
 from tests.support.databases import on_sqlite
@@ -45,22 +46,31 @@ def table(client, owner, code, name):
 def test_a_traits_held_axis_is_frozen_and_its_morphs_are_exported_but_never_pooled(client, owner, database):
     raters = [add_session(database, BY_BOUNCE) for _ in range(2)]
     study = offered(client, owner, "trait/Mood?hold=size") | {"repeats": 1, "practice_trials": 2}
+    study["questions"] = [{"name": "hand", "kind": "text", "text": "Which hand?"}]
     assert "Held: Size" in study["axis"]["origin"]
     step, code = np.array(study["axis"]["step"]), make(client, owner, study)
     for rater in raters:
-        client.delete(f"/api/v1/sessions/{rater.public_id}", headers={"Authorization": f"Bearer {rater.token}"})
+        client.delete(
+            f"/api/v1/sessions/{rater.public_id}", headers={"Authorization": f"Bearer {rater.token}"}
+        )
     kept = client.get(f"{STUDIES}/{code}", headers=owner.headers).json()
-    assert kept | {"set": study["set"]} == study
+    assert kept | {name: study[name] for name in ("set", "questions")} == study
     assert kept == client.get(f"{STUDIES}/{make(client, owner, kept)}", headers=owner.headers).json()
 
     visit = Visit(client, study=code, consent=True).rate([1 + trial % 6 for trial in range(22)])
+    asked = next(part["part"] for part in visit.started["parts"] if part["task"] == "questions")
+    assert visit.put(f"0?part={asked}", {"q_hand": "left"}).status_code == 204
+    (person,) = table(client, owner, code, "participants")
+    assert (person["analysed"], person["q_hand"], type(person["slope"])) == (True, "left", float)
     Visit(client, study=code, consent=False).rate([1])
     assert (visit.get("/completion").status_code, visit.put(0, 7).status_code) == (200, 422)
     rows = table(client, owner, code, "trials")
     assert sorted((row["carrier"], row["alpha"]) for row in rows[2:]) == sorted(
         (carrier, alpha) for carrier in study["carriers"] for alpha in study["alphas"]
     )
-    walkers = dict(zip(built_in().ids, built_in().coefficients, strict=True), average=built_in().coefficients.mean(0))
+    walkers = dict(
+        zip(built_in().ids, built_in().coefficients, strict=True), average=built_in().coefficients.mean(0)
+    )
     for trial, row in zip(visit.trials, rows, strict=True):
         path = visit.started["clips"].format(walker=trial["walker"])
         shown, carrier = walker_of(client.get(path, headers=visit.headers).json()), walkers[row["carrier"]]
@@ -68,7 +78,12 @@ def test_a_traits_held_axis_is_frozen_and_its_morphs_are_exported_but_never_pool
         assert body_size(shown) == pytest.approx(body_size(carrier), rel=0.02)
     assert client.get(path).status_code == 401
     assert visit.get(f"/walkers/{built_in().ids[0]}/frames").status_code == 404
-    assert client.get("/api/v1/research/traits", params={"study": code}, headers=owner.headers).text.count("Mood") == 0
+    assert (
+        client.get("/api/v1/research/traits", params={"study": code}, headers=owner.headers).text.count(
+            "Mood"
+        )
+        == 0
+    )
 
 
 @on_sqlite
@@ -84,7 +99,9 @@ def test_a_factor_has_the_button_and_a_private_sets_morphs_stay_private(client, 
     assert make(client, owner, study)
 
     walkers = [replace(each, id=f"patient_{n}") for n, each in enumerate(built_in().walkers[:12])]
-    private, stranger = add_private_set(database, WalkerSet("Clinic", tuple(walkers)), owner), Account(settings)
+    private, stranger = WalkerSet(tuple(walkers)), Account(settings)
+    with database.write() as connection:
+        add_set(connection, "Clinic", owner.id, private, dict.fromkeys(private.ids, "Real Name"), b"")
     path = f"attribute/{private.digest}?attribute=size&condition=structure_only&task=choice"
     study = offered(client, owner, path)
     code = make(client, owner, study)
@@ -145,13 +162,19 @@ def test_the_estimates_agree_with_scipy_and_with_an_exact_curve():
     rng, levels = np.random.default_rng(0), np.array([0.2, 0.5, 1, 2])
     means = rng.normal(levels, size=(9, 4))
     each = [stats.linregress(levels, own).slope for own in means]
-    assert mean_of(slopes(levels, means))[1:] == pytest.approx(stats.ttest_1samp(each, 0).confidence_interval())
+    assert mean_of(slopes(levels, means))[1:] == pytest.approx(
+        stats.ttest_1samp(each, 0).confidence_interval()
+    )
     exact = 0.05 + 0.9 * stats.norm.cdf(levels, scale=0.8)
     curve, _ = fit_psychometric(levels, np.tile(exact, (3, 1)))
-    assert (1 / curve.sensitivity, curve.lapses) == pytest.approx((0.8 * stats.norm.ppf(7 / 9), 0.1), abs=1e-3)
+    assert (1 / curve.sensitivity, curve.lapses) == pytest.approx(
+        (0.8 * stats.norm.ppf(7 / 9), 0.1), abs=1e-3
+    )
 
 
-@pytest.mark.parametrize(("chip", "keys"), [("Rated one by one", "123456"), ("Chosen in pairs", ["ArrowLeft"])])
+@pytest.mark.parametrize(
+    ("chip", "keys"), [("Rated one by one", "123456"), ("Chosen in pairs", ["ArrowLeft"])]
+)
 def test_the_button_leads_to_a_study_that_runs_and_is_plotted(page, new_page, server, chip, keys):
     owner = Account(server.settings)
     owner.sign_in(page, server.url).goto(f"{server.url}/research/sets/{built_in().digest}")
@@ -170,7 +193,10 @@ def test_the_button_leads_to_a_study_that_runs_and_is_plotted(page, new_page, se
         observer.take_part(Visit(server.client, study=code, consent=True))
 
     visit, phone = Visit(server.client, study=code, consent=True), new_page()
-    for browser, address in [(phone, f"/rate/{visit.id}#token={visit.token}"), (page, f"/research/studies/{code}/preview/rate")]:
+    for browser, address in [
+        (phone, f"/rate/{visit.id}#token={visit.token}"),
+        (page, f"/research/studies/{code}/preview/rate"),
+    ]:
         browser.goto(server.url + address)
         click(browser, "Go on")
         for trial in range(4):

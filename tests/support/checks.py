@@ -56,7 +56,9 @@ class Observer:
 
     def _alpha(self, visit, walker):
         if walker not in self._alphas:
-            clip = visit.client.get(visit.started["clips"].format(walker=walker), headers=visit.headers).json()
+            clip = visit.client.get(
+                visit.started["clips"].format(walker=walker), headers=visit.headers
+            ).json()
             moved = walker_of(clip) - built_in().coefficients.mean(axis=0)
             self._alphas[walker] = moved @ self._step / (self._step @ self._step)
         return self._alphas[walker]
@@ -66,7 +68,11 @@ class Observer:
         slope = effect and rng.normal(effect, 0.15)
         for number, trial in enumerate(visit.trials):
             if "walker" in trial:
-                seen = rng.normal(3.5 + slope * self._alpha(visit, trial["walker"]), 0.6) if effect else rng.uniform(0.5, 6.5)
+                seen = (
+                    rng.normal(3.5 + slope * self._alpha(visit, trial["walker"]), 0.6)
+                    if effect
+                    else rng.uniform(0.5, 6.5)
+                )
                 value = int(np.clip(round(seen), 1, 6))
             else:
                 seen = ndtri(0.75) * self._alpha(visit, trial["right"]) / effect if effect else 0

@@ -17,11 +17,17 @@ WIDEST = 2
 # By task: the α as shares of the widest, the repeats and the instructions.
 OFFERS = {
     "morph": ((-1, -0.5, 0, 0.5, 1), 2, "You will see people walking, each as 15 dots. Rate each one."),
-    "choice": ((0.1, 0.25, 0.5, 0.75, 1), 1, "You will see pairs of walkers, each as 15 dots. Pick one of each."),
+    "choice": (
+        (0.1, 0.25, 0.5, 0.75, 1),
+        1,
+        "You will see pairs of walkers, each as 15 dots. Pick one of each.",
+    ),
 }
 
 
-def validation_study(task: str, walker_set: WalkerSet, axis: FrozenAxis, wording: tuple[str, str, str]) -> Definition:
+def validation_study(
+    task: str, walker_set: WalkerSet, axis: FrozenAxis, wording: tuple[str, str, str]
+) -> Definition:
     """`wording` is the attribute and its labels. The recorded carriers can be moved as far as the average."""
     shares, repeats, instructions = OFFERS[task]
     widest = min(WIDEST, *map(abs, axis.reach(walker_set, AVERAGE)))
@@ -29,7 +35,7 @@ def validation_study(task: str, walker_set: WalkerSet, axis: FrozenAxis, wording
     fitting = (name for name in tried if min(map(abs, axis.reach(walker_set, name))) >= widest)
     attribute, low, high = (text[:MAX_LABEL_LENGTH] for text in wording)
     fields = {
-        "title": f"{attribute}: does the axis work?",
+        "title": f"{attribute}: {'in pairs' if task == 'choice' else 'one by one'}",  # Participants see it.
         "task": task,
         "set": walker_set.digest,
         "axis": axis,

@@ -15,12 +15,15 @@ from eigenwalker.sessions.trials import Part, Trial
 from eigenwalker.stats.trends import MIN_PARTICIPANTS, Estimate, fit_psychometric, mean_of
 from eigenwalker.tabular.table import Column
 from eigenwalker.tasks.morph import results
-from eigenwalker.tasks.morph.morphs import MAX_ALPHAS, Morph, Morphs, morph_id
+from eigenwalker.tasks.morph.morphs import MAX_ALPHAS, Morph, Morphs
 from eigenwalker.tasks.task import Downloads, require_side
 
 HIT = Column("hit", "boolean", "The axis predicted the choice.")
+HITS = Column("hits", "number", "The share of the participant's choices that the axis predicted.")
 CEILING = 0.95
-TOO_EASY = "People choose as the axis predicts even at the smallest α. To find a threshold, test smaller ones."
+TOO_EASY = (
+    "People choose as the axis predicts even at the smallest α. To find a threshold, test smaller ones."
+)
 NO_THRESHOLD = {
     1: "People choose as the axis predicts, but the threshold is too uncertain to give: test more people or other α.",
     0: "These choices cannot be told from guessing, so there is no threshold.",
@@ -45,7 +48,7 @@ class Pairs(Morphs):
         return [(carrier, sign * alpha) for carrier, alpha in super().morphs for sign in (-1, 1)]
 
     def shown(self, carrier: str, alpha: float) -> dict[str, str]:
-        return {"left": morph_id(carrier, -alpha), "right": morph_id(carrier, alpha)}
+        return {"left": self.axis.name(carrier, -alpha), "right": self.axis.name(carrier, alpha)}
 
     @staticmethod
     def check(part: Part, number: int, value: Any, earlier: Earlier) -> Trial:
@@ -56,9 +59,10 @@ class Pairs(Morphs):
 
     def analysis(self, cohort: Cohort, options: Mapping[str, Any]) -> results.Finding:
         levels = np.sort(self.alphas)
-        shares = results.means_by_alpha(cohort, levels, _is_hit)
+        ids, shares = results.means_by_alpha(cohort, levels, _is_hit)
+        own = {session: float(each.mean()) for session, each in zip(ids, shares, strict=True)}
         label = f"Higher walker chosen as {self.scales[0].high_label}"
-        found = results.Finding("threshold", label, (-0.02, 1.02), levels, shares)
+        found = results.Finding("threshold", label, (-0.02, 1.02), levels, shares, own)
         if len(shares) < MIN_PARTICIPANTS:
             return found
         if shares.mean(axis=0).min() > CEILING:
@@ -78,7 +82,9 @@ class Pairs(Morphs):
         def cells(row: results.AnyRow) -> tuple[str, str, bool]:
             return row.shown["high_side"], value_of(row), _is_hit(row)
 
-        return results.downloads(cohort, lambda: self.analysis(cohort, options), [HIGH_SIDE, CHOICE, HIT], cells)
+        return results.downloads(
+            cohort, lambda: self.analysis(cohort, options), [HIGH_SIDE, CHOICE, HIT], cells, HITS
+        )
 
 
 TASK = Pairs

@@ -59,10 +59,9 @@ class FrozenAxis(BaseModel):
         moved = self.carrier(walker_set, carrier) + alpha * np.array(self.step)
         return apply_condition(moved[None], self.condition)[0] if self.condition in AS_INTACT else moved
 
-
-def morph_id(carrier: str, alpha: float) -> str:
-    """It tells a participant neither."""
-    return hashlib.sha256(f"{carrier} {alpha:+}".encode()).hexdigest()[:12]
+    def name(self, carrier: str, alpha: float) -> str:
+        """A morph's id, from which a participant can tell neither."""
+        return hashlib.sha256(f"{carrier} {alpha:+} {sum(self.step):.6f}".encode()).hexdigest()[:12]
 
 
 class Morphs(Viewing):
@@ -132,7 +131,7 @@ class Morphs(Viewing):
 
     def shown(self, carrier: str, alpha: float) -> dict[str, str]:
         """The ids of a trial's walkers."""
-        return {"walker": morph_id(carrier, alpha)}
+        return {"walker": self.axis.name(carrier, alpha)}
 
     def present(self, part: Part, walker_set: WalkerSet) -> dict[str, Any]:
         scale, shown = self.scales[0].model_dump(), [self.shown(*each) for each in part.data["morphs"]]
@@ -145,7 +144,7 @@ class Morphs(Viewing):
 
     def made_walker(self, walker_set: WalkerSet, name: str) -> Floats:
         for morph in self.morphs:
-            if morph_id(*morph) == name:
+            if self.axis.name(*morph) == name:
                 return self.axis.walker(walker_set, *morph)
         raise NotFoundError(f"This study has no walker {name!r}.", field="walker")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -19,6 +19,7 @@ from eigenwalker.sessions.columns import CARRIER, DEVICE, HIDDEN_MS, PERSON, REP
 from eigenwalker.sessions.trials import MAIN
 from eigenwalker.stats.trends import MIN_PARTICIPANTS, Estimate, mean_of
 from eigenwalker.tabular.table import Column, Table
+from eigenwalker.tasks.questions.stored import Asked
 from eigenwalker.tasks.task import Downloads
 
 if TYPE_CHECKING:
@@ -51,17 +52,21 @@ def finished(cohort: Cohort) -> list[AnyRow]:
 
 def _answers(cohort: Cohort) -> Iterator[AnyRow]:
     query = select(answers).join_from(sessions, answers).order_by(*answers.primary_key)
-    return iter(cohort.snapshot.execute(query.where(sessions.c.study_id == cohort.study_id, answers.c.part == MAIN)))
+    return iter(
+        cohort.snapshot.execute(query.where(sessions.c.study_id == cohort.study_id, answers.c.part == MAIN))
+    )
 
 
-def means_by_alpha(cohort: Cohort, levels: Floats, score: Callable[[AnyRow], float]) -> Floats:
-    """Of shape (participants, levels). Only those who finished have seen every morph equally often."""
+def means_by_alpha(
+    cohort: Cohort, levels: Floats, score: Callable[[AnyRow], float]
+) -> tuple[list[int], Floats]:
+    """Sessions, and a row for each. Only those who finished have seen every morph equally often."""
     scores: dict[int, dict[float, list[float]]] = {each.id: defaultdict(list) for each in finished(cohort)}
     for row in _answers(cohort):
         if row.session_id in scores and not row.practice:
             scores[row.session_id][row.shown["alpha"]].append(score(row))
     means = [[np.mean(own[level]) for level in levels] for own in scores.values()]
-    return np.reshape(means, (len(scores), len(levels)))
+    return list(scores), np.reshape(means, (len(scores), len(levels)))
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,8 @@ class Finding:
     y_range: tuple[float, float]
     levels: Floats
     means: Floats
+    own: Mapping[int, float]
+    """One figure for each row of `means`, by session."""
     sentence: str = TOO_FEW
     estimate: Estimate | None = None
     curve: tuple[Floats, Floats] | None = None
@@ -100,10 +107,14 @@ class Finding:
 
 
 def downloads(
-    cohort: Cohort, analyse: Callable[[], Finding], columns: Sequence[Column], cells: Callable[[AnyRow], Sequence[Any]]
+    cohort: Cohort,
+    analyse: Callable[[], Finding],
+    columns: Sequence[Column],
+    cells: Callable[[AnyRow], Sequence[Any]],
+    own: Column,
 ) -> Downloads:
-    """`cells` gives the values of the task's own `columns` for an answer."""
-    found = cache(analyse)
+    """`cells` gives the values of the task's own `columns` for an answer. `own` names `Finding.own`."""
+    found, asked = cache(analyse), Asked(cohort.snapshot, [cohort.study_id])
 
     def people() -> dict[int, tuple[AnyRow, tuple[Any, ...]]]:
         used = {each.id for each in finished(cohort)}
@@ -115,13 +126,18 @@ def downloads(
     def trials() -> Iterator[tuple[Any, ...]]:
         known = people()
         for row in (row for row in _answers(cohort) if row.session_id in known):
-            morph, timing = (row.shown["carrier"], row.shown["alpha"]), (getattr(row, each.name) for each in OF_TRIAL)
+            morph, timing = (
+                (row.shown["carrier"], row.shown["alpha"]),
+                (getattr(row, each.name) for each in OF_TRIAL),
+            )
             measured = ((row.details or {}).get(column.name) for column in SHOWN)
             yield row.session_id, *morph, *cells(row), *timing, *measured, *known[row.session_id][1]
 
     def participants() -> Iterator[tuple[Any, ...]]:
-        for each, facts in people().values():
-            yield each.id, *facts, *((each.device or {}).get(column.name) for column in DEVICE)
+        answered = asked.values(list(known := people()))
+        for each, facts in known.values():
+            device = ((each.device or {}).get(column.name) for column in DEVICE)
+            yield each.id, found().own.get(each.id), *facts, *device, *answered[each.id]
 
     def curve() -> list[tuple[Any, ...]]:
         return [(*point, len(found().means)) for point in found().points]
@@ -131,16 +147,19 @@ def downloads(
 
     mean = Column("mean", "number", "The participants' mean rating, or their share of hits.")
     of_estimate = (
-        Column("measure", "text", "The slope, in scale steps for each α, or the threshold, the α of 75% hits."),
+        Column(
+            "measure", "text", "The slope, in scale steps for each α, or the threshold, the α of 75% hits."
+        ),
         Column("estimate", "number", "Its value, if the answers give one."),
         *INTERVAL,
         N_PARTICIPANTS,
         Column("finding", "text", "What that shows, in words."),
     )
     of_trial = (SESSION, CARRIER, ALPHA, *columns, *OF_TRIAL, *SHOWN, ANALYSED, *OF_SESSION)
+    of_person = (SESSION, own, ANALYSED, *OF_SESSION, *DEVICE, *asked.columns)
     tables = (
         ("trials", "One row an answer of a consenting session.", of_trial, trials),
-        ("participants", "One row a consenting session.", (SESSION, ANALYSED, *OF_SESSION, *DEVICE), participants),
+        ("participants", "One row a consenting session.", of_person, participants),
         ("curve", "One row for each α.", (ALPHA, mean, *INTERVAL, N_PARTICIPANTS), curve),
         ("estimate", "The study's result.", of_estimate, estimate),
     )

@@ -15,6 +15,7 @@ from eigenwalker.tasks.rating.task import Steps
 from eigenwalker.tasks.task import Downloads, require_button
 
 VALUE = Column("value", "integer", "The rating, from 1 at the low label.")
+SLOPE = Column("slope", "number", "The participant's own slope, in scale steps for each α.")
 FINDINGS = {
     1: "Ratings rise along the axis, as it predicts.",
     0: "The slope's interval includes 0: these ratings do not show that the axis works.",
@@ -35,17 +36,22 @@ class RatedMorphs(Morphs):
 
     def analysis(self, cohort: Cohort, options: Mapping[str, Any]) -> results.Finding:
         levels, scale = np.sort(self.alphas), self.scales[0]
-        means = results.means_by_alpha(cohort, levels, lambda row: row.value)
+        ids, means = results.means_by_alpha(cohort, levels, lambda row: row.value)
+        each = slopes(levels, means).round(12)  # Equal ratings must give exactly 0.
         label = f"Rating, from {scale.low_label} to {scale.high_label}"
-        found = results.Finding("slope", label, (0.8, self.steps + 0.2), levels, means)
+        found = results.Finding(
+            "slope", label, (0.8, self.steps + 0.2), levels, means, dict(zip(ids, each.tolist(), strict=True))
+        )
         if len(means) < MIN_PARTICIPANTS:
             return found
-        slope = mean_of(slopes(levels, means).round(12))  # Equal ratings must give exactly 0.
+        slope = mean_of(each)
         line = means.mean() + slope.value * (levels - levels.mean())
         return replace(found, sentence=FINDINGS[slope.sign], estimate=slope, curve=(levels, line))
 
     def downloads(self, cohort: Cohort, options: Mapping[str, Any]) -> Downloads:
-        return results.downloads(cohort, lambda: self.analysis(cohort, options), [VALUE], lambda row: [row.value])
+        return results.downloads(
+            cohort, lambda: self.analysis(cohort, options), [VALUE], lambda row: [row.value], SLOPE
+        )
 
 
 TASK = RatedMorphs

@@ -68,7 +68,8 @@ def stimuli_page(request: Request, report: Report, wanted: Asked) -> Response:
 async def render_stimuli(
     request: Request,
     site: SiteDep,
-    report: Report, wanted: Granted,
+    report: Report,
+    wanted: Granted,
     format: Format = "gif",
     part: Part = "both",
     levels: Annotated[int, Query(ge=0, le=MAX_LEVELS)] = 0,

@@ -45,7 +45,12 @@ def studies_page(request: Request, database: Db, researcher: ResearcherDep) -> R
 
 
 def form_page(
-    request: Request, database: Database, researcher_id: int, definition: Definition, study: Study | None, **more: object
+    request: Request,
+    database: Database,
+    researcher_id: int,
+    definition: Definition,
+    study: Study | None,
+    **more: object,
 ) -> Response:
     with database.read() as connection:
         sets = usable_sets(connection, researcher_id)

@@ -38,7 +38,9 @@ def _offer(
 
 
 @router.get("/trait/{trait}")
-def validate_trait(request: Request, atlas: AtlasDep, trait: TraitId, hold: HeldNames, task: Kind = "morph") -> Response:
+def validate_trait(
+    request: Request, atlas: AtlasDep, trait: TraitId, hold: HeldNames, task: Kind = "morph"
+) -> Response:
     report = atlas.report(trait)
     found = report.trait
     origin = f"The trait {found.title}, from {found.n_raters} raters. Filters: {atlas.filters.describe()}."
