@@ -25,7 +25,7 @@ TOO_EASY = (
     "People choose as the axis predicts even at the smallest α. To find a threshold, test smaller ones."
 )
 NO_THRESHOLD = {
-    1: "People choose as the axis predicts, but the threshold is too uncertain to give: test more people or other α.",
+    1: "People choose as the axis predicts, but the threshold is too uncertain: test more people.",
     0: "These choices cannot be told from guessing, so there is no threshold.",
     -1: "People choose against the axis: they see it the other way round.",
 }

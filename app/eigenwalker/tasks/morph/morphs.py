@@ -6,7 +6,7 @@ from itertools import product
 from typing import Annotated, Any
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, field_validator, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from eigenwalker.arrays import Floats
 from eigenwalker.errors import InvalidInputError, NotFoundError
@@ -57,7 +57,8 @@ class FrozenAxis(BaseModel):
     def walker(self, walker_set: WalkerSet, carrier: str, alpha: float) -> Floats:
         """`carrier + α × step`, under the condition in which the axis was found."""
         moved = self.carrier(walker_set, carrier) + alpha * np.array(self.step)
-        return apply_condition(moved[None], self.condition)[0] if self.condition in AS_INTACT else moved
+        condition = self.condition if self.condition in AS_INTACT else "full"
+        return apply_condition(moved[None], condition).ravel()
 
     def name(self, carrier: str, alpha: float) -> str:
         """A morph's id, from which a participant can tell neither."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -164,6 +164,6 @@ def downloads(
         ("estimate", "The study's result.", of_estimate, estimate),
     )
     return Downloads(
-        {table[0]: Table(*table, simulated=cohort.simulated) for table in tables},
+        {table[0]: replace(Table(*table), simulated=cohort.simulated) for table in tables},
         {"curve": lambda figure: found().draw(figure)},
     )

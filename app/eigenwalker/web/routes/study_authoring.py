@@ -1,6 +1,6 @@
 """The pages for listing, setting up and previewing studies."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
@@ -50,7 +50,7 @@ def form_page(
     researcher_id: int,
     definition: Definition,
     study: Study | None,
-    **more: object,
+    **more: Any,
 ) -> Response:
     with database.read() as connection:
         sets = usable_sets(connection, researcher_id)
