@@ -126,14 +126,10 @@ class BayesianRidge:
         """Cached: an axis and its verdict need the same one, and so do all who rate the whole set."""
         return (small_ridges if len(rated) <= SMALL_RIDGE else large_ridge)(prior, rated)
 
-    def _cue_residuals(self, bins: slice | Ints, cues: slice | Ints = ALL, walkers: slice = ALL) -> Floats:
-        """What the blend leaves of each cue."""
-        fitted = (self._cue_components[cues] * self._kept[bins, None]) @ self._design.vectors[walkers].T
-        return np.asarray(self._rated_cues[cues, walkers] - fitted)
-
     @cached_property
     def _probes(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        of_cues = self._cue_residuals(TESTED_BINS) / np.sqrt(self._precisions[TESTED_BINS, :, None])
+        in_blend = (self._cue_components * self._kept[TESTED_BINS, None]) @ self._design.vectors.T
+        of_cues = (self._rated_cues - in_blend) / np.sqrt(self._precisions[TESTED_BINS, :, None])
         return self._design.vectors.T.astype(np.float32), of_cues.astype(np.float32)
 
     def _fit(self, values: Floats) -> tuple[Floats, Floats, Floats]:
@@ -150,7 +146,7 @@ class BayesianRidge:
         left_to_blend = np.outer(posterior.sum(axis=1), values) - slopes @ self._rated_cues
         return np.asarray(slopes.sum(axis=0) @ self._cues + self._design.predict(self._kept, left_to_blend))
 
-    def _evidence(self, values: Floats) -> Floats | None:
+    def _evidence(self, values: Floats, unexplained: Floats) -> Floats | None:
         """Each model's log Bayes factor against pure noise, times its prior.
 
         None unless the values are many, and none is so extreme that it alone could sway a decisive factor.
@@ -158,39 +154,38 @@ class BayesianRidge:
         squares = _centred(values) ** 2
         if len(values) <= SMALL_RIDGE or squares.max() > 0.1 * squares.sum():
             return None
-        unexplained = self._fit(values)[2] / squares.sum()
-        return np.asarray(self._log_weights - (len(values) - 1) / 2 * np.log(unexplained))
+        return np.asarray(self._log_weights - (len(values) - 1) / 2 * np.log(unexplained / squares.sum()))
 
     def is_beyond_chance(self, values: Floats) -> bool:
         """Whether no shuffle need be tried: noise reaches a Bayes factor B less than once in B times."""
-        return (evidence := self._evidence(values)) is not None and bool(evidence.max() > DECISIVE)
+        evidence = self._evidence(values, self._fit(values)[2])
+        return evidence is not None and bool(evidence.max() > DECISIVE)
 
     def leave_one_out(self, values: Floats) -> Floats:
         """Each value predicted from the others, with the models weighed anew without it."""
         residuals, slopes, unexplained = self._fit(values)
-        evidence = self._evidence(values)
-        # Models that have no weight with all the values have none without one of them.
+        evidence = self._evidence(values, unexplained)
+        # Models that have no weight with all the values have none without one of them. Where that is known,
+        # no error is near 0 or all of the sum of squares, so single precision is enough.
         live = np.ones_like(slopes) if evidence is None else evidence > evidence.max() - DECISIVE
-        bins, cues = np.flatnonzero(live.any(axis=1)), np.flatnonzero(live.any(axis=0))
-        models = np.ix_(bins, cues)
-        residuals, slopes, unexplained = residuals[bins], slopes[models], unexplained[models]
+        real = np.float64 if evidence is None else np.float32
+        bins, cues = models = np.nonzero(live)
+        least = unexplained[models].min()
+        each_model = slopes, self._precisions, unexplained / least, self._log_weights
+        slope, precision, squares, log_weight = (each[models][:, None].astype(real) for each in each_model)
+        in_blend = (self._cue_components[cues] * self._kept[bins]).astype(real)
         predicted = np.empty(len(values))
         for start in range(0, len(values), WALKERS_AT_ONCE):
             some = slice(start, start + WALKERS_AT_ONCE)
-            of_cues = self._cue_residuals(bins, cues, some)
-            missed = residuals[:, None, some] - slopes[..., None] * of_cues
-            freedom = (
-                self._design.freedom(self._kept[bins], some)[:, None]
-                - of_cues**2 / self._precisions[models][..., None]
-            )
+            of_cues = self._rated_cues[:, some].astype(real)[cues] - in_blend @ self._design.vectors[
+                some
+            ].T.astype(real)
+            missed = residuals[:, some].astype(real)[bins] - slope * of_cues
+            freedom = self._design.freedom(self._kept, some).astype(real)[bins] - of_cues**2 / precision
             errors = missed / freedom
-            left = np.maximum(unexplained[..., None] - errors * missed, TINY * unexplained.min())
-            logs = (
-                self._log_weights[models][..., None]
-                - 0.5 * np.log(freedom)
-                - (len(values) - 2) / 2 * np.log(left)
-            )
-            predicted[some] = values[some] - (_posterior(logs) * errors).sum(axis=(0, 1))
+            left = np.maximum(squares - errors * missed / real(least), TINY)
+            logs = log_weight - 0.5 * np.log(freedom) - (len(values) - 2) / 2 * np.log(left)
+            predicted[some] = values[some] - (_posterior(logs[None])[0] * errors).sum(axis=0)
         return predicted
 
     def strength(self, values: Floats) -> Floats:

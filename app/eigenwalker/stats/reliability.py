@@ -187,7 +187,8 @@ def _split_half(ratings: Ratings) -> float | None:
     n_splits = min(N_SPLITS, SPLIT_CELLS // ratings.n_walkers + 1)  # With many walkers, splits vary little.
     first = (rng.random((n_splits, n_groups)).argsort(axis=1) < n_groups // 2).astype(float)
     halves = np.stack([first, 1 - first])
-    first_means, second_means = divide(halves @ sums, halves @ counts)
+    in_both = np.count_nonzero(counts, axis=0) > 1  # No other walker can have a mean in both halves.
+    first_means, second_means = divide(halves @ sums[:, in_both], halves @ counts[:, in_both])
     correlations = pearson(first_means, second_means, np.nan)
     if np.isnan(correlations).all():
         return None
