@@ -7,13 +7,14 @@ import numpy as np
 from benchmarks.measuring import print_table
 from eigenwalker.arrays import Floats
 from eigenwalker.gait.measures import measure
-from eigenwalker.gait.space import standardise
+from eigenwalker.gait.space import Space, standardise
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.stats.groups import shuffle_raters
 from eigenwalker.stats.ratings import Ratings
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.report import TraitReport
+from tests.support.simulations import DESIGNS, share_unrelated, thousand_like
 
 RUNS = 1000
 rng = np.random.default_rng(0)
@@ -57,6 +58,18 @@ def main() -> None:
     }
     rows = ((name, f"{sum(happens() for _ in range(RUNS)) / RUNS:.1%}") for name, happens in cases.items())
     print_table(["Case", f"Share of {RUNS:,} runs"], rows)
+    space = Space.of(built_in())
+    shares = (
+        share_unrelated(space if each[0] <= len(space) else thousand_like(space), each, RUNS)
+        for each in DESIGNS
+    )
+    print_table(
+        ["`unrelated`: walkers × traits × times", "Shared taste", "Own taste", "Random clicks"],
+        (
+            [" × ".join(map(str, design)), *(f"{each:.1%}" for each in found)]
+            for design, found in zip(DESIGNS, shares, strict=True)
+        ),
+    )
 
 
 if __name__ == "__main__":

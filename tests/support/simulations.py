@@ -12,8 +12,10 @@ from eigenwalker.gait.order import OPENING, informative_order
 from eigenwalker.gait.simulated import SimulatedRater
 from eigenwalker.gait.space import Space, standardise
 from eigenwalker.gait.verdict import judge
+from eigenwalker.stats.consistency import TraitRatings, consistency
 from eigenwalker.stats.correlations import pearson
-from tests.support.cues import Cues, Family
+from eigenwalker.traits.consistency import looks
+from tests.support.cues import Cues, Family, cue_families
 
 Rng = np.random.Generator
 COUNTS = (20, 40, 120)
@@ -95,3 +97,28 @@ def thousand_like(space: Space) -> Space:
     rng = np.random.default_rng(5)
     walkers = space.mean + rng.normal(size=(1000, len(space.variances))) @ space.eigenwalkers
     return Space.from_coefficients(walkers + rng.normal(size=walkers.shape) * 0.3 * walkers.std(axis=0))
+
+
+# Walkers, traits and times that each is rated: 120 ratings in each.
+DESIGNS = ((40, 1, 3), (20, 1, 6), (30, 2, 2), (40, 3, 1), (120, 1, 1))
+
+
+def share_unrelated(space: Space, design: tuple[int, int, int], n_each: int) -> Floats:
+    """Of raters who share a cue, of those who each follow their own, both at 50% noise, and of clickers."""
+    (n_walkers, n_traits, times), rng = design, np.random.default_rng(0)
+    cues = standardise(
+        np.column_stack([cue for each in cue_families(space).values() for cue in each.values()])
+    ).T
+
+    def trait() -> TraitRatings:
+        followed = np.append([rng.integers(len(cues))] * n_each, rng.integers(len(cues), size=2 * n_each))
+        walkers = np.tile(rng.random((3 * n_each, len(space))).argsort()[:, :n_walkers], times)
+        values = np.clip(3.5 + 0.9 * rng.normal(cues[followed[:, None], walkers]), 1, 6).round().astype(int)
+        values[-n_each:] = rng.integers(1, 7, values[-n_each:].shape)
+        return TraitRatings(
+            np.indices(values.shape)[0].ravel(), walkers.ravel(), values.ravel(), looks(space)
+        )
+
+    # Only those who share the cue are anybody's others: they are most of a real sample.
+    found = consistency((trait() for _ in range(n_traits)), np.arange(n_each, 3 * n_each))
+    return np.asarray(found.unrelated.reshape(3, n_each).mean(axis=1))

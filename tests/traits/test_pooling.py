@@ -108,8 +108,8 @@ def test_sessions_rated_or_deleted_while_being_summarised_come_out_right(databas
     rated, deleted = add_session(database, [1]), add_session(database, [3])
     summarise = summarising._summarise
 
-    def interrupted(connection, batch):
-        yield from summarise(connection, batch)
+    def interrupted(*given):
+        yield from summarise(*given)
         monkeypatch.undo()
         delete_session(database, deleted.public_id, deleted.token)
         with database.write() as other:

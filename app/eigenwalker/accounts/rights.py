@@ -71,7 +71,7 @@ class _Rule(NamedTuple):
 _RULES: Mapping[Action, _Rule] = {
     # Watch, preview, export, edit, open, close and copy it.
     "see study": _Rule(studies, (_study_owner, _shared_with), "This study is not shared with you."),
-    # Share it, add it to the common pool, erase its participants and delete it.
+    # Share it, add it to the common pool, exclude or erase its participants and delete it.
     "manage study": _Rule(studies, (_study_owner,), "Only the study's owner may do this."),
     "erase session": _Rule(
         sessions, (_public_visit, _manages_its_study), "Only a study's owner may erase its participants."

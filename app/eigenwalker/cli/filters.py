@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 MethodOption = Annotated[Literal["bayes", "paper"], typer.Option(help="How axes are fitted.")]
 
 _OPTIONS: dict[str, tuple[Any, str, str]] = {
-    "exclude": (list[str], "FLAG", "Leave out too_fast, one_value or unfinished sessions. Repeatable."),
+    "exclude": (list[str], "FLAG", "Leave out too_fast, one_value, unfinished or unrelated. Repeatable."),
     "study": (
         list[str],
         "CODE",

@@ -13,14 +13,17 @@ from eigenwalker.db.schema import unexpired
 from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sessions.answers import IS_RATING, N_ANSWERED, Rated, read_ratings
-from eigenwalker.sessions.counting import COUNTS
+from eigenwalker.sessions.counting import COUNTS, EXCLUDED
 from eigenwalker.sets.store import load_set
 
 WATCHED_STUDIES = 8
 SESSIONS_A_QUERY = 100
 
 _PROGRESS = select(
-    *sessions.c["id", "revision", "consent", "repeated", "condition", "n_trials"], COUNTS, N_ANSWERED
+    *sessions.c["id", "revision", "consent", "repeated", "condition", "n_trials"],
+    COUNTS,
+    EXCLUDED,
+    N_ANSWERED,
 )
 
 
@@ -65,13 +68,15 @@ class Cohort:
 
     @property
     def version(self) -> str:
-        """Changes whenever someone joins, answers or is erased: ids are never reused, revisions only grow."""
+        """Changes with each join, answer, exclusion and erasure: ids are not reused, revisions only grow."""
         totals = select(func.count(), func.max(sessions.c.id), func.sum(sessions.c.revision))
         return "-".join(map(str, self.snapshot.execute(totals.where(self._here)).one()))
 
     def consenting(self) -> list[Row[Any]]:
-        """Rows of `sessions` in order of joining, each with `counts`."""
-        query = select(sessions, COUNTS).where(self._here, sessions.c.consent).order_by(sessions.c.id)
+        """Rows of `sessions` in order of joining, each with `counts` and `excluded`."""
+        query = (
+            select(sessions, COUNTS, EXCLUDED).where(self._here, sessions.c.consent).order_by(sessions.c.id)
+        )
         return list(self.snapshot.execute(query))
 
     def count_other_answers(self) -> int:

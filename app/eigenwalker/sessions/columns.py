@@ -7,6 +7,9 @@ HIDDEN_MS = Column(
     "hidden_ms", "integer", "Milliseconds for which the page was hidden during this row's trials."
 )
 REPEATED = Column("repeated", "boolean", "Another session of this person counts, so no result uses this one.")
+EXCLUDED = Column(
+    "excluded", "boolean", "The study's owner has excluded this person, so no result uses them."
+)
 CARRIER = Column("carrier", "text", "The id of the walker that was moved along the axis, or `average`.")
 HIGH_SIDE = Column("high_side", "text", "Where the walker that is higher on the axis was: left or right.")
 CHOICE = Column("choice", "text", "The walker that was picked as nearer the high label: left or right.")

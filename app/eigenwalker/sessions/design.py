@@ -53,6 +53,12 @@ class Design(BaseModel):
     demographics: Distinct[Demographic] = ()
     min_screen_width: WindowSide = None
     min_screen_height: WindowSide = None
+    max_participants: int | None = Field(
+        None, ge=1, le=1_000_000, description="The cap on those who finished and count, or are still active."
+    )
+    abandoned_after_min: float = Field(
+        30, gt=0, le=525_600, description="Silence after which a place is free."
+    )
     shows_result: bool = True
     completion_code: Line | None = None
     redirect_url: WebAddress | None = None

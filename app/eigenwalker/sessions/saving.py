@@ -92,7 +92,7 @@ _LOCK_SESSIONS = (
 _BUMP_REVISIONS = (
     update(sessions)
     .where(sessions.c.id.in_(bindparam("ids", expanding=True)))
-    .values(revision=sessions.c.revision + 1, changed=True)
+    .values(revision=sessions.c.revision + 1, changed=True, finished=None, active_at=bindparam("now"))
 )
 _GIVEN = (*Trial._fields, "response_ms", "hidden_ms", "details")
 _KEY = ("session_id", "part", "trial")
@@ -177,7 +177,7 @@ class _Batch:
             of_sessions = answers.c.session_id.in_({key[0] for key in withdrawn})
             connection.execute(delete(answers).where(of_sessions, tuple_(*answers.c[_KEY]).in_(withdrawn)))
         if accepted:
-            connection.execute(_BUMP_REVISIONS, {"ids": list({key[0] for key in accepted})})
+            connection.execute(_BUMP_REVISIONS, {"ids": list({key[0] for key in accepted}), "now": now()})
 
 
 def _columns(trial: Trial, answer: Answer) -> dict[str, Any]:

@@ -52,6 +52,7 @@ class NewSession:
     condition: Condition = "full"
     study_id: int | None = None
     cell: int | None = None
+    turn: int | None = None
     repeated: bool = False
     agreed_to: ConsentText | None = None
     public_id: str = field(default_factory=lambda: secrets.token_urlsafe(16))
@@ -133,6 +134,7 @@ def _row(new: NewSession) -> dict[str, Any]:
         "set_id": new.set_id,
         "study_id": new.study_id,
         "cell": new.cell,
+        "turn": new.turn,
         "repeated": new.repeated,
         "condition": new.condition,
         "seed": new.seed,

@@ -1,35 +1,38 @@
 """Dealing participants to a study's cells evenly."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import count
+from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Row
 
-from eigenwalker.db.tables.sessions import sessions
-from eigenwalker.sessions.counting import set_aside
 from eigenwalker.tasks.task import Cell
 
 # Among whom, what is counted, and its value.
 Tally = tuple[bool | None, int, object]
-GROUP = 2
 
 
 class Balance:
-    """Counts one session a person, so the next person fills the place of an erased one.
+    """Counts only `studies.places`, so a newcomer fills the cell and the turn of someone who has left.
 
     Hold the study's row from making this until the commit.
     """
 
-    def __init__(self, connection: Connection, study_id: int, cells: list[Cell]) -> None:
+    def __init__(self, cells: list[Cell], places: Sequence[Row[Any]]) -> None:
         self._cells = cells
         self._counts: Counter[Tally] = Counter()
-        stored = connection.execute(
-            select(sessions.c.cell, sessions.c.consent, func.count())
-            .where(sessions.c.study_id == study_id, sessions.c.cell.is_not(None), ~set_aside(sessions))
-            .group_by(sessions.c.cell, sessions.c.consent)
-        )
-        for number, consent, count in stored:
-            self._counts.update(dict.fromkeys(self._tallies(number, consent), count))
+        self._turns: dict[object, set[int]] = defaultdict(set)
+        for place in places:
+            if place.cell is not None:
+                self._seat(place.cell, place.consent, place.turn)
+
+    def _seat(self, number: int, consent: bool, turn: int | None = None) -> int:
+        self._counts.update(self._tallies(number, consent))
+        taken = self._turns[consent, self._cells[number].group]
+        taken.add(turn := next(free for free in count() if free not in taken) if turn is None else turn)
+        return turn
 
     def _tallies(self, number: int, consent: bool) -> list[Tally]:
         """What to keep even, most important first.
@@ -46,11 +49,9 @@ class Balance:
         ]
 
     def deal(self, consent: bool, seed: int) -> tuple[int, int]:
-        """One of the emptiest cells at random, and how many came before in its group."""
+        """One of the emptiest cells at random, and the first free turn in its group."""
         numbers = random.Random(seed).sample(range(len(self._cells)), len(self._cells))
         chosen = min(
             numbers, key=lambda each: [self._counts[tally] for tally in self._tallies(each, consent)]
         )
-        turn = self._counts[self._tallies(chosen, consent)[GROUP]]
-        self._counts.update(self._tallies(chosen, consent))
-        return chosen, turn
+        return chosen, self._seat(chosen, consent)

@@ -16,6 +16,7 @@ class Summary:
     title: str
     is_open: bool
     joins_pool: bool
+    hides_results: bool
     created_at: datetime
     n_joined: int
 
@@ -25,7 +26,13 @@ def summary(connection: Connection, study: Study) -> Summary:
         select(func.count()).where(sessions.c.study_id == study.id, unexpired(sessions))
     )
     return Summary(
-        study.code, study.title, study.is_open, study.joins_pool, study.created_at, joined.scalar_one()
+        study.code,
+        study.title,
+        study.is_open,
+        study.joins_pool,
+        study.hides_results,
+        study.created_at,
+        joined.scalar_one(),
     )
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from pydantic import BaseModel
 from sqlalchemy import Connection, Row, delete, insert, select
 
 from eigenwalker.db.database import Database
@@ -11,9 +12,10 @@ from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import credits_owed, recruitments
 from eigenwalker.errors import NotFoundError
 from eigenwalker.sessions.answers import N_ANSWERED
-from eigenwalker.sessions.counting import erase_sessions
+from eigenwalker.sessions.counting import erase_sessions, set_exclusion
 from eigenwalker.sessions.store import own_session
-from eigenwalker.studies.store import Study
+from eigenwalker.studies.store import Study, find_study
+from eigenwalker.text import Line
 
 # The columns of `credits_owed`.
 _CONSENTING = (
@@ -25,6 +27,10 @@ _CONSENTING = (
     .outerjoin_from(sessions, recruitments)
     .where(sessions.c.consent)
 )
+
+
+class Exclusion(BaseModel):
+    reason: Line
 
 
 class Person(NamedTuple):
@@ -44,7 +50,9 @@ class Person(NamedTuple):
 
 def identified_sessions(connection: Connection, study: Study) -> dict[str, list[Row[Any]]]:
     """By identifier in `casefold` form, the oldest first. A database's `lower` may know only A to Z."""
-    named = select(*sessions.c["id", "participant", "cell"]).where(sessions.c.participant.is_not(None))
+    named = select(*sessions.c["id", "participant", "cell", "turn"]).where(
+        sessions.c.participant.is_not(None)
+    )
     found = defaultdict(list)
     for session in connection.execute(named.where(sessions.c.study_id == study.id).order_by(sessions.c.id)):
         found[session.participant.casefold()].append(session)
@@ -81,6 +89,31 @@ def delete_session(database: Database, public_id: str, token: str | None) -> Non
             if row := connection.execute(earned.with_for_update(of=sessions)).first():
                 connection.execute(insert(credits_owed).values(tuple(row)))
         erase_sessions(connection, this)
+
+
+def _find_session(connection: Connection, study: Study, number: int) -> Row[Any]:
+    named = select(*sessions.c["id", "person", "participant"]).where(sessions.c.study_id == study.id)
+    if 0 < number < 2**63 and (found := connection.execute(named.where(sessions.c.id == number)).first()):
+        return found
+    raise NotFoundError(f"This study has no session {number}; it may have been erased.", field="session")
+
+
+def exclude(database: Database, study: Study, number: int, reason: str | None) -> None:
+    """Excludes the person who has this session, or without a `reason` includes them again."""
+    with database.write() as connection:
+        find_study(connection, study.code, lock=True)  # Or they could start another session meanwhile.
+        session = _find_session(connection, study, number)
+        theirs = sessions.c.person == session.person if session.person else sessions.c.id == session.id
+        set_exclusion(connection, reason, theirs)
+
+
+def erase_by_number(database: Database, study: Study, number: int) -> int:
+    """Deletes all sessions of the person who has this one. Returns how many."""
+    with database.write() as connection:
+        session = _find_session(connection, study, number)
+        if session.participant is None:
+            return erase_sessions(connection, sessions.c.id == session.id)
+    return erase_participant(database, study, session.participant)
 
 
 def erase_participant(database: Database, study: Study, identifier: str) -> int:

@@ -31,7 +31,7 @@ CODE_LETTERS = "CDFGHJKMNPRTVWX34679"
 CODE_LENGTH = 6
 NO_SUCH_STUDY = "There is no study with this code."
 # These change nothing that a participant rates, and a mistake in them must be mendable.
-NEVER_FROZEN = {"debriefing", *PLATFORM_FIELDS}
+NEVER_FROZEN = {"debriefing", "max_participants", "abandoned_after_min", *PLATFORM_FIELDS}
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,7 @@ class Study:
     is_open: bool
     joins_pool: bool
     created_at: datetime
+    hides_results: bool
 
     @property
     def definition(self) -> Definition:
@@ -144,7 +145,7 @@ def redefine_study(database: Database, code: str, definition: Definition, resear
 
 
 def switch(database: Database, study: Study, **settings: bool) -> None:
-    """Sets `is_open` or `joins_pool`."""
+    """Sets `is_open`, `joins_pool` or `hides_results`."""
     if settings:
         with database.write() as connection:
             connection.execute(update(studies).where(studies.c.id == study.id), settings)

@@ -5,7 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from sqlalchemy import select
+
 from eigenwalker.db.database import Database
+from eigenwalker.db.tables.studies import studies
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.axis import DEFAULT_METHOD, Axis, Method
 from eigenwalker.sessions.answers import session_ratings
@@ -54,9 +57,12 @@ def compare_with_crowd(
 
 
 def _groups(database: Database, session: Session, trait_key: str) -> Iterator[tuple[Group, TraitReport]]:
-    if session.study_id is not None:
+    with database.read() as connection:
+        shown = select(studies.c.id).where(studies.c.id == session.study_id, ~studies.c.hides_results)
+        study_id = connection.scalar(shown)
+    if study_id:
         with open_pool(database, None) as pool:
-            study = replace(pool, study_ids=(session.study_id,))
+            study = replace(pool, study_ids=(study_id,))
             trait = trait_with_id(study, trait_key)
             report = read_trait(study, trait) if trait and not trait.hidden else None
         if report:

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy import select
 
-from eigenwalker.arrays import Floats, Ints
+from eigenwalker.arrays import Floats
 from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.axis import DEFAULT_METHOD, Method
@@ -17,7 +17,7 @@ from eigenwalker.stats.ratings import Ratings
 from eigenwalker.traits.catalogue import Trait
 from eigenwalker.traits.pool import Pool
 from eigenwalker.traits.report import TraitReport
-from eigenwalker.traits.summaries import ANSWER
+from eigenwalker.traits.summaries import unpack
 
 TRAITS_AT_ONCE = 100
 
@@ -41,21 +41,16 @@ def read_traits(
             packed.append(answers)
         for trait in some:
             walker_set = load_set(pool.connection, trait.set_id)
-            parts = [_unpack(*by_key[key], trait.steps, reverse) for key, reverse in trait.keys.items()]
+            parts = [
+                (raters, walkers, turned(values, trait.steps, reverse))
+                for key, reverse in trait.keys.items()
+                for raters, walkers, values in [unpack(*by_key[key])]
+            ]
             raters, walkers, values = map(np.concatenate, zip(*parts, strict=True))
             people = np.unique([session_id for key in trait.keys for session_id in by_key[key][0]])
             ratings = Ratings.from_long(walkers, raters, values, len(walker_set))
             counted = replace(trait, n_raters=len(people), n_ratings=len(values))
             yield TraitReport(counted, walker_set, ratings, people.astype(np.intp), pool.filters, method)
-
-
-def _unpack(
-    session_ids: list[int], packed: list[bytes], steps: int, reverse: bool
-) -> tuple[Ints, Ints, Ints]:
-    answers = np.frombuffer(b"".join(packed), ANSWER)
-    lengths = np.fromiter(map(len, packed), np.intp, len(packed)) // ANSWER.itemsize
-    values = turned(answers["value"], steps, reverse)
-    return np.repeat(np.array(session_ids, np.intp), lengths), answers["walker"], values
 
 
 def read_trait(pool: Pool, trait: Trait, method: Method = DEFAULT_METHOD) -> TraitReport:

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
+from functools import cached_property
 from typing import Self
 
-from sqlalchemy import ColumnElement, Connection, Table, and_, exists, false, or_, select, true
+from sqlalchemy import ColumnElement, Connection, Table, and_, bindparam, exists, false, or_, select, true
 
 from eigenwalker.accounts.rights import allowed
 from eigenwalker.db.database import Database
-from eigenwalker.db.schema import unexpired
+from eigenwalker.db.schema import RowId, unexpired
 from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies
@@ -19,8 +20,10 @@ from eigenwalker.errors import NotFoundError
 from eigenwalker.sessions.answers import IS_RATING
 from eigenwalker.sessions.counting import set_aside
 from eigenwalker.sets.catalogue import find_entry
+from eigenwalker.stats.consistency import Consistency
 from eigenwalker.tasks.questions.stored import Asked, Wanted, answer_clauses
 from eigenwalker.text import plain_code
+from eigenwalker.traits.consistency import read_consistency
 from eigenwalker.traits.filters import PUBLIC_VISITS, Filters
 from eigenwalker.traits.quality import FLAGS, Flags
 from eigenwalker.traits.summaries import refresh
@@ -64,7 +67,10 @@ class Pool:
         return find_entry(self.connection, name, allowed(self.researcher_id, "filter by set")).id
 
     def scope(self, table: Table, *, repeats: bool = False) -> Clause:
-        """The rows of `sessions` or `summaries` that belong here before any filter."""
+        """The rows of `sessions` or `summaries` that belong here before any filter.
+
+        `repeats` keeps the excluded ones, and in a study also a person's further sessions.
+        """
         c = table.c
         clauses = [unexpired(table)]
         if table is sessions:
@@ -72,7 +78,10 @@ class Pool:
         if self.study_ids:
             return and_(*clauses, c.study_id.in_(self.study_ids), true() if repeats else ~set_aside(table))
         opted_in = select(studies.c.id).where(studies.c.joins_pool)
-        clauses += [~set_aside(table), or_(c.study_id.is_(None), c.study_id.in_(opted_in))]
+        clauses += [
+            ~c.repeated if repeats else ~set_aside(table),
+            or_(c.study_id.is_(None), c.study_id.in_(opted_in)),
+        ]
         if self.researcher_id is not None:
             own_sets = select(walker_sets.c.id).where(allowed(self.researcher_id, "use set"))
             own_studies = select(studies.c.id).where(allowed(self.researcher_id, "see study"))
@@ -96,8 +105,21 @@ class Pool:
                 yield column == wanted
         yield from answer_clauses(self.wanted_answers, table)
 
+    @cached_property
+    def consistency(self) -> Consistency:
+        """Against all others in scope, so that no filter changes a session's flag."""
+        return read_consistency(self.connection, self.scope(summaries, repeats=True))
+
+    @cached_property
+    def unrelated(self) -> frozenset[int]:
+        return frozenset(self.consistency.raters[self.consistency.unrelated].tolist())
+
     def _summary_filters(self) -> Iterator[Clause]:
-        yield from (~summaries.c[flag] for flag in self.filters.exclude)
+        yield from (~summaries.c[flag] for flag in self.filters.exclude if flag in FLAGS)
+        if "unrelated" in self.filters.exclude:
+            # Written out, as they can be more than a statement takes parameters.
+            ids = bindparam(None, sorted(self.unrelated), RowId, expanding=True, literal_execute=True)
+            yield summaries.c.session_id.not_in(ids)
         if self.filters.view is not None:
             yield summaries.c.view == self.filters.view
 
@@ -105,7 +127,7 @@ class Pool:
         return and_(self.scope(summaries), *self._rater_filters(summaries), *self._summary_filters())
 
     def session_condition(self, *, repeats: bool = False) -> Clause:
-        """On `sessions`. With `repeats`, a study also keeps the sessions of identifiers used before."""
+        """On `sessions`. `repeats` is as in `scope`."""
         own_scales = scales.alias()
         clauses = [exists().where(own_scales.c.session_id == sessions.c.id), *self._rater_filters(sessions)]
         if wanted := list(self._summary_filters()):

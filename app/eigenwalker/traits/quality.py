@@ -1,15 +1,14 @@
 """Signs that a session may not be worth analysing. They mark a session; only a filter leaves it out."""
 
 from statistics import median
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from eigenwalker.sessions.answers import Rated
 from eigenwalker.sessions.design import MIN_WALKERS
 
-Flag = Literal["too_fast", "one_value", "unfinished"]
-FLAGS: tuple[Flag, ...] = get_args(Flag)
+Flag = Literal["too_fast", "one_value", "unfinished", "unrelated"]
 
 # About one step of a walker.
 TOO_FAST_MS = 500
@@ -18,9 +17,14 @@ ONE_VALUE_FROM = 5
 
 
 class Flags(NamedTuple):
+    """Those that a session earns by itself. `unrelated` depends on others; see `traits.consistency`."""
+
     too_fast: bool
     one_value: bool
     unfinished: bool
+
+
+FLAGS = Flags._fields
 
 
 def assess(rated: Rated, unanswered: int | None) -> Flags:

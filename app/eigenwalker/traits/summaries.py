@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection, Row, bindparam, delete, exists, insert, select, update
 
+from eigenwalker.arrays import Ints
 from eigenwalker.db.database import Database, upsert
 from eigenwalker.db.schema import RowId
 from eigenwalker.db.tables.sessions import answers, scales, sessions
@@ -48,6 +49,13 @@ _LOCK = (
 )
 
 
+def unpack(session_ids: Sequence[int], packed: Sequence[bytes]) -> tuple[Ints, Ints, Ints]:
+    """From some summaries' columns, the session, the walker and the value of each rating."""
+    given = np.frombuffer(b"".join(packed), ANSWER)
+    lengths = np.fromiter(map(len, packed), np.intp, len(packed)) // ANSWER.itemsize
+    return np.repeat(np.array(session_ids, np.intp), lengths), given["walker"], given["value"]
+
+
 def refresh(database: Database) -> None:
     """Summarises every session that has changed."""
     for _ in refresh_in_batches(database):
@@ -71,9 +79,11 @@ def refresh_in_batches(database: Database, quiet_since: datetime | None = None) 
             if not changed:
                 return
             batch = _batch(changed)
-            rows = list(_summarise(connection, [session for session in batch if session.consent]))
+            consenting = {session.id: session for session in batch if session.consent}
+            unanswered = dict(connection.execute(_UNANSWERED, {"ids": list(consenting)}).all())
+            rows = list(_summarise(connection, consenting, unanswered))
         with database.write() as connection:
-            _store(connection, {session.id: session.revision for session in batch}, rows)
+            _store(connection, {session.id: session.revision for session in batch}, unanswered, rows)
         yield
         query = wanted.where(sessions.c.id < batch[-1].id)
 
@@ -83,13 +93,12 @@ def _batch(changed: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
     return changed[: max(1, int(np.count_nonzero(trials <= TRIALS_AT_ONCE)))]
 
 
-def _summarise(connection: Connection, batch: Sequence[Row[Any]]) -> Iterator[dict[str, Any]]:
-    by_id = {session.id: session for session in batch}
-    ids = {"ids": list(by_id)}
+def _summarise(
+    connection: Connection, by_id: dict[int, Row[Any]], unanswered: dict[int, int]
+) -> Iterator[dict[str, Any]]:
     asked = defaultdict(list)
-    for scale in connection.execute(_SCALES, ids):
+    for scale in connection.execute(_SCALES, {"ids": list(by_id)}):
         asked[scale.session_id].append(scale)
-    unanswered = dict(connection.execute(_UNANSWERED, ids).all())
     for session_id, rated in read_ratings(connection, by_id):
         shared = {name: getattr(by_id[session_id], name) for name in COPIED} | {"session_id": session_id}
         shared |= assess(rated, unanswered.get(session_id))._asdict()
@@ -109,14 +118,19 @@ def _by_view(scale: Row[Any], rated: Rated) -> Iterator[dict[str, Any]]:
         }
 
 
-def _store(connection: Connection, revisions: dict[int, int], rows: list[dict[str, Any]]) -> None:
+def _store(
+    connection: Connection, revisions: dict[int, int], unanswered: dict[int, int], rows: list[dict[str, Any]]
+) -> None:
     # Since they were read, sessions may have been deleted, summarised by another worker or rated again.
     due = {row.id: row.revision for row in connection.execute(_LOCK, {"ids": list(revisions)}) if row.changed}
     outdated = delete(summaries).where(summaries.c.session_id.in_(due)).returning(summaries.c.trait_key)
     emptied = set(connection.scalars(outdated))
     _insert(connection, [row for row in rows if row["session_id"] in due], emptied)
     settled = [session_id for session_id, revision in due.items() if revision == revisions[session_id]]
-    connection.execute(update(sessions).where(sessions.c.id.in_(settled)).values(changed=False))
+    finished = sessions.c.id.in_([session_id for session_id, left in unanswered.items() if not left])
+    connection.execute(
+        update(sessions).where(sessions.c.id.in_(settled)).values(changed=False, finished=finished)
+    )
 
 
 def _insert(connection: Connection, rows: list[dict[str, Any]], also_changed: set[str]) -> None:

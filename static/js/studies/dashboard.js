@@ -4,6 +4,7 @@ import { isFinal, messageOf, request } from "../lib/api.js";
 import { find, pageData } from "../lib/dom.js";
 import { ClassResult } from "./class-result.js";
 import { offerManagement } from "./management.js";
+import { offerParticipants } from "./participants.js";
 import { showSeats } from "./seats.js";
 
 const POLL_MS = 2000;
@@ -13,6 +14,7 @@ const api = `/api/v1/research/studies/${code}`;
 const live = find("#live", HTMLElement);
 const trouble = find("#trouble", HTMLElement);
 const switchButton = find("#switch", HTMLButtonElement);
+const conceal = document.querySelector("#conceal");
 const result = document.querySelector("#axis") ? new ClassResult(refresh) : null;
 
 let version = "";
@@ -24,6 +26,8 @@ function show(news) {
   version = news.version;
   live.classList.toggle("is-closed", !news.is_open);
   find("#closed", HTMLElement).hidden = news.is_open;
+  find("#full", HTMLElement).hidden = !(news.is_open && news.is_full);
+  if (conceal) conceal.ariaPressed = String(live.classList.toggle("concealed", news.hides_results));
   switchButton.textContent = news.is_open ? "Close the study" : "Open the study";
   showSeats(news.progress);
   result?.show(news);
@@ -50,12 +54,10 @@ function refresh() {
   poll();
 }
 
-switchButton.addEventListener("click", () =>
-  request(api, { method: "PATCH", body: { is_open: live.classList.contains("is-closed") } }).then(
-    refresh,
-    (error) => (trouble.textContent = messageOf(error)),
-  ),
-);
+/** @param {Record<string, boolean>} body */
+const change = (body) => request(api, { method: "PATCH", body }).then(refresh, (error) => (trouble.textContent = messageOf(error)));
+
+switchButton.addEventListener("click", () => change({ is_open: live.classList.contains("is-closed") }));
 
 const project = find("#project", HTMLButtonElement);
 project.hidden = !document.fullscreenEnabled;
@@ -63,9 +65,9 @@ project.addEventListener("click", () => (document.fullscreenElement ? document.e
 live.addEventListener("fullscreenchange", () => (project.ariaPressed = String(document.fullscreenElement === live)));
 
 // Seeing the class's answer would sway those who are still rating.
-const conceal = document.querySelector("#conceal");
-conceal?.addEventListener("click", () => (conceal.ariaPressed = String(live.classList.toggle("concealed"))));
+conceal?.addEventListener("click", () => change({ hides_results: !live.classList.contains("concealed") }));
 
 offerManagement(api);
+offerParticipants(api, refresh);
 document.addEventListener("visibilitychange", () => document.hidden || poll());
 poll();

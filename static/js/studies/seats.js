@@ -8,7 +8,7 @@ const AREA = 75;
 const MOST_SHOWN = 1000;
 
 /** @param {import("./types.js").Progress} progress */
-export function showSeats({ answered, n_trials, n_repeated, n_without_consent }) {
+export function showSeats({ answered, n_trials, n_repeated, n_excluded, n_without_consent }) {
   const finished = answered.filter((count) => count === n_trials).length;
   say("#joined", answered.length.toLocaleString("en"));
   say("#finished", finished.toLocaleString("en"));
@@ -25,8 +25,9 @@ export function showSeats({ answered, n_trials, n_repeated, n_without_consent })
   });
 
   const leftOut = [
+    n_excluded && `${n_excluded} excluded`,
     n_repeated && `${n_repeated} with a repeated identifier`,
     n_without_consent && `${n_without_consent} without consent`,
-  ].filter(Boolean);
-  say("#left-out", leftOut.length ? `Left out of the results: ${leftOut.join(" and ")}.` : "");
+  ].filter((text) => text !== 0);
+  say("#left-out", leftOut.length ? `Left out of the results: ${new Intl.ListFormat("en-GB").format(leftOut)}.` : "");
 }

@@ -1,7 +1,7 @@
 // What the server tells a dashboard; see `studies/live.py`.
 
 /**
- * @typedef {{answered: number[], n_trials: number, n_repeated: number, n_without_consent: number}} Progress
+ * @typedef {{answered: number[], n_trials: number, n_repeated: number, n_excluded: number, n_without_consent: number}} Progress
  * @typedef {import("../runner/run.js").Scale & {trait_key: string, condition: string, n_people: number}} Trait
  * @typedef {{icc_2_1: number | null, icc_2_k: number | null, more_raters: number | null}} Agreement
  * @typedef {import("../axis-viewer.js").Axis & {loo_r: number | null, has_evidence: boolean, cues: string[]}} ClassAxis
@@ -19,7 +19,7 @@
  * @property {{condition: string, method: string, n_walkers: number, percent: number}[]} classifier
  * @property {Misses | null} misses
  *
- * @typedef {{version: string, is_open: boolean, progress: Progress, traits: Trait[], result: Result | null, sex?: SexErrors, check?: {taken: number, passed: number}}} Live
+ * @typedef {{version: string, is_open: boolean, is_full: boolean, hides_results: boolean, progress: Progress, traits: Trait[], result: Result | null, sex?: SexErrors, check?: {taken: number, passed: number}}} Live
  */
 
 export {};

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 app = typer.Typer(name="studies", help="Make and manage studies.", no_args_is_help=True)
 
 Code = Annotated[str, typer.Argument(help="The study's code.")]
+Number = Annotated[int, typer.Argument(help="The session's number in the exports.")]
 Owner = Annotated[
     str | None, typer.Option(help="An account's name. Without one, every researcher here owns the study.")
 ]
@@ -118,6 +119,31 @@ def open_study(code: Code) -> None:
 def close(code: Code) -> None:
     """Let nobody else join. Those who have joined can finish."""
     _set_open(code, False)
+
+
+@app.command()
+def exclude(
+    code: Code, session: Number, reason: Annotated[str, typer.Option(help="Kept in the exports.")]
+) -> None:
+    """Leave a participant out of every result. The exports keep their rows, marked."""
+    from eigenwalker.studies import participants
+    from eigenwalker.validation import refusing_invalid
+
+    with refusing_invalid():
+        exclusion = participants.Exclusion(reason=reason)
+    with opened_study(code) as (database, study):
+        participants.exclude(database, study, session, exclusion.reason)
+    typer.echo(f"Session {session} is excluded.")
+
+
+@app.command()
+def include(code: Code, session: Number) -> None:
+    """Undo an exclusion."""
+    from eigenwalker.studies import participants
+
+    with opened_study(code) as (database, study):
+        participants.exclude(database, study, session, None)
+    typer.echo(f"Session {session} is not excluded.")
 
 
 @app.command()

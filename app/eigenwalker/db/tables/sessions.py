@@ -26,6 +26,7 @@ sessions = Table(
     Column("set_id", Text, ForeignKey("walker_sets.id", ondelete="CASCADE"), nullable=False),
     Column("study_id", RowId, ForeignKey("studies.id", ondelete="CASCADE"), index=True),
     Column("cell", Integer),  # The place in a study's balancing, if the session has one.
+    Column("turn", Integer),  # Its hand of walkers in that cell's group.
     # Where one identifier has several sessions in a study, they share a `person`; see `sessions.counting`.
     Column("person", RowId, index=True),
     Column("repeated", Boolean, nullable=False),
@@ -41,6 +42,10 @@ sessions = Table(
     Column("direction", Text),  # In which its scales run from low to high, whatever language follows.
     Column("participant", Text),
     Column("created_at", UtcTime, nullable=False),
+    Column("active_at", UtcTime),  # When an answer last changed.
+    Column(
+        "finished", Boolean
+    ),  # For `studies.places`. Unknown from a change until `traits.summaries` comes by.
     Column("expires_at", UtcTime, index=True),
     # Grows with every change to the session's answers, so that what is derived from them can be cached.
     Column("revision", Integer, nullable=False),

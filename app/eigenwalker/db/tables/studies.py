@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, Table, Text, false
 
 from eigenwalker.db.schema import Json, RowId, UtcTime, metadata
 
@@ -15,6 +15,7 @@ studies = Table(
     Column("is_open", Boolean, nullable=False, default=True),
     Column("joins_pool", Boolean, nullable=False),
     Column("created_at", UtcTime, nullable=False),
+    Column("hides_results", Boolean, nullable=False, server_default=false()),
     sqlite_autoincrement=True,
 )
 
@@ -32,6 +33,14 @@ recruitments = Table(
     Column("session_id", RowId, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
     Column("posting", Text),
     Column("submission", Text),
+)
+
+# All of a person's sessions are excluded together; see `sessions.counting`.
+exclusions = Table(
+    "exclusions",
+    metadata,
+    Column("session_id", RowId, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
+    Column("reason", Text, nullable=False),
 )
 
 # All that stays of a finished session that its participant has deleted: what it takes to pay them.

@@ -65,6 +65,7 @@ trait_versions = Table(
 )
 
 # However a session is deleted, its rows here lose their id, which tells every worker that the trait changed.
+# An exclusion adds such a row.
 trait_raters = Table(
     "trait_raters",
     metadata,

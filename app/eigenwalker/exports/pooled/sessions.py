@@ -14,8 +14,10 @@ from eigenwalker.db.tables.traits import summaries
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.pooled.columns import CONDITION, N_RATINGS, SET, STEPS
 from eigenwalker.exports.pooled.consent import CONSENT_ID
-from eigenwalker.sessions.columns import DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION
+from eigenwalker.sessions.columns import DEVICE, EXCLUDED, HIDDEN_MS, PERSON, REPEATED, SESSION
+from eigenwalker.sessions.counting import EXCLUSION_REASON, is_excluded
 from eigenwalker.sessions.design import MIN_WALKERS
+from eigenwalker.stats.consistency import MIN_RATINGS
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.tasks.questions.stored import Asked
 from eigenwalker.traits.pool import UNRATED, Pool, qualities
@@ -34,7 +36,14 @@ FACTS = (
     Column("too_fast", "boolean", f"The session's median response took under {TOO_FAST_MS} ms."),
     Column("one_value", "boolean", "All of the session's answers are the same."),
     Column("unfinished", "boolean", f"A study has trials left, or a visit has under {MIN_WALKERS} walkers."),
+    Column(
+        "unrelated",
+        "boolean",
+        f"From {MIN_RATINGS} ratings on: they agree neither with the others' nor with themselves.",
+    ),
+    EXCLUDED,
 )
+REASON = Column("exclusion_reason", "text", "Why the study's owner excluded this person.")
 PARTICIPANT = Column("participant", "text", "The recruitment identifier. It is personal data.")
 RECRUITMENT = (
     Column("posting", "text", "Prolific's STUDY_ID or MTurk's hitId."),
@@ -50,7 +59,7 @@ class SessionReader:
             message = "Recruitment identifiers are exported only from studies: name the study."
             raise InvalidInputError(message, field="identifiers")
         self.pool = pool
-        self._of_study = [REPEATED] * bool(pool.study_ids) + [PARTICIPANT, *RECRUITMENT] * identifiers
+        self._of_study = [REPEATED, REASON] * bool(pool.study_ids) + [PARTICIPANT, *RECRUITMENT] * identifiers
         self.columns = [*FACTS, *self._of_study]
 
     def read(
@@ -63,10 +72,9 @@ class SessionReader:
         visible = select(studies.c.id, studies.c.code).where(allowed(pool.researcher_id, "see study"))
         codes = dict(pool.connection.execute(visible).all())
         own = ("set_id", "study_id", "age", "sex", "country")
-        extra = (
-            (recruitments if column in RECRUITMENT else sessions).c[column.name] for column in self._of_study
-        )
-        stored = [*scales.c["steps", "condition"], *sessions.c[own], *extra]
+        named = {**sessions.c, **recruitments.c, REASON.name: EXCLUSION_REASON}
+        extra = (named[column.name] for column in self._of_study)
+        stored = [*scales.c["steps", "condition"], *sessions.c[own], is_excluded(sessions), *extra]
         query = (
             select(sessions.c.id, *more, *(column.label(None) for column in stored))
             .select_from(
@@ -95,6 +103,7 @@ class SessionReader:
                         sex,
                         country,
                         *flags.get(session_id, UNRATED),
+                        session_id in pool.unrelated,
                         *rest,
                     ),
                     rows,

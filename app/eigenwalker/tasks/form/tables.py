@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenwalker.form.figures import figure
 from eigenwalker.form.plan import CONTEXTS, RATIOS
-from eigenwalker.sessions.columns import DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION
+from eigenwalker.sessions.columns import DEVICE, EXCLUDED, HIDDEN_MS, PERSON, REPEATED, SESSION
 from eigenwalker.tabular.table import Column, Table, codebook
 from eigenwalker.tasks.form.study import FAULTS, FormStudy
 from eigenwalker.tasks.questions.stored import Asked
@@ -38,7 +38,14 @@ def _trials(study: FormStudy) -> Rows:
         names = directions[run.stimulus]
         for trial, answer, stored in zip(run.trials, run.answers, person.answers, strict=False):
             yield (
-                *(person.session.id, person.session.repeated, run.stimulus, str(run.seed), trial.number),
+                *(
+                    person.session.id,
+                    person.session.repeated,
+                    person.session.excluded,
+                    run.stimulus,
+                    str(run.seed),
+                    trial.number,
+                ),
                 "staircase" if trial.ratio is None else "main",
                 *(trial.frequency, trial.ratio, trial.context),
                 *(names[trial.direction], names[answer], stored.value, answer == trial.direction),
@@ -50,7 +57,7 @@ def _trials(study: FormStudy) -> Rows:
 TRIALS: Declaration = (
     "One row an answer.",
     (
-        *(SESSION, REPEATED, STIMULUS, SEED),
+        *(SESSION, REPEATED, EXCLUDED, STIMULUS, SEED),
         Column("trial", "integer", "Counted from 0."),
         Column("part", "text", "staircase or main."),
         Column("frequency", "number", "The patches' spatial frequency in cycles a degree."),
@@ -77,7 +84,8 @@ def _participants(study: FormStudy) -> Rows:
     for person in study.participants:
         run = person.run
         yield (
-            *(person.session.id, person.session.repeated, run.stimulus, str(run.seed), len(run.answers)),
+            *(person.session.id, person.session.repeated, person.session.excluded),
+            *(run.stimulus, str(run.seed), len(run.answers)),
             run.is_analysed and person.session.counts and person.saw_the_stimulus,
             *(run.point_of_equality, run.position_share),
             *map(person.trials_with, FAULTS),
@@ -91,7 +99,7 @@ def _participants(study: FormStudy) -> Rows:
 PARTICIPANTS: Declaration = (
     "One row a participant.",
     (
-        *(SESSION, REPEATED, STIMULUS, SEED),
+        *(SESSION, REPEATED, EXCLUDED, STIMULUS, SEED),
         Column("n_answers", "integer", "Trials answered, the staircase included."),
         Column(
             "analysed",

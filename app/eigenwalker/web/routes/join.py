@@ -6,7 +6,9 @@ from eigenwalker.errors import NotFoundError
 from eigenwalker.sessions.consent import consent_text
 from eigenwalker.sessions.rater import countries
 from eigenwalker.studies.completion import Completion
+from eigenwalker.studies.joining import CLOSED, FULL
 from eigenwalker.studies.participants import identified_sessions
+from eigenwalker.studies.places import is_full
 from eigenwalker.studies.recruitment import Recruitment, from_link, lacks_identifier
 from eigenwalker.studies.store import Study, find_study
 from eigenwalker.tasks.registry import task_of
@@ -19,7 +21,12 @@ router = APIRouter(include_in_schema=False)
 
 
 def consent_page(
-    request: Request, study: Study, recruitment: Recruitment, preview: bool = False, returning: bool = False
+    request: Request,
+    study: Study,
+    recruitment: Recruitment,
+    preview: bool = False,
+    returning: bool = False,
+    full: bool = False,
 ) -> Response:
     task = task_of(study.design)
     return page(
@@ -33,6 +40,7 @@ def consent_page(
         is_free_choice=task.is_free_choice,
         conditions=list(dict.fromkeys(cell.condition for cell in task.cells())),
         returning=returning,
+        refusal=CLOSED if not (study.is_open or preview) else full and FULL,
         lacks_identifier=not preview and lacks_identifier(study.design.redirect_url, recruitment),
         countries=countries() if "country" in study.design.demographics else {},
         max_label_length=MAX_LABEL_LENGTH,
@@ -48,10 +56,11 @@ def join_page(request: Request, database: Db, code: str = "") -> Response:
         with database.read() as connection:
             study, recruitment = find_study(connection, code), from_link(request.query_params)
             named = recruitment.participant
-            returning = bool(named and named.casefold() in identified_sessions(connection, study))
+            own = identified_sessions(connection, study).get(named.casefold(), []) if named else []
+            full = is_full(connection, study, [session.id for session in own])
     except NotFoundError as error:
         return page(request, "studies/code.html", status=404, frameable=True, code=code, problem=error)
-    return consent_page(request, study, recruitment, returning=returning)
+    return consent_page(request, study, recruitment, returning=bool(own), full=full)
 
 
 @router.get("/join/{code}/declined", dependencies=[rate_limit("study codes", "6000/minute")])

@@ -26,6 +26,7 @@ class Switches(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     is_open: StrictBool | None = None
+    hides_results: StrictBool | None = Field(None, description="On the dashboard, and from participants.")
     joins_pool: StrictBool | None = Field(None, description="Only the owner may change this.")
 
 
@@ -59,7 +60,7 @@ async def study_file(study: StudyDep) -> Response:
 
 @router.put("/{code}")
 def redefine_study(database: Db, researcher: ResearcherDep, code: str, definition: Definition) -> Summary:
-    """Once someone has joined, only the title, the debriefing and the platform's fields can change."""
+    """Once someone has joined, only the title, debriefing, cap and platform's fields can change."""
     store.redefine_study(database, code, definition, researcher.id)
     return _summary(database, code)
 
