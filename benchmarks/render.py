@@ -21,7 +21,7 @@ from eigenwalker.gait.projection import Camera
 from eigenwalker.gait.stimulus import Stimulus
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.render.look import Look
-from eigenwalker.render.render import FORMATS, Film, Format
+from eigenwalker.render.render import FILM_FORMATS, Film, FilmFormat
 from tests.support.command import run
 from tests.support.server import Server
 from tests.support.visits import Visit
@@ -70,7 +70,7 @@ def with_pillow(film: Film, scale: int) -> None:
     pictures[0].save(io.BytesIO(), "GIF", save_all=True, append_images=pictures[1:], duration=20, loop=0)
 
 
-def film_of(case: str, format: Format = "gif") -> Film:
+def film_of(case: str, format: FilmFormat = "gif") -> Film:
     camera, mask = CASES[case]
     stimulus = Stimulus(built_in().coefficients[0], mask=mask)
     return Film(stimulus, format, Look(camera, fps=50, duration=1))
@@ -87,7 +87,7 @@ def compare_gifs(case: str) -> list[str]:
 
 
 def compare_formats(case: str) -> list[str]:
-    return [case, *(f"{milliseconds(film_of(case, each).content, REPEATS):.1f}" for each in FORMATS)]
+    return [case, *(f"{milliseconds(film_of(case, each).content, REPEATS):.1f}" for each in FILM_FORMATS)]
 
 
 def time_command(output: str, *options: str) -> list[str]:
@@ -125,7 +125,7 @@ def time_ratings() -> Iterator[list[str]]:
 def main() -> None:
     others = ["matplotlib", "Pillow, supersampled", "Pillow, hard edges"]
     print_table(["A GIF of 50 frames", "Eigenwalker", *others], map(compare_gifs, CASES))
-    print_table(["50 frames, in ms", *map(str.upper, FORMATS)], map(compare_formats, CASES))
+    print_table(["50 frames, in ms", *map(str.upper, FILM_FORMATS)], map(compare_formats, CASES))
     batch = ["--walker", "all", "--view", "0", "--view", "30", "--view", "90"]
     print_table(["Command", "Seconds"], [time_command("one.gif"), time_command("all.zip", *batch)])
     print_table(["Saving one rating at a time", "Median", "p99"], time_ratings())

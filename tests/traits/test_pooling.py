@@ -121,7 +121,7 @@ def test_sessions_rated_or_deleted_while_being_summarised_come_out_right(databas
 
 
 def test_a_backlog_is_summarised_in_batches_once_it_is_quiet(database, monkeypatch):
-    monkeypatch.setattr(summarising, "TRIALS_AT_ONCE", 4)
+    monkeypatch.setattr(summarising, "SUMMARISED_TRIALS", 4)
     for length in (2, 2, 9, 2, 2):
         add_session(database, [3] * length)
     assert list(summarising.refresh_in_batches(database, quiet_since=now() - timedelta(hours=1))) == []

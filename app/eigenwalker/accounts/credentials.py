@@ -11,12 +11,12 @@ from eigenwalker.db.schema import now, unexpired
 from eigenwalker.db.tables.accounts import credentials
 from eigenwalker.tokens import new_token, token_hash
 
-Kind = Literal["sign_in", "api_token", "invitation", "first_account"]
+CredentialKind = Literal["sign_in", "api_token", "invitation", "first_account"]
 
-LIFETIMES: dict[Kind, timedelta] = {"sign_in": timedelta(days=14), "invitation": timedelta(days=7)}
+LIFETIMES: dict[CredentialKind, timedelta] = {"sign_in": timedelta(days=14), "invitation": timedelta(days=7)}
 
 
-def issue(database: Database, kind: Kind, researcher_id: int | None, label: str = "") -> str:
+def issue(database: Database, kind: CredentialKind, researcher_id: int | None, label: str = "") -> str:
     token, issued = new_token(), now()
     with database.write() as connection:
         connection.execute(delete(credentials).where(credentials.c.expires_at <= issued))
@@ -33,7 +33,7 @@ def issue(database: Database, kind: Kind, researcher_id: int | None, label: str 
     return token
 
 
-def is_valid(token: str, *kinds: Kind) -> ColumnElement[bool]:
+def is_valid(token: str, *kinds: CredentialKind) -> ColumnElement[bool]:
     """A condition on `credentials` that picks this token's row."""
     return and_(
         credentials.c.token_hash == token_hash(token), credentials.c.kind.in_(kinds), unexpired(credentials)

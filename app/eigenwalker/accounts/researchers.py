@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection, delete, select, update
 
-from eigenwalker.accounts.credentials import Kind, is_valid, issue
+from eigenwalker.accounts.credentials import CredentialKind, is_valid, issue
 from eigenwalker.accounts.passwords import hash_password, matches
 from eigenwalker.accounts.throttle import forget_attempts
 from eigenwalker.db.database import Database, upsert
@@ -14,7 +14,7 @@ from eigenwalker.errors import ConflictError, NotFoundError, UnauthorizedError
 from eigenwalker.text import fold
 from eigenwalker.validation import checked_name
 
-_INVITATIONS: tuple[Kind, ...] = ("invitation", "first_account")
+_INVITATIONS: tuple[CredentialKind, ...] = ("invitation", "first_account")
 _RESEARCHERS = select(researchers.c.id, researchers.c.name)
 
 
@@ -35,7 +35,7 @@ def find_researcher(connection: Connection, name: str) -> Researcher:
     return Researcher(*row)
 
 
-def holder_of(connection: Connection, token: str, kind: Kind) -> Researcher | None:
+def holder_of(connection: Connection, token: str, kind: CredentialKind) -> Researcher | None:
     row = connection.execute(_RESEARCHERS.join(credentials).where(is_valid(token, kind))).first()
     return None if row is None else Researcher(*row)
 

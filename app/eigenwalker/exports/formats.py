@@ -16,7 +16,7 @@ from eigenwalker.tabular.text_formats import write_csv, write_excel_csv, write_j
 
 
 @dataclass(frozen=True)
-class Format:
+class TableFormat:
     """`extra` names the optional part of the package that a format needs, and the module that it brings."""
 
     label: str
@@ -37,19 +37,19 @@ def _write_zip(table: Table, file: IO[bytes]) -> None:
 CSV_TYPE = "text/csv; charset=utf-8"
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 FORMATS = {
-    "csv": Format("CSV", "csv", CSV_TYPE, write_csv),
-    "excel-csv": Format("CSV for Excel", "csv", CSV_TYPE, write_excel_csv),
-    "xlsx": Format("Excel workbook", "xlsx", XLSX_TYPE, write_xlsx),
-    "json": Format("JSON", "json", "application/json", write_json),
-    "parquet": Format(
+    "csv": TableFormat("CSV", "csv", CSV_TYPE, write_csv),
+    "excel-csv": TableFormat("CSV for Excel", "csv", CSV_TYPE, write_excel_csv),
+    "xlsx": TableFormat("Excel workbook", "xlsx", XLSX_TYPE, write_xlsx),
+    "json": TableFormat("JSON", "json", "application/json", write_json),
+    "parquet": TableFormat(
         "Parquet", "parquet", "application/vnd.apache.parquet", write_parquet, ("parquet", "pyarrow")
     ),
-    "sav": Format("SPSS", "sav", "application/x-spss-sav", write_spss, ("spss", "pyreadstat")),
-    "zip": Format("Psych-DS zip", "zip", "application/zip", _write_zip),
+    "sav": TableFormat("SPSS", "sav", "application/x-spss-sav", write_spss, ("spss", "pyreadstat")),
+    "zip": TableFormat("Psych-DS zip", "zip", "application/zip", _write_zip),
 }
 
 
-def find_format(name: str) -> Format:
+def find_format(name: str) -> TableFormat:
     if (found := FORMATS.get(name.lower())) is None:
         problem = f"The format {name!r} is not" if name else "Name a format, or give the file an extension:"
         raise InvalidInputError(f"{problem} one of {', '.join(FORMATS)}.", field="format")

@@ -15,7 +15,7 @@ from eigenwalker.arrays import Floats, Ints
 from eigenwalker.gait import walker as body
 from eigenwalker.gait.walker_set import WalkerSet, built_in
 
-Stimulus = Literal["walker", "square"]
+FigureName = Literal["walker", "square"]
 
 N_FRAMES = 60
 N_TEMPLATES = 8
@@ -44,7 +44,7 @@ class Figure:
     patch `i` falls on one of the sites of zone `i % n_zones`; the zones share the sites equally.
     """
 
-    name: Stimulus
+    name: FigureName
     directions: tuple[str, str]
     limb_names: tuple[str, ...]
     limbs: Floats
@@ -95,7 +95,7 @@ def nearest_limb(points: Floats, limbs: Floats) -> tuple[Floats, Floats]:
     return distances.min(axis=-1), np.take_along_axis(angles, nearest, axis=-1)[..., 0]
 
 
-def figure(stimulus: Stimulus, walkers: WalkerSet | None = None) -> Figure:
+def figure(stimulus: FigureName, walkers: WalkerSet | None = None) -> Figure:
     """The square, or the mean walker of a set (by default the built-in one)."""
     return _square() if stimulus == "square" else _walker(walkers or built_in())
 

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, Literal
 
 from eigenwalker.form.display import Layout
-from eigenwalker.form.figures import Stimulus
+from eigenwalker.form.figures import FigureName
 from eigenwalker.form.samples import shuffled
 from eigenwalker.form.staircase import STAIRCASE_TRIALS, Staircase
 
@@ -59,7 +59,7 @@ class Plan:
     layout: Layout = field(default_factory=Layout)
 
     @property
-    def groups(self) -> tuple[Stimulus, ...]:
+    def groups(self) -> tuple[FigureName, ...]:
         """The between-participant groups."""
         return ("walker", "square") if self.stimuli == "both" else (self.stimuli,)
 

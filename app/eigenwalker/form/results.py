@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from eigenwalker.arrays import Bools, Floats
-from eigenwalker.form.figures import Figure, Stimulus, figure
+from eigenwalker.form.figures import Figure, FigureName, figure
 from eigenwalker.form.fitting import DEFAULT_OBSERVER, ContextFit, fit_context
 from eigenwalker.form.images import (
     ClassificationImage,
@@ -32,7 +32,7 @@ class Run:
     """One participant's way through a plan. `answers` are the reported directions, from trial 0 on."""
 
     plan: Plan
-    stimulus: Stimulus
+    stimulus: FigureName
     seed: int
     answers: tuple[int, ...]
 
@@ -123,7 +123,7 @@ class Conditions:
 
 
 @dataclass(frozen=True, eq=False)
-class Group:
+class FigureGroup:
     """Everyone who saw one figure."""
 
     figure: Figure
@@ -145,7 +145,7 @@ class Results:
     """`anovas` holds "both" for the mixed analysis, and each figure's name for its group alone."""
 
     plan: Plan
-    groups: Sequence[Group]
+    groups: Sequence[FigureGroup]
     anovas: dict[str, list[Effect]]
 
 
@@ -168,11 +168,11 @@ def analyse(
     return Results(plan, groups, anovas | {name: mixed_anova([s], FACTORS) for name, s in scores.items()})
 
 
-def _group(plan: Plan, figure: Figure, runs: Sequence[Run], observer: Observer) -> Group:
+def _group(plan: Plan, figure: Figure, runs: Sequence[Run], observer: Observer) -> FigureGroup:
     analysed = [run for run in runs if run.is_analysed]
     if plan.experiment == "images":
-        return Group(figure, runs, images=_images(figure, analysed, observer))
-    return Group(figure, runs, conditions=_conditions(figure, analysed, observer) if analysed else None)
+        return FigureGroup(figure, runs, images=_images(figure, analysed, observer))
+    return FigureGroup(figure, runs, conditions=_conditions(figure, analysed, observer) if analysed else None)
 
 
 def _images(figure: Figure, runs: Sequence[Run], observer: Observer) -> Images:

@@ -21,7 +21,7 @@ from eigenwalker.i18n import _
 from eigenwalker.stats.correlations import pearson
 
 Method = Literal["bayes", "paper"]
-Values = Floats | Ints | Sequence[float]
+RatedValues = Floats | Ints | Sequence[float]
 DEFAULT_METHOD: Method = "bayes"
 PAPER_COMPONENTS = 10
 MIN_FITTED_WALKERS = 3
@@ -155,7 +155,7 @@ class Axis(_Walkers):
         return self.loo_r >= EVIDENCE_R and self.p_value <= EVIDENCE_P
 
 
-def mean_ratings(walker_indices: Ints | Sequence[int], values: Values) -> tuple[Ints, Floats]:
+def mean_ratings(walker_indices: Ints | Sequence[int], values: RatedValues) -> tuple[Ints, Floats]:
     """The rated walkers, ascending, and the mean rating of each."""
     rated, places = np.unique(np.asarray(walker_indices, dtype=np.intp), return_inverse=True)
     return rated, np.bincount(places, values) / np.bincount(places)
@@ -164,7 +164,7 @@ def mean_ratings(walker_indices: Ints | Sequence[int], values: Values) -> tuple[
 def fit_axis(
     space: Space,
     walker_indices: Ints | Sequence[int],
-    values: Values,
+    values: RatedValues,
     method: Method = DEFAULT_METHOD,
     components: int = PAPER_COMPONENTS,
 ) -> Axis:

@@ -24,7 +24,7 @@ TINY = 1e-12
 DECISIVE = 12  # A log Bayes factor of 160,000 to 1.
 # An array over all models takes 14 kB a walker, and leaving one out needs several.
 WALKERS_AT_ONCE = 100
-ALL = slice(None)
+WHOLE_SLICE = slice(None)
 SMALL_RIDGE = 200  # Rated walkers. A ridge regression on 1,000 takes 10 MB.
 
 
@@ -68,7 +68,7 @@ class _Design:
     def residuals(self, kept: Floats, values: Floats) -> Floats:
         return _centred(values) - (values @ self.vectors * kept) @ self.vectors.T
 
-    def freedom(self, kept: Floats, walkers: slice = ALL) -> Floats:
+    def freedom(self, kept: Floats, walkers: slice = WHOLE_SLICE) -> Floats:
         """One minus each walker's leverage. A residual divided by it is the leave-one-out error."""
         return np.asarray(1 - 1 / len(self.vectors) - kept @ self.vectors[walkers].T ** 2)
 

@@ -14,7 +14,7 @@ from typing import Literal
 import numpy as np
 
 from eigenwalker.arrays import Floats, Ints
-from eigenwalker.gait.axis import Values, mean_ratings
+from eigenwalker.gait.axis import RatedValues, mean_ratings
 from eigenwalker.gait.axis_prior import asymmetry_prior, distance_prior, visible_prior
 from eigenwalker.gait.order import OPENING
 from eigenwalker.gait.permutation import SHUFFLES, permutation_p
@@ -51,7 +51,7 @@ def level(n_ratings: int) -> float:
     return max(FIRST_LEVEL * math.pow(OPENING / max(n_ratings, OPENING), LEVEL_DECAY), LEAST_LEVEL)
 
 
-def judge(space: Space, walker_indices: Ints | Sequence[int], values: Values) -> Verdict:
+def judge(space: Space, walker_indices: Ints | Sequence[int], values: RatedValues) -> Verdict:
     """The verdict on ratings in the order of their trials. It does not depend on the axis's method."""
     walkers = np.asarray(walker_indices, dtype=np.intp)
     passes = _passes(walkers)

@@ -36,7 +36,7 @@ BONES = (
 )  # fmt: skip
 OTHER_SIDE = (0, 1, 5, 6, 7, 2, 3, 4, 8, 12, 13, 14, 9, 10, 11)
 
-Part = Literal["both", "build", "movement"]
+WalkPart = Literal["both", "build", "movement"]
 
 N_TERMS = 5
 N_POSE = len(JOINTS) * 3
@@ -55,7 +55,7 @@ def assemble(pose_terms: Floats, omega: Floats | float) -> Floats:
     return np.concatenate([pose_terms.reshape(*stack, -1), last], axis=-1)
 
 
-def part_of(step: Floats, part: Part) -> Floats:
+def part_of(step: Floats, part: WalkPart) -> Floats:
     """What a step does to the mean pose (`build`), to the harmonics and ω (`movement`), or to `both`."""
     is_build = np.arange(N_COEFFICIENTS) < N_POSE
     return step if part == "both" else step * (is_build == (part == "build"))

@@ -16,7 +16,7 @@ from eigenwalker.gait.walker import N_COEFFICIENTS
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.batch import batch_files, batch_zip
 from eigenwalker.render.order import AVERAGE, BatchItem, Order, Sources
-from eigenwalker.render.render import FORMATS
+from eigenwalker.render.render import FILM_FORMATS
 from eigenwalker.replacing import write_whole
 from eigenwalker.spreadsheet import decode, read_file
 
@@ -75,8 +75,8 @@ def choose_format(output: Path, asked: str | None) -> str:
         return asked or "gif"
     if extension == "png":
         raise InvalidInputError("PNG frames need a folder or a zip: -o FOLDER --format png.", field="output")
-    if extension not in FORMATS:
-        allowed = ", ".join(f".{name}" for name in (*FORMATS, "zip") if name != "png")
+    if extension not in FILM_FORMATS:
+        allowed = ", ".join(f".{name}" for name in (*FILM_FORMATS, "zip") if name != "png")
         raise InvalidInputError(f"{output} must be a folder, or end in one of {allowed}.", field="output")
     if asked and asked != extension:
         raise InvalidInputError(f"{output} does not end in .{asked}, the format asked for.", field="format")

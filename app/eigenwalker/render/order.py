@@ -18,13 +18,13 @@ from eigenwalker.gait.projection import Camera, field_for
 from eigenwalker.gait.reach import alpha_range, ends
 from eigenwalker.gait.sliders import Slider, named_axis
 from eigenwalker.gait.stimulus import Stimulus
-from eigenwalker.gait.walker import Part, part_of
+from eigenwalker.gait.walker import WalkPart, part_of
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.look import Look
-from eigenwalker.render.render import Film, Format
+from eigenwalker.render.render import Film, FilmFormat
 
 AVERAGE = "average"
-ALL = "all"
+EVERY = "all"
 MAX_STIMULI = 5000
 MAX_AXES = 80
 
@@ -32,14 +32,14 @@ MAX_AXES = 80
 class Order(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    format: Format = "gif"
+    format: FilmFormat = "gif"
     walker: list[str] = Field([AVERAGE], description="A walker's id, average, or all.")
     axis: str | None = Field(None, description="What alpha and sweep move along. Alone, it is swept.")
     alpha: list[float] = Field([], description="Standard deviations along the axis.")
     sweep: list[float] = Field([], description="Two values of alpha, to move between and back.")
     shift: list[str] = Field([], max_length=MAX_AXES, description="AXIS:ALPHA, added to every walker.")
     hold: list[str] = Field([], max_length=MAX_HELD, description="Axes that stay constant along the others.")
-    part: Part = Field("both", description="What of the axis to show: its build, its movement or both.")
+    part: WalkPart = Field("both", description="What of the axis to show: its build, its movement or both.")
     method: Method = Field(DEFAULT_METHOD, description="How axes are fitted.")
     condition: list[Condition] = ["full"]
     invert: bool = False
@@ -121,7 +121,7 @@ class BatchItem:
 def plan(order: Order, sources: Sources, most: int = MAX_STIMULI) -> list[BatchItem]:
     """Every combination of walker, alpha, condition, view, mask and seed."""
     _check_axis(order)
-    names = [each for name in order.walker for each in (sources.walker_set.ids if name == ALL else [name])]
+    names = [each for name in order.walker for each in (sources.walker_set.ids if name == EVERY else [name])]
     alphas: list[float | None] = [*order.sweep[:1], *order.alpha] or [None]
     count = (
         len(names) * len(alphas) * len(order.condition) * len(order.view) * len(order.mask) * len(order.seed)

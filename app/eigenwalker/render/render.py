@@ -13,8 +13,8 @@ from eigenwalker.i18n import _
 from eigenwalker.render import coordinates
 from eigenwalker.render.look import Look
 
-Format = Literal["gif", "mp4", "png", "csv", "json", "c3d"]
-FORMATS: tuple[Format, ...] = get_args(Format)
+FilmFormat = Literal["gif", "mp4", "png", "csv", "json", "c3d"]
+FILM_FORMATS: tuple[FilmFormat, ...] = get_args(FilmFormat)
 File = tuple[str, bytes]
 
 PICTURE_FORMATS = ("gif", "mp4", "png")
@@ -32,12 +32,12 @@ class Film:
     """One file to be made. Whatever cannot be made is refused here, before any work."""
 
     stimulus: Stimulus
-    format: Format = "gif"
+    format: FilmFormat = "gif"
     look: Look = field(default_factory=Look)
 
     def __post_init__(self) -> None:
-        if self.format not in FORMATS:
-            message = f"There is no format {self.format!r}; choose from {', '.join(FORMATS)}."
+        if self.format not in FILM_FORMATS:
+            message = f"There is no format {self.format!r}; choose from {', '.join(FILM_FORMATS)}."
             raise InvalidInputError(message, field="format")
         if self.positions > MAX_POSITIONS:
             raise TooLargeError(

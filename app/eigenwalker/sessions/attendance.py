@@ -13,7 +13,7 @@ from eigenwalker.db.schema import unexpired
 from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.sessions.answers import IS_RATING, N_ANSWERED, Rated, read_ratings
-from eigenwalker.sessions.counting import COUNTS, EXCLUDED
+from eigenwalker.sessions.counting import COUNTS, IS_EXCLUDED
 from eigenwalker.sets.store import load_set
 
 WATCHED_STUDIES = 8
@@ -22,7 +22,7 @@ SESSIONS_A_QUERY = 100
 _PROGRESS = select(
     *sessions.c["id", "revision", "consent", "repeated", "condition", "n_trials"],
     COUNTS,
-    EXCLUDED,
+    IS_EXCLUDED,
     N_ANSWERED,
 )
 
@@ -75,7 +75,9 @@ class Cohort:
     def consenting(self) -> list[Row[Any]]:
         """Rows of `sessions` in order of joining, each with `counts` and `excluded`."""
         query = (
-            select(sessions, COUNTS, EXCLUDED).where(self._here, sessions.c.consent).order_by(sessions.c.id)
+            select(sessions, COUNTS, IS_EXCLUDED)
+            .where(self._here, sessions.c.consent)
+            .order_by(sessions.c.id)
         )
         return list(self.snapshot.execute(query))
 

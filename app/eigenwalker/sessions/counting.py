@@ -25,7 +25,7 @@ def set_aside(table: Table) -> ColumnElement[bool]:
 
 
 COUNTS = (sessions.c.consent & ~set_aside(sessions)).label("counts")
-EXCLUDED = is_excluded(sessions).label("excluded")
+IS_EXCLUDED = is_excluded(sessions).label("excluded")
 EXCLUSION_REASON = (
     select(exclusions.c.reason).where(exclusions.c.session_id == sessions.c.id).scalar_subquery()
 ).label("exclusion_reason")

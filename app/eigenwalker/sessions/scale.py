@@ -10,7 +10,7 @@ from eigenwalker.arrays import Floats, Ints
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.text import Label, fold
 
-Values = TypeVar("Values", int, Ints, Floats)
+Rateable = TypeVar("Rateable", int, Ints, Floats)
 
 
 class Scale(BaseModel):
@@ -60,6 +60,6 @@ def listed(scales: Sequence[SessionScale]) -> list[dict[str, Any]]:
     return [scale.model_dump() | {name: getattr(scale, name) for name in varying} for scale in scales]
 
 
-def turned(values: Values, steps: int, reverse: bool = True) -> Values:
+def turned(values: Rateable, steps: int, reverse: bool = True) -> Rateable:
     """Ratings or their means, counted from the scale's other end if `reverse`."""
     return steps + 1 - values if reverse else values

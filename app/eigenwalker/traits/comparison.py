@@ -20,7 +20,7 @@ from eigenwalker.traits.pool import open_pool
 from eigenwalker.traits.public import public_crowd
 from eigenwalker.traits.report import TraitReport, agreement
 
-Group = Literal["class", "gallery"]
+Others = Literal["class", "gallery"]
 # With fewer, the class's axis would be one classmate's.
 MIN_OTHERS = 2
 
@@ -32,7 +32,7 @@ class Comparison:
     `agreement` is the correlation of the session's ratings with their means, over the walkers that both have.
     """
 
-    group: Group
+    group: Others
     others: TraitReport
     axis: Axis
     agreement: float | None
@@ -56,7 +56,7 @@ def compare_with_crowd(
     return None
 
 
-def _groups(database: Database, session: Session, trait_key: str) -> Iterator[tuple[Group, TraitReport]]:
+def _groups(database: Database, session: Session, trait_key: str) -> Iterator[tuple[Others, TraitReport]]:
     with database.read() as connection:
         shown = select(studies.c.id).where(studies.c.id == session.study_id, ~studies.c.hides_results)
         study_id = connection.scalar(shown)

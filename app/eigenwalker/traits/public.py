@@ -33,7 +33,7 @@ MIN_RATERS = 5
 # New ratings reach a crowd this large through `keep_warm`, or at the latest after this long.
 LARGE_CROWD = 200
 MAX_LAG_S = 120
-TRAITS_AT_ONCE = 25
+CROWDS_AT_ONCE = 25
 AXES_KEPT_WARM = 32
 
 
@@ -144,10 +144,10 @@ def _crowds(
             return [root for root in candidates if root not in found]
 
         due = missing(roots)
-        for start in range(0, len(due), TRAITS_AT_ONCE):
+        for start in range(0, len(due), CROWDS_AT_ONCE):
             with _making:
                 # Whoever held the lock may have made the same ones.
-                if some := missing(due[start : start + TRAITS_AT_ONCE]):
+                if some := missing(due[start : start + CROWDS_AT_ONCE]):
                     made = dict(_make(connection, edits, {root: states[root] for root in some}))
                     found |= made
                     kept |= made

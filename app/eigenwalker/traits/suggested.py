@@ -13,28 +13,28 @@ from eigenwalker.traits.edits import Edits
 from eigenwalker.traits.pool import Pool
 from eigenwalker.traits.public import MIN_RATERS, take_in_new_ratings
 
-STEPS = 6
+SUGGESTED_STEPS = 6
 
 
-class Wanted(NamedTuple):
+class WantedTrait(NamedTuple):
     scale: Scale
     more_raters: int
     """0 for a trait that only waits to be published."""
 
 
-def wanted_traits(database: Database) -> list[Wanted]:
+def wanted_traits(database: Database) -> list[WantedTrait]:
     """The suggestions that are neither public nor hidden. Nothing here was typed by a visitor."""
     take_in_new_ratings(database)
     with database.snapshot() as connection:
         set_id, edits, found = visitor_set(connection).digest, Edits.load(connection), []
         in_pool = select(summaries.c.session_id).distinct().where(Pool(connection, None).summary_condition())
         for scale in SUGGESTIONS:
-            root = edits.root(scale.trait_key(set_id, "full", STEPS))[0]
+            root = edits.root(scale.trait_key(set_id, "full", SUGGESTED_STEPS))[0]
             raters = in_pool.where(summaries.c.trait_key.in_(edits.members(root))).limit(MIN_RATERS)
             more = (
                 MIN_RATERS
                 - connection.execute(select(func.count()).select_from(raters.subquery())).scalar_one()
             )
             if not edits.latest(root, "hide") and (more or not edits.latest(root, "publish")):
-                found.append(Wanted(scale, more))
+                found.append(WantedTrait(scale, more))
     return found

@@ -24,15 +24,15 @@ from eigenwalker.traits.quality import assess
 # Values run in the direction of the trait key.
 ANSWER = np.dtype([("walker", "<u2"), ("value", "u1")])
 COPIED = ("set_id", "study_id", "repeated", "age", "sex", "country", "created_at", "expires_at")
-SESSIONS_AT_ONCE = 200
-TRIALS_AT_ONCE = 24_000
+SUMMARISED_SESSIONS = 200
+SUMMARISED_TRIALS = 24_000
 
 _IDS = bindparam("ids", type_=RowId, expanding=True)
 _CHANGED = (
     select(*sessions.c["id", "revision", "consent", "n_trials", *COPIED])
     .where(sessions.c.changed)
     .order_by(sessions.c.id.desc())
-    .limit(SESSIONS_AT_ONCE)
+    .limit(SUMMARISED_SESSIONS)
 )
 _SCALES = select(*scales.c["session_id", "scale", "trait_key", "flipped", "steps"]).where(
     scales.c.session_id.in_(_IDS)
@@ -90,7 +90,7 @@ def refresh_in_batches(database: Database, quiet_since: datetime | None = None) 
 
 def _batch(changed: Sequence[Row[Any]]) -> Sequence[Row[Any]]:
     trials = np.cumsum([session.n_trials for session in changed])
-    return changed[: max(1, int(np.count_nonzero(trials <= TRIALS_AT_ONCE)))]
+    return changed[: max(1, int(np.count_nonzero(trials <= SUMMARISED_TRIALS)))]
 
 
 def _summarise(

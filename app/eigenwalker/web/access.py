@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
-from eigenwalker.accounts.credentials import LIFETIMES, Kind, issue, sign_out
+from eigenwalker.accounts.credentials import LIFETIMES, CredentialKind, issue, sign_out
 from eigenwalker.accounts.researchers import Researcher, holder_of
 from eigenwalker.accounts.throttle import browser_mark
 from eigenwalker.errors import ForbiddenError, UnauthorizedError
@@ -40,7 +40,7 @@ async def refuse_cross_site(request: Request) -> None:
 SAME_SITE = Depends(refuse_cross_site)
 
 
-def _holder(request: Request, token: str | None, kind: Kind) -> Researcher | None:
+def _holder(request: Request, token: str | None, kind: CredentialKind) -> Researcher | None:
     if not token:
         return None
     with site_of(request).database.read() as connection:

@@ -11,7 +11,7 @@ from eigenwalker.gait.conditions import Condition
 from eigenwalker.gait.explanation import Difference
 from eigenwalker.gait.verdict import VerdictKind
 from eigenwalker.sessions.scale import Scale
-from eigenwalker.traits.comparison import Group
+from eigenwalker.traits.comparison import Others
 from eigenwalker.web.schemas import AxisClips, ClipReply
 
 
@@ -97,7 +97,7 @@ class AxisReply(Scale, AxisClips):
 
 class CrowdReply(Scale, AxisClips):
     trait: str
-    group: Group
+    group: Others
     n_others: int
     has_evidence: bool = Field(description="False while chance could have given the others' axis.")
     agreement: float | None = Field(description="The correlation of these ratings with the others' means.")

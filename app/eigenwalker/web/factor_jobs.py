@@ -7,7 +7,7 @@ from typing import IO, Any
 from eigenwalker.db.database import Database
 from eigenwalker.exports.analysis_figures import FACTOR_FIGURES, draw_map
 from eigenwalker.exports.factor_tables import factor_tables
-from eigenwalker.exports.formats import Format
+from eigenwalker.exports.formats import TableFormat
 from eigenwalker.render.figures import render_figure
 from eigenwalker.traits.factors import FactorOptions, TraitFactors, trait_factors
 from eigenwalker.traits.filters import Filters
@@ -33,7 +33,7 @@ class FactorJobs:
     def write_json(self, file: IO[bytes]) -> None:
         file.write(to_json(self.analyse().to_json()))
 
-    def write_table(self, table: str, format: Format, file: IO[bytes]) -> None:
+    def write_table(self, table: str, format: TableFormat, file: IO[bytes]) -> None:
         format.write(factor_tables(self.analyse())[table], file)
 
     def figure(self, figure: str, format: str, across: int, up: int) -> bytes:

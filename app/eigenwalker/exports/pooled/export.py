@@ -9,7 +9,7 @@ from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.exports.dataset import write_dataset
-from eigenwalker.exports.formats import Format, find_format
+from eigenwalker.exports.formats import TableFormat, find_format
 from eigenwalker.exports.pooled.choices import choices_table
 from eigenwalker.exports.pooled.consent import consent_table
 from eigenwalker.exports.pooled.ratings import ratings_table
@@ -112,7 +112,7 @@ class Export:
             raise InvalidInputError(f"The dataset is a zip file, not {self.format}.", field="format")
 
     @property
-    def file_format(self) -> Format:
+    def file_format(self) -> TableFormat:
         return find_format(self.format)
 
     def write(self, database: Database, file: IO[bytes]) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from eigenwalker.form.fitting import ContextFit
 from eigenwalker.form.images import Correlation
 from eigenwalker.form.plan import Experiment
-from eigenwalker.form.results import Group
+from eigenwalker.form.results import FigureGroup
 from eigenwalker.render.figures import MEDIA_TYPES, Drawing, render_figure
 from eigenwalker.stats.anova import Effect
 from eigenwalker.tasks.form.figures import draw_conditions, draw_staircases, lab_downloads
@@ -69,7 +69,7 @@ def _data_url(content: bytes, media_type: str) -> str:
     return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
 
 
-def _panel(study: FormStudy, group: Group, threshold: Threshold) -> Panel:
+def _panel(study: FormStudy, group: FigureGroup, threshold: Threshold) -> Panel:
     def drawn(drawing: Drawing) -> str:
         return _data_url(render_figure(drawing, "svg", simulated=study.cohort.simulated), MEDIA_TYPES["svg"])
 

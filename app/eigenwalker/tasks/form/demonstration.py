@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from eigenwalker.form.display import Layout
-from eigenwalker.form.figures import Stimulus, figure
+from eigenwalker.form.figures import FigureName, figure
 from eigenwalker.form.plan import FormTrial
 from eigenwalker.form.staircase import Staircase
 from eigenwalker.tasks.form.scenes import Scene, Showing, scene, showing
@@ -17,7 +17,7 @@ class Demonstration:
     cycles: list[Showing]
 
 
-def demonstration(stimulus: Stimulus) -> Demonstration:
+def demonstration(stimulus: FigureName) -> Demonstration:
     shape = figure(stimulus)
     trials = (FormTrial(number, 0, Staircase().start) for number in range(N_CYCLES))
     return Demonstration(scene(shape, Layout()), [showing(shape, "images", 0, trial) for trial in trials])

@@ -10,7 +10,7 @@ import numpy as np
 
 from eigenwalker.form.images import UNCORRECTED_Z
 from eigenwalker.form.plan import RATIOS, Experiment
-from eigenwalker.form.results import Group
+from eigenwalker.form.results import FigureGroup
 from eigenwalker.form.staircase import STAIRCASE_TRIALS
 from eigenwalker.render.figures import AMBER, BLUE, GREY, Drawing
 from eigenwalker.tasks.form.images import MAX_Z, Threshold, animation, colours, level, paint
@@ -30,12 +30,12 @@ CONTEXT_LABELS = {
 }
 
 
-def _panels(figure: Figure, groups: Sequence[Group]) -> list[tuple[Axes, Group]]:
+def _panels(figure: Figure, groups: Sequence[FigureGroup]) -> list[tuple[Axes, FigureGroup]]:
     figure.set_size_inches(PANEL_INCHES[0] * len(groups), PANEL_INCHES[1])
     return list(zip(figure.subplots(1, len(groups), sharey=True, squeeze=False)[0], groups, strict=True))
 
 
-def draw_staircases(groups: Sequence[Group], figure: Figure) -> None:
+def draw_staircases(groups: Sequence[FigureGroup], figure: Figure) -> None:
     for axes, group in _panels(figure, groups):
         runs = [run for run in group.runs if run.answers]
         for run in runs:
@@ -52,7 +52,7 @@ def draw_staircases(groups: Sequence[Group], figure: Figure) -> None:
     figure.axes[0].set_ylim(0, 1.2 * max(highest, 0.5))
 
 
-def draw_conditions(experiment: Experiment, groups: Sequence[Group], figure: Figure) -> None:
+def draw_conditions(experiment: Experiment, groups: Sequence[FigureGroup], figure: Figure) -> None:
     """The paper's figures 4 and 5: people as symbols with standard errors, and the model as dashed lines."""
     places = np.arange(len(RATIOS))
     for axes, group in _panels(figure, groups):
@@ -73,7 +73,7 @@ def draw_conditions(experiment: Experiment, groups: Sequence[Group], figure: Fig
         axes.set_title(title, size=9.5)
 
 
-def draw_images(threshold: Threshold, groups: Sequence[Group], figure: Figure) -> None:
+def draw_images(threshold: Threshold, groups: Sequence[FigureGroup], figure: Figure) -> None:
     """The paper's figure 3: a few postures of people's image, with the model's below."""
     from matplotlib.cm import ScalarMappable
     from matplotlib.colors import ListedColormap, Normalize
@@ -94,7 +94,7 @@ def draw_images(threshold: Threshold, groups: Sequence[Group], figure: Figure) -
 
 
 def lab_downloads(study: FormStudy, threshold: Threshold) -> Downloads:
-    def of_all(draw: Callable[[Sequence[Group], Figure], None]) -> Drawing:
+    def of_all(draw: Callable[[Sequence[FigureGroup], Figure], None]) -> Drawing:
         return lambda figure: draw(study.results.groups, figure)
 
     tables, figures = lab_tables(study), {"staircases": of_all(draw_staircases)}

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from eigenwalker.form.display import Layout
-from eigenwalker.form.figures import N_FRAMES, Figure, Stimulus
+from eigenwalker.form.figures import N_FRAMES, Figure, FigureName
 from eigenwalker.form.plan import Experiment, FormTrial
 from eigenwalker.form.samples import draw, patches
 
@@ -15,7 +15,7 @@ DECIMALS = 3
 class Scene:
     """A figure in its first direction, by posture; the second direction is its mirror image."""
 
-    stimulus: Stimulus
+    stimulus: FigureName
     directions: tuple[str, str]
     n_frames: int
     dots: list[list[list[float]]]

@@ -177,7 +177,7 @@ def _conditions(study: FormStudy) -> Rows:
                 )
 
 
-CONDITIONS: Declaration = (
+BY_CONDITION: Declaration = (
     "One row a condition, with the model's fit.",
     (
         *(STIMULUS, RATIO, CONTEXT, N_ANALYSED),
@@ -219,7 +219,7 @@ def lab_tables(study: FormStudy) -> dict[str, Table]:
     declared = {"trials": TRIALS, "participants": people} | (
         {"images": IMAGES, "correlation": CORRELATION}
         if study.plan.experiment == "images"
-        else {"conditions": CONDITIONS, "anova": ANOVA}
+        else {"conditions": BY_CONDITION, "anova": ANOVA}
     )
     tables = {
         name: Table(

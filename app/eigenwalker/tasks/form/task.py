@@ -20,8 +20,8 @@ from eigenwalker.tasks.form.study import FormStudy, run_of
 from eigenwalker.tasks.task import Cell, Downloads, Seat, Task, require_button
 
 # Enough to ride out a short loss of the network, and few enough to keep other requests from waiting.
-TRIALS_AT_ONCE = 20
-PRACTICE = -1  # Its part's number.
+TRIALS_AHEAD = 20
+PRACTICE_PART = -1  # Its part's number.
 
 
 class FormExperiment(Task):
@@ -44,13 +44,13 @@ class FormExperiment(Task):
             directions = shuffled([number % 2 for number in range(n)], seat.seed, "practice")
             examples = in_blocks(Trial(practice=True, shown={"direction": each}) for each in directions)
             # Open-ended, so that a program which knows only the main part still finishes.
-            parts.append(Part(self.name, None, examples, number=PRACTICE))
+            parts.append(Part(self.name, None, examples, number=PRACTICE_PART))
         return parts
 
     @staticmethod
     def check(part: Part, number: int, value: Any, earlier: Earlier) -> Trial:
         require_button(value, 2)
-        if part.number == PRACTICE:
+        if part.number == PRACTICE_PART:
             if number >= len(part.trials):
                 raise NotFoundError(f"The practice has {len(part.trials)} trials.", field="trial")
             return part.trial(number)
@@ -61,7 +61,7 @@ class FormExperiment(Task):
         return Trial(shown=shown)
 
     def present(self, part: Part, walker_set: WalkerSet) -> dict[str, Any]:
-        if part.number == PRACTICE:
+        if part.number == PRACTICE_PART:
             return {"n_trials": len(part.trials), "examples": [trial.shown for trial in part.trials]}
         shown = scene(figure(part.data["stimulus"], walker_set), self.form.layout)
         return {"steps": self.steps, "experiment": self.form.experiment, "scene": shown}
@@ -69,10 +69,10 @@ class FormExperiment(Task):
     @staticmethod
     def upcoming(part: Part, walker_set: WalkerSet, values: Mapping[int, Any]) -> list[Showing]:
         """From the first unanswered trial on: one in the staircase, several after it, and none at the end."""
-        if part.number == PRACTICE:
+        if part.number == PRACTICE_PART:
             return []
         run = run_of(part, values)
-        shape, trials = figure(run.stimulus, walker_set), run.trials[len(run.answers) :][:TRIALS_AT_ONCE]
+        shape, trials = figure(run.stimulus, walker_set), run.trials[len(run.answers) :][:TRIALS_AHEAD]
         return [showing(shape, run.plan.experiment, run.seed, trial) for trial in trials]
 
     def analysis(self, cohort: Cohort, options: Mapping[str, Any]) -> Dashboard:

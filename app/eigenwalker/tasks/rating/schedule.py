@@ -10,10 +10,10 @@ from eigenwalker.arrays import Ints
 
 ALL_ORDERS_UP_TO = 4
 
-Item = TypeVar("Item")
+T = TypeVar("T")
 
 
-def williams_square(items: Sequence[Item]) -> list[tuple[Item, ...]]:
+def williams_square(items: Sequence[T]) -> list[tuple[T, ...]]:
     """Orders in which each item takes each place, and follows each other, equally often."""
     n = len(items)
     first = [(place + 1) // 2 * (1 if place % 2 else -1) for place in range(n)]

@@ -24,7 +24,7 @@ from eigenwalker.tasks.sex.truth import right_answers
 INFORMATION: tuple[Condition, ...] = ("full", "size_normalised", "kinematics_only", "structure_only")
 METHODS: tuple[Method, ...] = ("paper", "bayes")
 # The chapter's best classifier had four Eigenwalkers.
-PAPER_COMPONENTS = 4
+CLASSIFIER_COMPONENTS = 4
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def people_errors(
 def _classifier(walker_set: WalkerSet, condition: Condition, method: Method) -> AttributeAxis | None:
     known = [float(answer) or None for answer in right_answers(walker_set)]
     try:
-        return attribute_axis(rated_space(walker_set, condition), known, method, PAPER_COMPONENTS)
+        return attribute_axis(rated_space(walker_set, condition), known, method, CLASSIFIER_COMPONENTS)
     except ConflictError:
         return None
 

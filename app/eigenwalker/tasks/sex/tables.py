@@ -15,7 +15,7 @@ from eigenwalker.tasks.sex.truth import FEMALE, MALE, right_answers
 Rows = Iterator[Sequence[Any]]
 
 NAMES = {FEMALE: "female", MALE: "male"}
-COUNTS = Column("counts", "boolean", "The session is in the error rates.")
+IS_COUNTED = Column("counts", "boolean", "The session is in the error rates.")
 CONDITION = Column("condition", "text", "The stimulus condition.")
 VIEW = Column("view", "integer", "Degrees from frontal.")
 PERCENT = Column("percent_errors", "number", "Wrong answers in percent. Guessing gives 50.")
@@ -54,7 +54,7 @@ def sex_tables(
             "answers",
             "One row an answer, without practice.",
             answers,
-            *(SESSION, COUNTS, CONDITION),
+            *(SESSION, IS_COUNTED, CONDITION),
             Column("trial", "integer", "The trial's place in the session, from 0."),
             VIEW,
             Column("walker", "text", "The walker's id in its set."),
@@ -67,7 +67,7 @@ def sex_tables(
             "scores",
             "One row a participant and condition.",
             scores,
-            *(SESSION, COUNTS, CONDITION),
+            *(SESSION, IS_COUNTED, CONDITION),
             Column("n_answers", "integer", "Answers, without practice."),
             Column("n_correct", "integer", "Those that were the walker's sex."),
             Column("percent_correct", "number", "Their share in percent."),

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Path, Request, Response
 
-from eigenwalker.accounts.credentials import LIFETIMES, Kind, credentials_of, issue, revoke
+from eigenwalker.accounts.credentials import LIFETIMES, CredentialKind, credentials_of, issue, revoke
 from eigenwalker.accounts.passwords import MIN_LENGTH
 from eigenwalker.accounts.removal import holdings, remove_account
 from eigenwalker.accounts.researchers import Researcher, all_researchers, authenticate, set_password
@@ -115,7 +115,7 @@ def remove_own_account(
     return end_sign_in(request)
 
 
-def _issue(request: Request, kind: Kind, researcher: Researcher, label: str) -> Response:
+def _issue(request: Request, kind: CredentialKind, researcher: Researcher, label: str) -> Response:
     """A redirect, so that reloading the page makes no second one."""
     reply = redirect(request, ACCOUNT)
     token = issue(site_of(request).database, kind, researcher.id, label)

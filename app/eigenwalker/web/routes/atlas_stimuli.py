@@ -9,10 +9,10 @@ from starlette.concurrency import run_in_threadpool
 
 from eigenwalker.exports.harmonics import draw_harmonics, harmonics_table
 from eigenwalker.gait.reach import ends
-from eigenwalker.gait.walker import Part
+from eigenwalker.gait.walker import WalkPart
 from eigenwalker.render.figures import render_figure
 from eigenwalker.render.order import Order, plan
-from eigenwalker.render.render import Format, has_mp4
+from eigenwalker.render.render import FilmFormat, has_mp4
 from eigenwalker.tasks.rating.result_report import clips_json
 from eigenwalker.traits.report import TraitReport
 from eigenwalker.traits.stimuli import PREFIX, trait_slider
@@ -34,17 +34,17 @@ def _report(atlas: AtlasDep, trait: TraitId) -> TraitReport:
     return atlas.report(trait)
 
 
-Report = Annotated[TraitReport, Depends(_report)]
+ReportDep = Annotated[TraitReport, Depends(_report)]
 
 
-def _wanted(atlas: AtlasDep, report: Report, hold: HeldNames) -> Holding:
+def _wanted(atlas: AtlasDep, report: ReportDep, hold: HeldNames) -> Holding:
     return Holding.of(atlas, report.trait.set_id, trait_slider(report), hold)
 
 
-Asked = Annotated[Holding, Depends(_wanted)]
+StimuliDep = Annotated[Holding, Depends(_wanted)]
 
 
-def _granted(wanted: Asked) -> Holding:
+def _granted(wanted: StimuliDep) -> Holding:
     if wanted.refusal:
         raise wanted.refusal
     return wanted
@@ -54,7 +54,7 @@ Granted = Annotated[Holding, Depends(_granted)]
 
 
 @router.get("")
-def stimuli_page(request: Request, report: Report, wanted: Asked) -> Response:
+def stimuli_page(request: Request, report: ReportDep, wanted: StimuliDep) -> Response:
     trait, line = report.trait, wanted.line
     rows = sorted(harmonics_table(line.mean, line.step).rows(), key=lambda row: -abs(row[3]))
     axis = {"low_label": trait.low_label, "high_label": trait.high_label} | clips_json(line)
@@ -68,10 +68,10 @@ def stimuli_page(request: Request, report: Report, wanted: Asked) -> Response:
 async def render_stimuli(
     request: Request,
     site: SiteDep,
-    report: Report,
+    report: ReportDep,
     wanted: Granted,
-    format: Format = "gif",
-    part: Part = "both",
+    format: FilmFormat = "gif",
+    part: WalkPart = "both",
     levels: Annotated[int, Query(ge=0, le=MAX_LEVELS)] = 0,
     shown_from: Annotated[int, Query(ge=-180, le=180)] = 30,
 ) -> Response:
@@ -89,7 +89,7 @@ async def render_stimuli(
 
 
 @router.get("/axis.json")
-def axis_file(site: SiteDep, report: Report, wanted: Granted) -> Response:
+def axis_file(site: SiteDep, report: ReportDep, wanted: Granted) -> Response:
     """What `eigenwalker render --axis` reads."""
     line = wanted.line
     content: dict[str, object] = {"trait": report.trait.title, "method": report.method, "held": wanted.hold}
@@ -110,7 +110,7 @@ def harmonics_file(request: Request, site: SiteDep, wanted: Granted, format: str
 
 @router.get("/harmonics.{format}")
 async def harmonics_figure(
-    request: Request, site: SiteDep, report: Report, wanted: Granted, format: Literal["svg", "png", "pdf"]
+    request: Request, site: SiteDep, report: ReportDep, wanted: Granted, format: Literal["svg", "png", "pdf"]
 ) -> Response:
     trait, line = report.trait, wanted.line
     draw = partial(draw_harmonics, line.mean, line.step, (trait.name, trait.low_label, trait.high_label))

@@ -13,9 +13,9 @@ from eigenwalker.gait.clip import Clip
 from eigenwalker.gait.projection import Camera, field_for
 from eigenwalker.gait.reach import ends
 from eigenwalker.gait.stimulus import Stimulus
-from eigenwalker.gait.walker import N_COEFFICIENTS, Part, part_of
+from eigenwalker.gait.walker import N_COEFFICIENTS, WalkPart, part_of
 from eigenwalker.render.look import Look
-from eigenwalker.render.render import Film, Format
+from eigenwalker.render.render import Film, FilmFormat
 from eigenwalker.sessions.store import Session, note_axis_seen, own_session, session_for_result
 from eigenwalker.tasks.rating.result import Result, read_result, scale_of
 from eigenwalker.tasks.rating.result_report import STEP_DECIMALS, axis_report, clips_json
@@ -69,11 +69,11 @@ class AxisRequest:
         return await in_thread(self.request, work, AXES)
 
 
-Wanted = Annotated[AxisRequest, Depends()]
+AxisDep = Annotated[AxisRequest, Depends()]
 
 
 @router.get("/axis", response_model=AxisReply, dependencies=[AXIS_LIMIT])
-async def get_axis(wanted: Wanted, examples: Annotated[int, Query(ge=0, le=MAX_EXAMPLES)] = 0) -> Response:
+async def get_axis(wanted: AxisDep, examples: Annotated[int, Query(ge=0, le=MAX_EXAMPLES)] = 0) -> Response:
     """The axis with its statistics and explanation. 409 under 20 rated walkers or with equal ratings."""
     label = {"simulated": wanted.site.simulated}
     return await wanted.answer(lambda result, axis: json_reply(axis_report(result, axis, examples) | label))
@@ -81,7 +81,7 @@ async def get_axis(wanted: Wanted, examples: Annotated[int, Query(ge=0, le=MAX_E
 
 @router.get("/axis/frames", response_model=ClipReply, dependencies=[AXIS_LIMIT])
 async def axis_frames(
-    wanted: Wanted, alpha: Annotated[float, Query(ge=-MAX_ALPHA, le=MAX_ALPHA)]
+    wanted: AxisDep, alpha: Annotated[float, Query(ge=-MAX_ALPHA, le=MAX_ALPHA)]
 ) -> Response:
     """The clip `mean + alpha × step`, with as many frames as those two."""
     clip = await wanted.answer(lambda _, axis: Clip.of(axis.at(alpha), len(axis.clips()[0].frames)))
@@ -91,12 +91,12 @@ async def axis_frames(
 @router.get("/axis/render", dependencies=[RENDER_LIMIT], **sends(STIMULUS_TYPES.values()))
 async def axis_render(
     request: Request,
-    wanted: Wanted,
-    format: Format = "gif",
+    wanted: AxisDep,
+    format: FilmFormat = "gif",
     alpha: Annotated[float | None, Query(ge=-MAX_ALPHA, le=MAX_ALPHA)] = None,
     view: Annotated[float, Query(ge=-180, le=180)] = 30,
     lines: bool = False,
-    part: Part = "both",
+    part: WalkPart = "both",
 ) -> Response:
     """A loop of the walker at `alpha` or, without it, of a sweep from -3 to +3 within `alpha_range`."""
 

@@ -25,7 +25,7 @@ from eigenwalker.web.work import AXES, in_thread
 router = APIRouter(prefix="/api/v1/sessions/{session_id}/check", tags=["axes"])
 
 
-class Choice(Timing):
+class PairChoice(Timing):
     choice: Side = Field(description="The walker that is nearer the high label.")
 
 
@@ -76,7 +76,7 @@ async def choose(
     token: Token,
     session_id: str,
     number: Annotated[int, Path(ge=0, lt=MAX_PAIRS)],
-    given: Choice,
+    given: PairChoice,
     packed: IsPacked = False,
 ) -> Response:
     """Answers once the choice is on disk. Sending it again is harmless; another choice is refused."""

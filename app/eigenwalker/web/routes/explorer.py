@@ -35,7 +35,7 @@ router = APIRouter(
     include_in_schema=False, dependencies=[rate_limit("explorer requests", "6000/minute"), in_turn(BROWSING)]
 )
 
-Names = Annotated[list[str] | None, Query(max_length=MAX_AXES)]
+AxisNames = Annotated[list[str] | None, Query(max_length=MAX_AXES)]
 # An address with any other parameter shows something that the average walker must not give away.
 OPENS_ON_THE_AVERAGE = {"set", "lang", "seed", "shift", "hold"}
 
@@ -84,7 +84,7 @@ def _margins(space: Space, change: Floats) -> Floats:
 
 @router.get("/explore")
 def explore(
-    request: Request, database: Db, set: str | None = None, shift: Names = None, hold: Names = None
+    request: Request, database: Db, set: str | None = None, shift: AxisNames = None, hold: AxisNames = None
 ) -> Response:
     offered = offer(database, set)
     named = [each.rpartition(":")[0] for each in shift or ()]

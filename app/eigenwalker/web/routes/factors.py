@@ -53,7 +53,7 @@ async def _jobs(
     return FactorJobs(database, researcher.id, filters, options)
 
 
-Asked = Annotated[FactorJobs, Depends(_jobs)]
+FactorsDep = Annotated[FactorJobs, Depends(_jobs)]
 
 
 def _page(request: Request, asked: FactorJobs, view: dict[str, Any] | None, obstacle: str | None) -> Response:
@@ -75,7 +75,7 @@ def _page(request: Request, asked: FactorJobs, view: dict[str, Any] | None, obst
 
 
 @router.get("/research/factors", include_in_schema=False)
-async def factors_page(request: Request, asked: Asked) -> Response:
+async def factors_page(request: Request, asked: FactorsDep) -> Response:
     # Unrotated factors mix groups of traits, and are hard to read.
     if "rotation" not in request.query_params:
         asked = replace(asked, options=asked.options.model_copy(update={"rotation": "varimax"}))
@@ -87,7 +87,7 @@ async def factors_page(request: Request, asked: Asked) -> Response:
 
 
 @router.get(FACTORS_API, response_model=FactorsReply)
-async def factors(request: Request, asked: Asked) -> Response:
+async def factors(request: Request, asked: FactorsDep) -> Response:
     """Factors of the walker × trait matrix of adjusted means. 409 says what is missing."""
     return file_response(await run_job(request, asked.write_json), None, JSON)
 
@@ -95,7 +95,7 @@ async def factors(request: Request, asked: Asked) -> Response:
 @router.get(FACTORS_API + "/figures/{figure}", **sends(MEDIA_TYPES.values()))
 async def factor_figure(
     request: Request,
-    asked: Asked,
+    asked: FactorsDep,
     figure: Literal["scree", "loadings", "correlations", "map"],
     format: Literal["svg", "png", "pdf"] = "svg",
     across: MapAxis = 1,
@@ -108,7 +108,7 @@ async def factor_figure(
 async def factor_table(
     request: Request,
     site: SiteDep,
-    asked: Asked,
+    asked: FactorsDep,
     table: Literal["loadings", "scores", "correlations"],
     format: str = "csv",
 ) -> Response:

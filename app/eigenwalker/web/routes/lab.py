@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy import Connection
 
 from eigenwalker.errors import NotFoundError
-from eigenwalker.form.figures import Stimulus
+from eigenwalker.form.figures import FigureName
 from eigenwalker.sessions.answers import part_values
 from eigenwalker.sessions.store import Session, own_session
 from eigenwalker.tasks.form.demonstration import Demonstration, demonstration
@@ -27,12 +27,12 @@ async def demonstration_page(request: Request) -> Response:
 
 
 @cache
-def _demonstration(stimulus: Stimulus) -> Prepared:
+def _demonstration(stimulus: FigureName) -> Prepared:
     return Prepared.of(to_json(demonstration(stimulus)))
 
 
 @router.get("/api/v1/lab/demonstration/{stimulus}", response_model=Demonstration)
-def demonstration_trials(request: Request, stimulus: Stimulus) -> Response:
+def demonstration_trials(request: Request, stimulus: FigureName) -> Response:
     """A figure and a few trials whose positions move in its first direction."""
     return _demonstration(stimulus).reply(request, "public, max-age=3600")
 

@@ -12,7 +12,7 @@ from pydantic import Base64Bytes, BaseModel, Field
 from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError, InvalidInputError, NotFoundError, UnauthorizedError
 from eigenwalker.gait.reach import ends
-from eigenwalker.gait.walker import Part, part_of
+from eigenwalker.gait.walker import WalkPart, part_of
 from eigenwalker.jobs import write_bytes
 from eigenwalker.render.render import has_mp4
 from eigenwalker.sessions.scale import listed
@@ -28,13 +28,13 @@ from eigenwalker.web.downloads import file_response
 from eigenwalker.web.pages import absolute_url, page, redirect
 from eigenwalker.web.rendering import RENDER_LIMIT
 from eigenwalker.web.replies import json_reply, sends
-from eigenwalker.web.routes.axis import AXIS_LIMIT, ScaleNumber, Wanted
+from eigenwalker.web.routes.axis import AXIS_LIMIT, AxisDep, ScaleNumber
 from eigenwalker.web.routes.visit import IN_STUDY_LANGUAGE
 from eigenwalker.web.work import AXES, QUICK_RENDERS, in_thread, run_job
 
 router = APIRouter(tags=["axes"])
 
-SESSION = "/api/v1/sessions/{session_id}"
+RESOURCE = "/api/v1/sessions/{session_id}"
 # The page shows none of these, and they would be a third of its bytes.
 NOT_INLINED = {"scores", "mean_coefficients", "step_coefficients"}
 
@@ -45,7 +45,7 @@ class Captioned(BaseModel):
     )
     view: float = Field(30, ge=-180, le=180)
     lines: bool = False
-    part: Part = "both"
+    part: WalkPart = "both"
 
 
 def _same_scale(database: Database, session: Session, position: int) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def _same_scale(database: Database, session: Session, position: int) -> dict[str
     return wording | sharer if set_id == visitors else wording
 
 
-def _shared(wanted: Wanted) -> dict[str, Any] | None:
+def _shared(wanted: AxisDep) -> dict[str, Any] | None:
     """What anyone with the link may know. A private set has no share link: the script asks with its token."""
     database = wanted.site.database
     try:
@@ -87,20 +87,20 @@ def _shared(wanted: Wanted) -> dict[str, Any] | None:
 
 
 @router.get("/result/{session_id}", include_in_schema=False, dependencies=[AXIS_LIMIT, IN_STUDY_LANGUAGE])
-async def result_page(request: Request, wanted: Wanted) -> Response:
+async def result_page(request: Request, wanted: AxisDep) -> Response:
     from eigenwalker.render.cards import CAPTION
 
     if (bare := wanted.session_id.rstrip(".,;:!)")) != wanted.session_id:  # Copied out of a sentence.
         return redirect(request, f"/result/{quote(bare)}")
     shared = await in_thread(request, partial(_shared, wanted), AXES)
     choice = f"scale={wanted.scale}&method={wanted.method}&components={wanted.components}"
-    picture = absolute_url(request, f"{SESSION.format(session_id=wanted.session_id)}/preview.png?{choice}")
+    picture = absolute_url(request, f"{RESOURCE.format(session_id=wanted.session_id)}/preview.png?{choice}")
     context: dict[str, Any] = {"shared": shared, "picture": picture, "caption": CAPTION, "has_mp4": has_mp4()}
     return page(request, "result.html", frameable=True, session_id=wanted.session_id, **context)
 
 
-@router.get(f"{SESSION}/preview.png", dependencies=[RENDER_LIMIT], **sends(["image/png"]))
-async def preview_picture(wanted: Wanted) -> Response:
+@router.get(f"{RESOURCE}/preview.png", dependencies=[RENDER_LIMIT], **sends(["image/png"]))
+async def preview_picture(wanted: AxisDep) -> Response:
     """The picture that messengers show with a share link."""
     from eigenwalker.render.cards import preview
 
@@ -110,8 +110,8 @@ async def preview_picture(wanted: Wanted) -> Response:
     return Response(png, headers={"Cache-Control": "private, max-age=600"}, media_type="image/png")
 
 
-@router.post(f"{SESSION}/captioned.gif", dependencies=[RENDER_LIMIT], **sends(["image/gif"]))
-async def captioned(request: Request, wanted: Wanted, asked: Captioned) -> Response:
+@router.post(f"{RESOURCE}/captioned.gif", dependencies=[RENDER_LIMIT], **sends(["image/gif"]))
+async def captioned(request: Request, wanted: AxisDep, asked: Captioned) -> Response:
     """The sweep of `axis/render` with a moving slider, and a caption that the caller has drawn."""
     from eigenwalker.render.cards import captioned_gif, read_caption
 
@@ -122,9 +122,9 @@ async def captioned(request: Request, wanted: Wanted, asked: Captioned) -> Respo
     return file_response(await run_job(request, partial(write_bytes, draw), QUICK_RENDERS), None, "image/gif")
 
 
-@router.get(f"{SESSION}/comparison", response_model=ComparisonReply, dependencies=[AXIS_LIMIT])
+@router.get(f"{RESOURCE}/comparison", response_model=ComparisonReply, dependencies=[AXIS_LIMIT])
 async def compare(
-    wanted: Wanted,
+    wanted: AxisDep,
     other: Annotated[str, Query(alias="with", description="The id in another result's share link.")],
     with_scale: ScaleNumber = 0,
 ) -> Response:

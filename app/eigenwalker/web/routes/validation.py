@@ -17,17 +17,17 @@ from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.stimuli import trait_slider
 from eigenwalker.web.atlas_requests import AtlasDep, TraitId
 from eigenwalker.web.holding import HeldNames, Holding
-from eigenwalker.web.routes.factors import Asked
+from eigenwalker.web.routes.factors import FactorsDep
 from eigenwalker.web.routes.study_authoring import form_page
 from eigenwalker.web.work import compute
 
 router = APIRouter(prefix="/research/validate", include_in_schema=False)
 
-Kind = Literal["morph", "choice"]
+TaskName = Literal["morph", "choice"]
 
 
 def _offer(
-    request: Request, holding: Holding, task: Kind, attribute: str, condition: Condition, origin: str
+    request: Request, holding: Holding, task: TaskName, attribute: str, condition: Condition, origin: str
 ) -> Response:
     atlas, own, walker_set = holding.atlas, holding.own, holding.sources.walker_set
     origin = f"{origin} Method: {atlas.method}. Held: {holding.held_in_words}."
@@ -39,7 +39,7 @@ def _offer(
 
 @router.get("/trait/{trait}")
 def validate_trait(
-    request: Request, atlas: AtlasDep, trait: TraitId, hold: HeldNames, task: Kind = "morph"
+    request: Request, atlas: AtlasDep, trait: TraitId, hold: HeldNames, task: TaskName = "morph"
 ) -> Response:
     report = atlas.report(trait)
     found = report.trait
@@ -55,7 +55,7 @@ def validate_attribute(
     set_id: str,
     attribute: str,
     hold: HeldNames,
-    task: Kind = "morph",
+    task: TaskName = "morph",
     condition: Condition = "full",
     components: Annotated[int, Query(ge=1, le=N_COEFFICIENTS)] = PAPER_COMPONENTS,
 ) -> Response:
@@ -68,7 +68,7 @@ def validate_attribute(
 
 @router.get("/factor/{number}")
 async def validate_factor(
-    request: Request, asked: Asked, number: int, hold: HeldNames, task: Kind = "morph"
+    request: Request, asked: FactorsDep, number: int, hold: HeldNames, task: TaskName = "morph"
 ) -> Response:
     found = await compute(request, asked.analyse)
     factor = dict(enumerate(found.factors, 1)).get(number)
