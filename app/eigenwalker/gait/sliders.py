@@ -18,7 +18,7 @@ from eigenwalker.gait.measures import measure
 from eigenwalker.gait.walker import body_size
 from eigenwalker.gait.walker_set import WalkerSet, values_by_attribute
 from eigenwalker.gait.wording import WORDINGS
-from eigenwalker.i18n import _
+from eigenwalker.i18n import Message, Rounded, _
 from eigenwalker.spreadsheet.table import column_key
 
 MaybeValue = str | float | None
@@ -31,11 +31,11 @@ MAX_LEVELS, MAX_TESTED, MAX_OFFERED = 20, 40, 20
 WORDS: dict[str, tuple[str, str, str, str]] = {
     "sex": (_("Sex"), "", "", ""),
     "age": (_("Age"), _("younger"), _("older"), ""),
-    "bmi": (_("Body mass index"), _("lighter"), _("heavier"), "kg/m²"),
-    "size": (_("Size"), _("smaller"), _("larger"), "mm"),
-    "speed": (_("Walking speed"), _("slower"), _("faster"), "m/s"),
-    "height_m": (_("Body height"), _("shorter"), _("taller"), "m"),
-    "mass_kg": (_("Body mass"), _("lighter"), _("heavier"), "kg"),
+    "bmi": (_("Body mass index"), _("lighter"), _("heavier"), _("kg/m²")),
+    "size": (_("Size"), _("smaller"), _("larger"), _("mm")),
+    "speed": (_("Walking speed"), _("slower"), _("faster"), _("m/s")),
+    "height_m": (_("Body height"), _("shorter"), _("taller"), _("m")),
+    "mass_kg": (_("Body mass"), _("lighter"), _("heavier"), _("kg")),
 }
 LEVEL_WORDS: dict[str, str] = {"female": _("female"), "male": _("male")}
 _UNIT = re.compile(r"\s*\(([^()]*)\)$")
@@ -163,7 +163,7 @@ def _named_axis(
         low, high = (LEVEL_WORDS.get(each, each) for each in fitted.level_labels)
     elif not low:
         ends = (fitted.trend[0] + alpha * fitted.trend[1] for alpha in fitted.axis.alpha_range)
-        low, high = (f"{float(f'{end:.3g}'):g} {unit}".strip() for end in ends)
+        low, high = (_amount(float(f"{end:.3g}"), unit) for end in ends)
     return Slider.of(
         fitted.axis, name=name, kind="attribute", label=label, low=low, high=high, unit=unit,
         fitted=fitted, measured=gauge, has_evidence=fitted.axis.has_evidence,
@@ -176,6 +176,13 @@ def is_of_the_set(walker_set: WalkerSet, name: str) -> bool:
         return named_axis(walker_set, name).name == name
     except EigenwalkerError:
         return False
+
+
+def _amount(value: float, unit: str) -> str:
+    number = Rounded(value, 9)
+    return (
+        _("{number} {unit}", number=number, unit=unit) if unit else Message(("{number}",), {"number": number})
+    )
 
 
 def _plain_words(name: str, *, is_measure: bool) -> tuple[str, str, str, str]:

@@ -19,8 +19,7 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
 }
 _IMPORT = re.compile(rb'^(?:import|\}).*?"(\.[^"]+)";$', re.MULTILINE)
-# Not a type's, which is in a comment.
-_LATER_IMPORT = re.compile(rb'^(?! *(?:/\*)?\*).*?\bimport\(["`](\.[^"`]+)', re.MULTILINE)
+_LATER_IMPORT = re.compile(rb'\bimport\(["`](\.[^"`]+)["`]\)(?!\.[A-Z])')  # Not of a type.
 
 
 @cache

@@ -82,6 +82,7 @@ def templates() -> Environment:
         "rounded": Rounded,
         "script_messages": _script_messages,
     }
+    environment.policies["json.dumps_function"] = lambda content, **options: to_json(content).decode()
     environment.filters["markdown"] = markdown
     environment.globals["icon"] = "data:image/svg+xml," + quote(assets.prepared("icon.svg").plain, "/=:")
     return environment

@@ -7,6 +7,7 @@ from fastapi import Query
 from pydantic import BaseModel, Field
 
 from eigenwalker.gait.conditions import Condition
+from eigenwalker.i18n.codes import Direction
 from eigenwalker.sessions.scale import Scale
 from eigenwalker.tasks.check.standing import Standing
 
@@ -102,6 +103,8 @@ class SessionReply(BaseModel, extra="allow"):
     answers_after_display: bool
     min_walkers: int = Field(description="How many rated walkers an axis needs.")
     consent: bool
+    language: str | None
+    direction: Direction | None = Field(description="In which the scale runs from its low end.")
     expires_at: datetime | None
     clips: str = Field(
         description="The path of a trial's clip, once `{walker}` and any `{condition}` are filled in."

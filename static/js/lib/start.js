@@ -22,7 +22,7 @@ async function measureRefreshHz() {
 /** A refusal names fields as the API does. @param {unknown} error @param {unknown} field */
 function inPlainWords(error, field) {
   const message = messageOf(error);
-  if (message.includes("low_label and high_label")) return _("The two ends must differ.");
+  if (!field && message.includes("low_label")) return _("The two ends must differ.");
   if (!(field instanceof HTMLInputElement && field.labels?.length)) return message;
   return message.replace(field.name, `“${field.labels[0].innerText.trim()}”`);
 }

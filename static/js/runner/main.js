@@ -97,6 +97,7 @@ async function open({ id, preview }) {
     remember(run.session);
     offerLater(run.session);
   }
+  find("#rating", HTMLElement).dataset.direction = run.session.direction ?? "";
   // A study should not invite people to wander off.
   find(".site-header nav", HTMLElement).hidden = run.session.study !== null;
   // A task may have failed because the session is gone, which is the better thing to say.

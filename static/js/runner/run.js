@@ -32,6 +32,7 @@ import { forget, holds } from "../lib/sessions.js";
  * @property {number | null} min_screen_height
  * @property {number} min_walkers
  * @property {string | null} expires_at
+ * @property {string | null} [direction]
  * @property {string} clips
  * @property {Trial[]} trials
  */
