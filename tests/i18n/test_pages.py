@@ -156,7 +156,7 @@ def test_in_arabic_all_agree_that_the_low_end_is_on_the_right(new_page, site):
         "#ends [data-end=low]", "#ends [data-end=high]"
     )
     assert page.evaluate(
-        "[...document.querySelectorAll('canvas')].every((each) => getComputedStyle(each).transform === 'none')"
+        "[...document.querySelectorAll('canvas')].every((it) => getComputedStyle(it).transform === 'none')"
     )
 
 

@@ -1,4 +1,4 @@
-"""A pseudo-language: English in Cyrillic letters and 40% longer, so that any Latin word was not translated."""
+"""A pseudo-language: English in Cyrillic letters and 40% longer, so any Latin word was not translated."""
 
 import string
 
@@ -20,7 +20,7 @@ LATIN = """() => {
         for (const element of root.querySelectorAll("*")) {
             if (element.content instanceof DocumentFragment) read(element.content);
             if (element.closest(skipped)) continue;
-            const own = [...element.childNodes].filter((node) => node instanceof Text).map(({ data }) => data);
+            const own = [...element.childNodes].map((node) => (node instanceof Text ? node.data : ""));
             const named = ["aria-label", "aria-valuetext", "title", "placeholder", "alt"];
             texts.push(...own, ...named.map((name) => element.getAttribute(name) ?? ""));
         }
@@ -29,7 +29,8 @@ LATIN = """() => {
     return texts.filter((text) => /[A-Za-z]{2}/.test(text)).map((text) => text.trim());
 }"""
 CUT_OFF = """() => {
-    const cut = [], texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), range = new Range();
+    const cut = [], range = new Range();
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
         const { data, parentElement } = texts.currentNode;
         range.selectNodeContents(texts.currentNode);
