@@ -29,6 +29,7 @@ _OPTIONS: dict[str, tuple[Any, str, str]] = {
     "max_age": (int, "YEARS", "Raters of this age or younger."),
     "sex": (str, "SEX", "Raters who are female, male or other."),
     "country": (str, "COUNTRY", "Raters from this country: a two-letter code or an English name."),
+    "language": (str, "CODE", "Sessions begun in this language, such as de."),
     "answer": (list[str], "CONDITION", "With --study: such as q_hand=left or 'q_sleep>=7'. Repeatable."),
 }
 

@@ -1,6 +1,7 @@
 """Messages, and the languages that word them."""
 
 import re
+from collections import UserString
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -47,6 +48,10 @@ class Language:
         pieces[1::2] = (self.word(values[name]) for name in pieces[1::2])
         return pieces
 
+    def text(self, text: str) -> str:
+        """For a whole text, which may be a message or a user's own."""
+        return self.word(text) if isinstance(text, Message) else text
+
     def word(self, value: object) -> str:
         """A message, number, date or list in this language. Other text is a user's, and stays."""
         if isinstance(value, Message):
@@ -83,6 +88,13 @@ class Message(str):
     def __new__(cls, english: English, values: Mapping[str, Any]) -> Self:
         message = super().__new__(cls, "".join(ENGLISH.pieces(english, values)))
         message.english, message.values = english, values
+        return message
+
+    @classmethod
+    def standing_for(cls, stored: str, words: str) -> Self:
+        """`stored` as a string, and `words` in every page and reply."""
+        message = super().__new__(cls, stored)
+        message.english, message.values = ("{words}",), {"words": UserString(words)}
         return message
 
     def __reduce__(self) -> tuple[type[Self], tuple[object, ...]]:

@@ -17,6 +17,8 @@ PERSON = (
     Column("age", "integer", "The rater's age in years, if given."),
     Column("sex", "text", "The rater's sex, if given."),
     Column("country", "text", "The rater's country as an ISO 3166 code, if given."),
+    Column("language", "text", "The language in which the session began, such as de."),
+    Column("direction", "text", "ltr or rtl: how its buttons ran from the low end to the high."),
 )
 DEVICE = (
     Column("refresh_hz", "number", "The display's refresh rate."),

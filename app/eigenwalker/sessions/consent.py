@@ -8,8 +8,10 @@ from sqlalchemy import Connection
 from eigenwalker.db.database import upsert
 from eigenwalker.db.tables.sessions import consent_texts
 from eigenwalker.i18n import _
+from eigenwalker.i18n.messages import ENGLISH, Language
 from eigenwalker.sessions.design import PUBLIC_VISIT, Design
 from eigenwalker.sessions.operator import Operator
+from eigenwalker.sessions.variants import worded
 from eigenwalker.tokens import token_hash
 
 CONSENT_BOX = _("My ratings, and what I say about myself, may be used for research.")
@@ -26,14 +28,15 @@ class ConsentText(NamedTuple):
     text: str
 
 
-def consent_text(design: Design, study_id: int | None = None) -> ConsentText:
-    text = design.consent_text or STUDY_DEFAULT
+def consent_text(design: Design, study_id: int | None = None, language: Language = ENGLISH) -> ConsentText:
+    """As a page in this language shows it."""
+    text = language.text(worded(design, language.code).consent_text or STUDY_DEFAULT)
     return ConsentText(token_hash(f"{study_id or ''} {text}")[:12], study_id, text)
 
 
-def visit_design(operator: Operator) -> Design:
+def visit_design(operator: Operator, language: Language = ENGLISH) -> Design:
     """A visitor agrees to the operator's own text, if there is one, and to the sentence beside the box."""
-    text = f"{operator.consent_text}\n\n{CONSENT_BOX}".strip()
+    text = f"{operator.consent_text}\n\n{language.text(CONSENT_BOX)}".strip()
     return PUBLIC_VISIT.model_copy(update={"consent_text": text})
 
 

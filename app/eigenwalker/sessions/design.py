@@ -1,12 +1,13 @@
 """What a study shows and asks, whatever its task. A public visit is a study with a design of its own."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from eigenwalker.sessions.rater import Device
-from eigenwalker.text import Line, Prose
+from eigenwalker.sessions.rater import Device, LanguageCode
+from eigenwalker.sessions.scale import Scale
+from eigenwalker.text import Line, Prose, Sentences
 
 MIN_WALKERS = 20
 # Nobody rates more than three passes over this many, and a longer list would delay the first walker.
@@ -15,6 +16,7 @@ MAX_WALKERS_A_VISIT = 200
 Item = TypeVar("Item")
 # They belong to one posting on a recruitment platform.
 PLATFORM_FIELDS = ("completion_code", "redirect_url", "decline_code", "decline_url")
+PROSE_FIELDS = ("instructions", "consent_text", "debriefing")
 Demographic = Literal["age", "sex", "country"]
 
 
@@ -41,12 +43,35 @@ WebAddress = Annotated[
 ]
 
 
+class QuestionVariant(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    text: Sentences
+    options: Distinct[Line] = ()
+    rows: Distinct[Line] = ()
+
+
+class Variant(BaseModel):
+    """A study's texts in another language. Its lists follow the order of the study's own."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    title: Line | None = None
+    instructions: Prose = ""
+    consent_text: Prose = ""
+    debriefing: Prose = ""
+    scales: tuple[Scale, ...] = ()
+    questions: tuple[QuestionVariant, ...] = ()
+
+
 class Design(BaseModel):
     """Any further fields are the settings of tasks, which `tasks.registry` reads."""
 
     model_config = ConfigDict(frozen=True, extra="allow")
 
     task: str = Field("rating", description="The name of the main task.")
+    language: LanguageCode | None = Field(None, description="Of its texts. None: pages follow the browser.")
+    variants: dict[LanguageCode, Variant] = Field({}, max_length=20, description="By language.")
     instructions: Prose = ""
     consent_text: Prose = ""
     debriefing: Prose = Field("", description="Shown once every answer is saved.")
@@ -74,6 +99,14 @@ class Design(BaseModel):
         sides = (device.viewport_width, device.viewport_height) if device else ()
         pairs = zip(sides, self.least_window.values(), strict=False)
         return all(own is None or own >= (least or 0) for own, least in pairs)
+
+    @property
+    def languages(self) -> list[str]:
+        return [self.language, *self.variants] if self.language else []
+
+    def listed(self, name: str) -> list[dict[str, Any]]:
+        """A task's list of `scales` or `questions`, as it is stored."""
+        return list(getattr(self, name, None) or ())
 
     @property
     def gives_credit(self) -> bool:

@@ -24,9 +24,9 @@ from eigenwalker.i18n.codes import Direction, direction_of
 from eigenwalker.sessions.consent import ConsentText, store_consent_texts
 from eigenwalker.sessions.design import PUBLIC_VISIT, Design
 from eigenwalker.sessions.rater import Rater
-from eigenwalker.sessions.scale import Scale, SessionScale
-from eigenwalker.sessions.suggestions import translatable
+from eigenwalker.sessions.scale import SessionScale
 from eigenwalker.sessions.trials import MAIN, Part
+from eigenwalker.sessions.variants import study_language_for, worded, worded_scales
 from eigenwalker.sets.store import load_set
 from eigenwalker.tokens import new_token, token_hash
 
@@ -153,7 +153,7 @@ def _row(new: NewSession) -> dict[str, Any]:
     }
 
 
-_ASKED = (*Scale.model_fields, "steps")
+_ASKED = ("attribute", "low_label", "high_label", "steps")
 _FIND = (
     select(sessions, walker_sets.c.published, studies.c.design, *scales.c[*_ASKED, "trait_key", "flipped"])
     .add_columns(scales.c.condition.label("scale_condition"))
@@ -179,18 +179,19 @@ def require_token(stored_hash: str, token: str | None) -> None:
         raise ForbiddenError("This token does not belong to this session.", field="token")
 
 
-def _scale(row: Row[Any]) -> SessionScale:
-    words = row.attribute, row.low_label, row.high_label
-    attribute, low, high = translatable(*words) if row.design is None else words
-    return SessionScale.model_construct(
-        attribute=attribute, low_label=low, high_label=high,
-        steps=row.steps, condition=row.scale_condition, pooled_as=(row.trait_key, row.flipped),
-    )  # fmt: skip
-
-
 def _find(connection: Connection, public_id: str) -> Session:
     rows = connection.execute(_FIND, {"public_id": public_id}).all()
     row = require_live(rows[0] if rows else None)
+    design = PUBLIC_VISIT if row.design is None else Design.model_validate(row.design)
+    asked = [
+        SessionScale.model_construct(
+            **{name: getattr(each, name) for name in _ASKED},
+            condition=each.scale_condition,
+            pooled_as=(each.trait_key, each.flipped),
+        )
+        for each in rows
+        if each.attribute is not None
+    ]
     return Session(
         id=row.id,
         public_id=row.public_id,
@@ -198,7 +199,7 @@ def _find(connection: Connection, public_id: str) -> Session:
         walker_set=load_set(connection, row.set_id),
         set_is_published=row.published,
         study_id=row.study_id,
-        design=PUBLIC_VISIT if row.design is None else Design.model_validate(row.design),
+        design=worded(design, row.language),
         cell=row.cell,
         condition=row.condition,
         seed=row.seed,
@@ -209,15 +210,16 @@ def _find(connection: Connection, public_id: str) -> Session:
         revision=row.revision,
         axis_seen=row.axis_seen,
         device=row.device,
-        scales=[_scale(each) for each in rows if each.attribute is not None],
+        scales=worded_scales(design, row.language, asked),
         parts=sorted((Part(**part) for part in row.parts), key=lambda part: part.number),
     )
 
 
 def study_language(connection: Connection, public_id: str) -> str | None:
-    """That of the session's study, if it has one."""
-    design = select(studies.c.design).join_from(sessions, studies).where(sessions.c.public_id == public_id)
-    return (connection.scalar(design) or {}).get("language")
+    """That in which the session reads its study, if that has one."""
+    query = select(studies.c.design, sessions.c.language).join_from(sessions, studies)
+    row = connection.execute(query.where(sessions.c.public_id == public_id)).first()
+    return study_language_for(Design.model_validate(row.design), row.language) if row else None
 
 
 def own_session(connection: Connection, public_id: str, token: str | None) -> Session:

@@ -25,6 +25,10 @@ _MARKED = {
 }
 
 
+def is_suggested(*words: str) -> bool:
+    return words in _MARKED
+
+
 def translatable(attribute: str, low_label: str, high_label: str) -> tuple[str, str, str]:
     """The same words, marked for translation if they are a suggestion's."""
     words = attribute, low_label, high_label

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, PrivateAttr
 
 from eigenwalker.db.database import Database
 from eigenwalker.errors import ConflictError
 from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.i18n import _
+from eigenwalker.i18n.catalogues import Languages
+from eigenwalker.i18n.codes import nearest
+from eigenwalker.i18n.messages import ENGLISH, Language
 from eigenwalker.sessions.consent import consent_text, visit_design
-from eigenwalker.sessions.design import Design
+from eigenwalker.sessions.design import PUBLIC_VISIT, Design
 from eigenwalker.sessions.operator import known_operator
 from eigenwalker.sessions.rater import Rater
 from eigenwalker.sessions.scale import Scale
@@ -48,6 +51,15 @@ class Start(Rater, ScaleChoice, Recruitment):
         pattern=r"^[A-Za-z0-9_-]{32,128}$",
         description="For a study: a random token of the caller's own, so that a retry gets the same session.",
     )
+    _speech: Language | None = PrivateAttr(None)
+
+    def look_up_language(self, offered: Languages) -> None:
+        if self.language:
+            self._speech = offered[nearest(self.language, offered.names) or "en"].named(self.language)
+
+    def speech(self, design: Design) -> Language:
+        """What the consent text was read in. A program that does not say has the study's own words."""
+        return self._speech or ENGLISH.named(design.language or "en")
 
 
 def plan_session(
@@ -60,7 +72,7 @@ def plan_session(
     turn: int | None = None,
 ) -> NewSession:
     """The seed stands in for a `cell` or a `turn` that the study's balancing has not given."""
-    asked = consent_text(design, study_id)
+    asked = consent_text(design, study_id, start.speech(design))
     if start.consent and start.consent_id not in (None, asked.id):
         raise ConflictError(_("The consent text has changed. Please reload this page and read it again."))
     if not design.runs_on(start.device):
@@ -73,7 +85,7 @@ def plan_session(
     seat = seat._replace(main=parts[0])
     unasked = {name: None for name in ("age", "sex", "country") if name not in design.demographics}
     return NewSession(
-        rater=start.model_copy(update=unasked),
+        rater=start.model_copy(update=unasked | {"language": start.language or design.language}),
         set_id=walker_set.digest,
         scales=main.session_scales(variant, start.scale() if main.is_free_choice else None),
         parts=[*parts, *(part for task in others for part in task.plan(seat))],
@@ -87,7 +99,7 @@ def plan_session(
 
 def plan_visit(database: Database, start: Start) -> NewSession:
     """A public trait brings its own walkers, steps and condition, and pools however it has been reworded."""
-    design = visit_design(known_operator(database))
+    design = visit_design(known_operator(database), start.speech(PUBLIC_VISIT))
     if start.trait is None:
         with database.read() as connection:
             return plan_session(design, visitor_set(connection), start, new_seed())

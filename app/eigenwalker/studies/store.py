@@ -18,6 +18,7 @@ from eigenwalker.db.tables.sets import walker_sets
 from eigenwalker.db.tables.studies import studies, study_shares
 from eigenwalker.errors import ConflictError, NotFoundError
 from eigenwalker.gait.walker_set import WalkerSet, built_in
+from eigenwalker.i18n import _
 from eigenwalker.sessions.attendance import Cohort
 from eigenwalker.sessions.design import PLATFORM_FIELDS, Design
 from eigenwalker.sets.catalogue import entry_for, set_as_seen, usable_set
@@ -29,9 +30,9 @@ from eigenwalker.text import plain_code
 # Nothing that looks like something else from the back of a room, and no vowels to spell words with.
 CODE_LETTERS = "CDFGHJKMNPRTVWX34679"
 CODE_LENGTH = 6
-NO_SUCH_STUDY = "There is no study with this code."
+NO_SUCH_STUDY = _("There is no study with this code.")
 # These change nothing that a participant rates, and a mistake in them must be mendable.
-NEVER_FROZEN = {"debriefing", "max_participants", "abandoned_after_min", *PLATFORM_FIELDS}
+NEVER_FROZEN = {"title", "debriefing", "max_participants", "abandoned_after_min", *PLATFORM_FIELDS}
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,7 @@ def create_study(
         _hold_set(connection, user_id, set_id)
         statement = upsert(connection, studies).on_conflict_do_nothing().returning(studies.c.id)
         while True:
-            code = "".join(secrets.choice(CODE_LETTERS) for _ in range(CODE_LENGTH))
+            code = "".join(secrets.choice(CODE_LETTERS) for _place in range(CODE_LENGTH))
             if connection.scalar(statement, columns | {"code": code}):
                 return find_study(connection, code)
 
@@ -121,13 +122,20 @@ def copy_study(database: Database, study: Study, owner_id: int | None) -> Study:
     return create_study(database, copy, owner_id, is_open=False)
 
 
+def _freezing(design: Design) -> dict[str, Any]:
+    """The settings that must stay once someone has joined."""
+    variants = {code: variant.model_dump(exclude=NEVER_FROZEN) for code, variant in design.variants.items()}
+    settings = settings_of(design) | {"variants": variants}
+    return {name: value for name, value in settings.items() if name not in NEVER_FROZEN}
+
+
 def redefine_study(database: Database, code: str, definition: Definition, researcher_id: int) -> None:
     set_id = definition.set or built_in().digest
     with database.write() as connection:
         study = find_study(connection, code, researcher_id, lock=True)
-        wanted = settings_of(definition)
-        changed = [name for name, value in settings_of(study.design).items() if wanted.get(name) != value]
-        frozen = [name for name in changed if name not in NEVER_FROZEN] + ["set"] * (set_id != study.set_id)
+        wanted = _freezing(definition)
+        frozen = [name for name, value in _freezing(study.design).items() if wanted.get(name) != value]
+        frozen += ["set"] * (set_id != study.set_id)
         if frozen and is_frozen(connection, study):
             raise ConflictError(
                 f"Someone has joined, so {frozen[0]} can no longer change; copy the study instead.",

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
 
-from eigenwalker.sessions.rater import Country, Sex
+from eigenwalker.sessions.rater import Country, LanguageCode, Sex
 from eigenwalker.tasks.questions.stored import parse_condition
 from eigenwalker.text import Line, Prose
 from eigenwalker.traits.quality import Flag
@@ -40,6 +40,7 @@ class Filters(BaseModel):
     max_age: int | None = Field(None, ge=0, le=200)
     sex: Sex | None = Field(None, description="The rater's.")
     country: Country | None = Field(None, description="A two-letter code or an English name.")
+    language: LanguageCode | None = Field(None, description="In which the session began, such as `de`.")
     answer: tuple[Annotated[Prose, Field(max_length=300)], ...] = Field(
         (),
         max_length=MAX_ANSWERS,

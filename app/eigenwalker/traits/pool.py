@@ -103,6 +103,10 @@ class Pool:
         for column, wanted in ((c.set_id, self.set_id), (c.sex, filters.sex), (c.country, filters.country)):
             if wanted is not None:
                 yield column == wanted
+        if code := filters.language:
+            spoken, session_id = sessions.alias(), c.id if table is sessions else c.session_id
+            in_it = (spoken.c.language == code) | spoken.c.language.startswith(f"{code}-")
+            yield exists().where(spoken.c.id == session_id, in_it).correlate(table)
         yield from answer_clauses(self.wanted_answers, table)
 
     @cached_property

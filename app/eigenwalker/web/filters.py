@@ -24,6 +24,7 @@ from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.pool import Pool
 from eigenwalker.web.access import signed_in
 from eigenwalker.web.context import site_of
+from eigenwalker.web.language import current_choice
 from eigenwalker.web.pages import page
 from eigenwalker.web.refusals import as_refusal
 
@@ -37,6 +38,7 @@ LABELS = {
     "max_age": "Oldest age",
     "sex": "Rater’s sex",
     "country": "Country",
+    "language": "Language",
     "answer": "Answers to the questions",
     "exclude": "Leave out sessions that are",
 }
@@ -66,6 +68,7 @@ class FilterForm:
     studies: dict[str, str]
     sets: dict[str, str]
     countries: dict[str, str]
+    languages: dict[str, str]
     questions: list[Item]
     labels = LABELS
 
@@ -79,6 +82,7 @@ def filter_form(pool: Pool) -> FilterForm:
         {code: f"{title} ({code})" if title else code for _, code, title in found},
         {entry.id: entry.name for entry in usable_sets(pool.connection, pool.researcher_id)},
         countries(),
+        current_choice.get().offered.names,
         list({item.column.name: item for _, item in Asked(pool.connection, chosen).items}.values()),
     )
 

@@ -1,7 +1,7 @@
 """The language of the request being answered: `?lang=`, then a study's, then Accept-Language."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cached_property
@@ -28,7 +28,7 @@ class Choice:
     """Nothing is worked out until a reply has something to say."""
 
     scope: Scope
-    of_study: str | None = None
+    of_study: Sequence[str] = ()
     was_used: bool = False
 
     @cached_property
@@ -49,15 +49,18 @@ class Choice:
         if not self.is_open:
             return ENGLISH
         self.was_used = True
-        liked = accepted(Headers(scope=self.scope).get("accept-language", ""))
-        wanted = filter(None, (self.in_address, self.of_study, *liked))
+        liked = list(accepted(Headers(scope=self.scope).get("accept-language", "")))
+        variants = (nearest(code, self.of_study) for code in liked)
+        wanted = filter(None, (self.in_address, *variants, *self.of_study, *liked))
         return self.offered[next(filter(None, (nearest(code, self.offered.names) for code in wanted)), "en")]
 
     def links(self) -> dict[str, str]:
-        """This page's query in each language."""
+        """This page's query in each language, or in each of its study's if that has several."""
         query = parse_qsl(self.scope["query_string"].decode("latin-1"), keep_blank_values=True)
         others = [(name, value) for name, value in query if name != "lang"]
-        return {code: f"?{urlencode([*others, ('lang', code)])}" for code in self.offered.names}
+        own = {nearest(code, self.offered.names) for code in self.of_study}
+        codes = (code for code in self.offered.names if code in own or len(own) < 2)
+        return {code: f"?{urlencode([*others, ('lang', code)])}" for code in codes}
 
     def kept_in(self, address: str) -> str:
         """No cookie remembers a choice, so each address of the site's own passes it on."""
@@ -79,9 +82,9 @@ def current_language() -> Language:
     return choice.language if choice else ENGLISH
 
 
-def follow_study(language: str | None) -> None:
+def follow_study(*languages: str | None) -> None:
     """Before anything of the reply is worded."""
-    current_choice.get().of_study = language
+    current_choice.get().of_study = list(filter(None, languages))
 
 
 def for_scripts(messages: Iterable[English]) -> dict[str, Any]:

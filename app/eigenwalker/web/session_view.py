@@ -9,6 +9,7 @@ from eigenwalker.sessions.design import MIN_WALKERS, Design
 from eigenwalker.sessions.scale import Scale, SessionScale, listed
 from eigenwalker.sessions.trials import MAIN, Part
 from eigenwalker.tasks.registry import task_of
+from eigenwalker.web.language import current_language
 
 # Every session's reply has these, whether its main task has a use for them or not.
 _UNUSED = {
@@ -27,7 +28,8 @@ def present_parts(
     """What a stored session and a preview share. The main part's own fields are the reply's."""
     reply: dict[str, Any] = _UNUSED | design.least_window | (scales[0].model_dump() if scales else {})
     reply |= {"scales": listed(scales), "task": design.task, "instructions": design.instructions, "parts": []}
-    reply["instructions_html"] = design.instructions.strip() and str(markdown(design.instructions))
+    instructions = current_language().text(design.instructions)
+    reply["instructions_html"] = instructions.strip() and str(markdown(instructions))
     for part in sorted(parts, key=lambda part: part.number):
         entry = {"part": part.number, "task": part.task, "n_trials": part.n_trials, "final": part.final}
         entry["answers"] = [{"trial": trial, "value": value} for trial, value in values(part.number).items()]

@@ -34,7 +34,7 @@ const opened = new URLSearchParams(location.search);
 const missing = restore(form, opened);
 const named = sliders.flatMap(({ dataset }) => (dataset.kind === "eigenwalker" ? [] : (dataset.axis ?? [])));
 const mixer = new Mixer(player, named);
-let problem = missing.length ? _("This set has no {names}.", { names: missing }) : "";
+let problem = missing.length ? _("This set has no {names}.", { names: missing.join(", ") }) : "";
 let loading = 0;
 let addressTimer = 0;
 let glideFrame = 0;

@@ -11,6 +11,8 @@ const CONTROLS = "input, select, textarea";
  * @param {string} path
  */
 function locate(form, path) {
+  const exact = form.querySelector(`[data-path="${CSS.escape(path)}"]`);
+  if (exact) return exact;
   const [name, place, key] = path.split(".").map((part) => CSS.escape(part));
   const list = form.querySelector(`[data-rows="${name}"]`);
   const row = list?.children[Number(path.split(".")[1])];
@@ -47,9 +49,9 @@ export function clearProblems(form) {
 export function showProblems(form, error) {
   clearProblems(form);
   // The server joins its findings, and begins each with the field's path.
-  const findings = messageOf(error).split(/; (?=[a-z_]+(?:\.\w+)*(?::| must ))/);
+  const findings = messageOf(error).split(/; (?=[a-z_]+(?:\.[\w-]+)*(?::| must ))/);
   const unplaced = findings.filter((finding, n) => {
-    const [opening = "", path = ""] = finding.match(/^([a-z_]+(?:\.\w+)*)(?::? |$)/) ?? [];
+    const [opening = "", path = ""] = finding.match(/^([a-z_]+(?:\.[\w-]+)*)(?::? |$)/) ?? [];
     const named = path ? locate(form, path) : null;
     const field = named ?? (n === 0 && error instanceof ApiError && error.field ? locate(form, error.field) : null);
     if (!field) return true;

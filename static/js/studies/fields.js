@@ -5,10 +5,10 @@
  * @param {ParentNode} within
  * @param {string} selector
  */
-const all = (within, selector) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
+export const all = (within, selector) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
 
 /** @param {HTMLInputElement} input */
-function valueOf(input) {
+export function valueOf(input) {
   const { dataset, form, name, type, value } = input;
   if ("list" in dataset && form) return new FormData(form).getAll(name);
   if ("lines" in dataset) return value.split("\n").filter((line) => line.trim());
@@ -19,7 +19,7 @@ function valueOf(input) {
 }
 
 /** @param {HTMLInputElement} input @param {any} value */
-function setValue(input, value) {
+export function setValue(input, value) {
   if (value === undefined) return;
   if (input.type === "checkbox") input.checked = Array.isArray(value) ? value.includes(input.value) : value;
   else input.value = Array.isArray(value) ? value.join("lines" in input.dataset ? "\n" : ", ") : (value ?? "");

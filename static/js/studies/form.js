@@ -5,6 +5,7 @@ import { find, pageData, say } from "../lib/dom.js";
 import { showProblems, unfold } from "../lib/problems.js";
 import { tabStore } from "../lib/storage.js";
 import { addRow, fitToKind, readFields, writeFields } from "./fields.js";
+import { offerVariants } from "./variants.js";
 
 const DRAFT = "study-draft";
 
@@ -19,6 +20,7 @@ const carried = (!code && tabStore.get(DRAFT)) || {};
 tabStore.set(DRAFT, undefined);
 writeFields(form, carried);
 const asLoaded = readFields(form);
+const readVariants = offerVariants(form, definition.variants);
 find("#carried", HTMLElement).hidden = Object.keys(carried).length === 0;
 
 function typed() {
@@ -53,7 +55,7 @@ form.addEventListener("invalid", ({ target }) => unfold(target), true);
 
 form.addEventListener("submit", async () => {
   submit.disabled = true;
-  const body = structuredClone(definition);
+  const body = { ...structuredClone(definition), variants: readVariants() };
   for (const [path, value] of Object.entries(readFields(form))) {
     const [name, inner] = path.split(".");
     body[name] = inner ? { ...body[name], [inner]: value } : value;

@@ -39,17 +39,21 @@ def create(
         str | None, typer.Option(help="mood, calm, sex, own, form-images, form-surround or form-crowd.")
     ] = None,
     title: str | None = None,
+    language: Annotated[str | None, typer.Option(help="Of the participants' pages, such as de.")] = None,
     walker_set: Annotated[str | None, typer.Option("--set", help="A walker set's name or id.")] = None,
     owner: Owner = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Make an open study from a template or a file."""
     from eigenwalker.accounts.researchers import find_researcher
+    from eigenwalker.i18n.catalogues import site_languages
     from eigenwalker.installation import open_installation
     from eigenwalker.sets.catalogue import find_entry
+    from eigenwalker.settings import Settings
     from eigenwalker.spreadsheet import read_file
     from eigenwalker.studies import templates
     from eigenwalker.studies.definition import MAX_FILE_BYTES, read_definition
+    from eigenwalker.studies.languages import require_languages
     from eigenwalker.studies.store import create_study
 
     if file is not None and template is None:
@@ -58,14 +62,14 @@ def create(
         definition = templates.template(template)
     else:
         raise InvalidInputError("Give either a study file or --template.")
+    definition = definition.changed(title=title or definition.title, language=language or definition.language)
+    require_languages(definition, site_languages(Settings().data_dir))
     with open_installation() as database:
         with database.read() as connection:
             owner_id = None if owner is None else find_researcher(connection, owner).id
             set_name = walker_set or definition.set
             set_id = set_name and find_entry(connection, set_name).id
-        study = create_study(
-            database, definition.changed(title=title or definition.title, set=set_id), owner_id
-        )
+        study = create_study(database, definition.changed(set=set_id), owner_id)
     links = {"join_path": f"/join/{study.code}", "dashboard_path": f"/research/studies/{study.code}"}
     if as_json:
         print_json({"code": study.code, "title": study.title, **links})

@@ -71,7 +71,7 @@ class SessionReader:
         # A code lets anyone join a study, so only its own researchers get it.
         visible = select(studies.c.id, studies.c.code).where(allowed(pool.researcher_id, "see study"))
         codes = dict(pool.connection.execute(visible).all())
-        own = ("set_id", "study_id", "age", "sex", "country")
+        own = ("set_id", "study_id", *(column.name for column in PERSON))
         named = {**sessions.c, **recruitments.c, REASON.name: EXCLUSION_REASON}
         extra = (named[column.name] for column in self._of_study)
         stored = [*scales.c["steps", "condition"], *sessions.c[own], is_excluded(sessions), *extra]
@@ -87,27 +87,15 @@ class SessionReader:
         with pool.connection.execute(query) as found:
             for session_id, group in groupby(found, itemgetter(0)):
                 rows = list(group)
-                steps, condition, set_id, study_id, age, sex, country, *rest = rows[0][-len(stored) :]
+                steps, condition, set_id, study_id, *rest = rows[0][-len(stored) :]
+                person, rest = rest[: len(PERSON)], rest[len(PERSON) :]
                 if len(rows) > 1:
                     # A session has a number of steps, or a condition, only if all of its scales share it.
                     varied = zip(*(row[-len(stored) :][:2] for row in rows), strict=True)
                     steps, condition = (each[0] if len(set(each)) == 1 else None for each in varied)
                 study = study_id and codes.get(study_id, f"study {study_id}")
-                yield (
-                    (
-                        steps,
-                        condition,
-                        set_id,
-                        study,
-                        age,
-                        sex,
-                        country,
-                        *flags.get(session_id, UNRATED),
-                        session_id in pool.unrelated,
-                        *rest,
-                    ),
-                    rows,
-                )
+                quality = *flags.get(session_id, UNRATED), session_id in pool.unrelated
+                yield (steps, condition, set_id, study, *person, *quality, *rest), rows
 
 
 def sessions_table(pool: Pool, identifiers: bool) -> Table:

@@ -17,6 +17,7 @@ from eigenwalker.sessions.answers import part_answers, part_values, value_of
 from eigenwalker.sessions.calibration import Calibration, calibrate
 from eigenwalker.sessions.stimuli import differs_by_session, shown_in
 from eigenwalker.sessions.store import NewSession, Session, insert_sessions, own_session
+from eigenwalker.sessions.variants import worded_text
 from eigenwalker.studies.completion import Completion, claim_redirect, complete, enrolment_of
 from eigenwalker.studies.joining import join_studies
 from eigenwalker.studies.participants import delete_session
@@ -24,6 +25,7 @@ from eigenwalker.studies.planning import Start, plan_visit
 from eigenwalker.tasks.check.standing import read_standing
 from eigenwalker.tasks.registry import TASKS, task_of
 from eigenwalker.web.context import Db, SiteDep, Token
+from eigenwalker.web.language import current_choice
 from eigenwalker.web.rate_limits import rate_limit
 from eigenwalker.web.replies import json_reply
 from eigenwalker.web.schemas import ClipReply, IsPacked, NewSessionReply, SessionReply
@@ -46,6 +48,7 @@ def _study(connection: Connection, session: Session) -> dict[str, Any] | None:
     if session.study_id is None:
         return None
     code, title, recruitment, *_ = enrolment_of(connection, session)
+    title = worded_text(session.design, session.language, "title", title)
     is_kept = bool(recruitment.participant) and session.consent and session.design.gives_credit
     return {"code": code, "title": title, "participant": recruitment.participant, "keeps_identifier": is_kept}
 
@@ -86,6 +89,7 @@ def _started(database: Database, new: NewSession) -> Response:
 )
 async def start_session(site: SiteDep, start: Start) -> Response:
     """Joins a study, or starts a visit on a scale of the caller's own."""
+    start.look_up_language(current_choice.get().offered)
     if start.study is None:
         new = await run_in_threadpool(plan_visit, site.database, start)
         await site.writer.submit(insert_sessions, new)

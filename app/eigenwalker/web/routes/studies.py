@@ -10,12 +10,14 @@ from eigenwalker.db.database import Database
 from eigenwalker.exports.study_roll import roll_table
 from eigenwalker.studies import store
 from eigenwalker.studies.definition import Definition, read_definition, write_definition
+from eigenwalker.studies.languages import require_languages
 from eigenwalker.studies.listing import Summary, summaries, summary
 from eigenwalker.studies.participants import erase_participant
 from eigenwalker.text import Label, Line
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db
 from eigenwalker.web.downloads import TABLE_TYPES, table_response
+from eigenwalker.web.language import current_choice
 from eigenwalker.web.replies import JSON, attachment, sends
 from eigenwalker.web.study_access import OwnStudyDep, StudyDep, own_study
 
@@ -43,6 +45,7 @@ def list_studies(database: Db, researcher: ResearcherDep) -> dict[str, list[Summ
 
 @router.post("", status_code=201)
 def create_study(database: Db, researcher: ResearcherDep, definition: Definition) -> Summary:
+    require_languages(definition, current_choice.get().offered)
     return _summary(database, store.create_study(database, definition, researcher.id).code)
 
 
@@ -61,6 +64,7 @@ async def study_file(study: StudyDep) -> Response:
 @router.put("/{code}")
 def redefine_study(database: Db, researcher: ResearcherDep, code: str, definition: Definition) -> Summary:
     """Once someone has joined, only the title, debriefing, cap and platform's fields can change."""
+    require_languages(definition, current_choice.get().offered)
     store.redefine_study(database, code, definition, researcher.id)
     return _summary(database, code)
 

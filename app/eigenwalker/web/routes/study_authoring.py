@@ -11,6 +11,7 @@ from eigenwalker.gait.walker_set import WalkerSet, built_in
 from eigenwalker.sessions.stimuli import shown
 from eigenwalker.sessions.store import new_seed
 from eigenwalker.sessions.trials import MAIN
+from eigenwalker.sessions.variants import worded_scales
 from eigenwalker.sets.catalogue import usable_sets
 from eigenwalker.sets.store import load_set
 from eigenwalker.studies import templates
@@ -23,9 +24,10 @@ from eigenwalker.studies.store import Study, is_frozen
 from eigenwalker.tasks.registry import task_of
 from eigenwalker.web.access import ResearcherDep
 from eigenwalker.web.context import Db
+from eigenwalker.web.language import current_language
 from eigenwalker.web.pages import page
 from eigenwalker.web.replies import json_reply
-from eigenwalker.web.routes.join import consent_page
+from eigenwalker.web.routes.join import as_read, consent_page
 from eigenwalker.web.routes.visit import runner_page
 from eigenwalker.web.session_view import present_parts
 from eigenwalker.web.study_access import StudyDep
@@ -104,7 +106,9 @@ def preview_rating(
     cell = wanted[seed % len(wanted)] if wanted else None
     session = plan_session(study.design, walker_set, Start(**dict(choice)), seed, study.id, cell)
     here = f"/research/studies/{study.code}/preview"
-    preview = present_parts(study.design, walker_set, session.scales, session.parts) | {
+    study = as_read(study)
+    scales = worded_scales(study.design, current_language().code, session.scales)
+    preview = present_parts(study.design, walker_set, scales, session.parts) | {
         "id": session.public_id,
         "study": {"code": study.code, "title": study.title, "participant": None},
         "ratings": [],
@@ -140,7 +144,7 @@ def preview_trials(
 
 @router.get("/{code}/preview/done")
 def preview_end(request: Request, study: StudyDep, declined: bool = False) -> Response:
-    person = Recruitment(participant="PREVIEW")
+    study, person = as_read(study), Recruitment(participant="PREVIEW")
     data = {"preview": Completion.of(study.design, person)}
     data |= {"declined": Completion.declined(study.design, person)} if declined else {}
     here = f"/research/studies/{study.code}/preview"

@@ -42,7 +42,7 @@ async def front_page(request: Request, database: Db) -> Response:
         linked=translatable(*(request.query_params.get(name, "") for name in Scale.model_fields)),
         countries=countries(current_language().code),
         consent_box=CONSENT_BOX,
-        consent=consent_text(visit_design(known_operator(database))),
+        consent=consent_text(visit_design(known_operator(database), current_language())),
         min_walkers=MIN_WALKERS,
         max_label_length=MAX_LABEL_LENGTH,
         lifetime_days=LIFETIME_WITHOUT_CONSENT.days,
