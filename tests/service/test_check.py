@@ -78,6 +78,8 @@ def test_no_retry_changes_a_check(client):
     (given,) = (answer["value"] for answer in visit.get().json()["parts"][1]["answers"])
     other, waiting = {"left": "right", "right": "left"}[given], start_check(visit).json()
     assert put_choice(visit, 0, given).json() == waiting
+    packed = client.put(f"{visit.path}/check/0?packed=true", json={"choice": given}, headers=visit.headers)
+    assert packed.num_bytes_downloaded < 6000
     refused = [
         put_choice(visit, 0, other),
         put_choice(visit, 2, "left"),

@@ -131,6 +131,7 @@ def test_what_cannot_be_shown_is_refused_by_its_field(client, owner):
         ("carriers", {"carriers": ["nobody"]}),
         ("set", {"axis": study["axis"] | {"set": "other"}}),
         ("axis", {"axis": study["axis"] | {"step": [1, 2]}}),
+        ("shows_result", {"shows_result": True}),
         ("blind_check", {"blind_check": True}),
     ]:
         reply = client.post(STUDIES, json=study | changes, headers=owner.headers)

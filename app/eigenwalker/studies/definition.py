@@ -29,7 +29,8 @@ MAIN_TASKS = [name for name, task in TASKS.items() if not task.accompanies]
 
 def _defaults(name: str) -> list[Any]:
     """How a study file may state a setting that its own task does not have."""
-    fields = (task.model_fields[name] for task in TASKS.values() if name in task.model_fields)
+    tasks = (TASKS["rating"], *TASKS.values())  # Files are written with the first, as they always were.
+    fields = (task.model_fields[name] for task in tasks if name in task.model_fields)
     return [orjson.loads(orjson.dumps(None if each.is_required() else each.default)) for each in fields]
 
 

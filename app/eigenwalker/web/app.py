@@ -28,8 +28,9 @@ from eigenwalker.web.upkeep import upkeep
 
 class _Compression(GZipMiddleware):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """A PUT's reply is small, and getting ready to compress it would take a tenth of a rating's time."""
-        await (self.app if scope.get("method") == "PUT" else super().__call__)(scope, receive, send)
+        """A saved rating's reply is empty, and getting ready to compress would take a tenth of its time."""
+        is_rating = scope.get("method") == "PUT" and "/ratings/" in scope["path"]
+        await (self.app if is_rating else super().__call__)(scope, receive, send)
 
 
 def _precedence(route: BaseRoute) -> tuple[list[bool], str]:

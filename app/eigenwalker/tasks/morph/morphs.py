@@ -3,7 +3,7 @@
 import hashlib
 import re
 from itertools import product
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -70,6 +70,7 @@ class Morphs(Viewing):
 
     makes_walkers = True
 
+    shows_result: Literal[False] = False
     axis: FrozenAxis
     scales: tuple[Scale, ...] = Field(min_length=1, max_length=1)
     carriers: Distinct[Line] = Field(
