@@ -8,6 +8,7 @@ from eigenwalker.arrays import Floats
 from eigenwalker.gait.axis import Method
 from eigenwalker.gait.explanation import explain
 from eigenwalker.sessions.design import MIN_WALKERS
+from eigenwalker.stats.consistency import MIN_SHARED_WALKERS
 from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import Ratings, divide, totals
 from eigenwalker.studies.store import Study
@@ -19,7 +20,6 @@ from eigenwalker.traits.pool import Pool
 from eigenwalker.traits.report import TraitReport
 
 MAX_TRAITS_LISTED = 200
-MIN_SHARED_WALKERS = 8
 CUES_NAMED = 3
 
 

@@ -15,7 +15,7 @@ export function frameAt(elapsedMs, scene) {
 }
 
 /** @returns {Promise<number>} */
-export const nextRefresh = () => new Promise(requestAnimationFrame);
+const nextRefresh = () => new Promise(requestAnimationFrame);
 
 /** The grey field on which trials appear, in degrees of visual angle. */
 export class Stage {

@@ -31,7 +31,7 @@ set_uploads = Table(
     Column("id", Text, primary_key=True),
     Column("owner_id", RowId, ForeignKey("researchers.id", ondelete="CASCADE"), nullable=False),
     Column("name", Text, nullable=False),
-    Column("state", Text, nullable=False),  # See `sets.uploads.State`.
+    Column("state", Text, nullable=False),  # See `sets.uploads.UploadState`.
     Column("files_done", Integer, nullable=False),
     Column("files_total", Integer, nullable=False),
     Column("problems", Json),
