@@ -29,27 +29,28 @@ LATIN = """() => {
     return texts.filter((text) => /[A-Za-z]{2}/.test(text)).map((text) => text.trim());
 }"""
 CUT_OFF = """() => {
-    const cut = [], range = new Range();
+    const cut = document.documentElement.scrollWidth > innerWidth ? [`the page ${location.pathname}`] : [];
+    const range = new Range();
     const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     while (texts.nextNode()) {
         const { data, parentElement } = texts.currentNode;
         range.selectNodeContents(texts.currentNode);
         const text = range.getBoundingClientRect();
         const isShown = parentElement.checkVisibility({ visibilityProperty: true });
-        if (!data.trim() || !text.width || !isShown || parentElement.closest(".skip, svg")) continue;
+        if (!data.trim() || !text.width || !isShown || parentElement.closest(".skip, .brand, svg")) continue;
         let fits = text.left > -1 && text.right < innerWidth + 1;
         for (let box = parentElement; box; box = box.parentElement) {
-            const { overflowX, clipPath, position } = getComputedStyle(box);
+            const { overflowX, clipPath, position, display } = getComputedStyle(box);
             if (clipPath !== "none" || overflowX === "auto") {
                 fits ||= clipPath !== "none" || box.matches(".scroll");
                 break;
             }
-            if (overflowX === "hidden" || box.matches("button, .button, .card, .badge")) {
-                const { left, right, top, bottom } = box.getBoundingClientRect();
+            const { left, right, top, bottom, width } = box.getBoundingClientRect();
+            if (width && display !== "inline") {
                 fits &&= text.left > left - 1 && text.right < right + 1;
-                fits &&= text.top > top - 4 && text.bottom < bottom + 4;
+                fits &&= text.top > top - 8 && text.bottom < bottom + 8; // Letters may exceed a tight line.
             }
-            if (position === "fixed") break;
+            if (["fixed", "absolute"].includes(position)) break;
         }
         if (!fits) cut.push(data.trim());
     }
