@@ -1,23 +1,14 @@
 """Questions, attention checks, declining and debriefing, through the API."""
 
-import csv
-import io
-
 import pytest
 
 from eigenwalker.formatting import markdown
 from tests.support.databases import on_sqlite
-from tests.support.studies import QUESTIONS, STUDIES, answer, join, make_study
+from tests.support.studies import QUESTIONS, STUDIES, answer, exported, join, make_study
 
 SHORT = {"views": [0], "walkers_each": 6}
 BEFORE = {"q_hand": 1, "q_sleep": 7.5}
 AFTER = [{"q_mood_1": 1, "q_mood_2": 3, "q_sports_1": True, "q_sports_2": False}, {"q_notes": "=1+1\nfine"}]
-
-
-def table(client, owner, name, **filters):
-    reply = client.get(f"/api/v1/research/exports/{name}", params=filters, headers=owner.headers)
-    assert reply.status_code == 200, reply.text
-    return list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"))))
 
 
 def take_part(client, code, before=BEFORE, after=AFTER, attentive=True):
@@ -42,7 +33,7 @@ def test_answers_are_columns_of_sessions_and_filters_but_never_ratings(client, o
     completion = client.get(f"/api/v1/sessions/{session['id']}/completion", **session["own"]).json()
     assert "<h2>Why</h2>" in completion["debriefing_html"] and "Why" not in str(session)
 
-    rows = table(client, owner, "sessions", study=code)
+    rows = exported(client, owner, "sessions", study=code)
     shown = ("attention_passed", "attention_failed", "q_hand", "q_sleep", "q_mood_2", "n_ratings")
     assert [[row[name] for name in shown] for row in rows] == [
         ["2", "0", "1", "7.5", "3", "6"],
@@ -50,8 +41,8 @@ def test_answers_are_columns_of_sessions_and_filters_but_never_ratings(client, o
         ["2", "0", "3", "", "3", "6"],
     ]
     assert [row["q_notes"] for row in rows][::2] == ["'=1+1\nfine", ""]
-    assert [row["trial"] for row in table(client, owner, "ratings", study=code)] == list("012345") * 3
-    meanings = {row["column"]: row["meaning"] for row in table(client, owner, "codebook", study=code)}
+    assert [row["trial"] for row in exported(client, owner, "ratings", study=code)] == list("012345") * 3
+    meanings = {row["column"]: row["meaning"] for row in exported(client, owner, "codebook", study=code)}
     assert "“I am tired” 1 = no; 2 = a bit; 3 = very" in meanings["q_mood_2"]
 
     for conditions, hands in {
@@ -61,7 +52,7 @@ def test_answers_are_columns_of_sessions_and_filters_but_never_ratings(client, o
         ("q_sports_2=yes", "q_mood_2>a bit"): "3",
         ("q_notes=other",): "",
     }.items():
-        found = table(client, owner, "sessions", study=code, answer=conditions)
+        found = exported(client, owner, "sessions", study=code, answer=conditions)
         assert "".join(row["q_hand"] for row in found) == hands
     groups = {"study": code, "answer": "q_sports_2=no", "a_answer": "q_hand=left", "b_answer": "q_hand>left"}
     compared = client.get(
@@ -82,7 +73,7 @@ def test_studies_share_a_column_only_where_they_ask_the_same(client, owner):
     ]
     for code, value in zip(codes, (1, 2, "left"), strict=True):
         take_part(client, code, {"q_hand": value}, [])
-    rows = table(client, owner, "sessions", study=codes, answer="q_hand=left")
+    rows = exported(client, owner, "sessions", study=codes, answer="q_hand=left")
     assert [(row["q_hand"], row[f"q_hand_{codes[2].lower()}"]) for row in rows] == [("1", ""), ("", "left")]
 
 

@@ -1,5 +1,8 @@
 """Studies for tests."""
 
+import csv
+import io
+
 from eigenwalker.installation import open_installation
 from eigenwalker.sessions.saving import Answer, AnswerChange
 from eigenwalker.studies.joining import join_studies
@@ -64,3 +67,9 @@ def join(client, code, **start):
 def answer(client, session, trial, value, part=0):
     path = f"/api/v1/sessions/{session['id']}/ratings/{trial}?part={part}"
     return client.put(path, json={"value": value, "response_ms": 1500}, **session["own"])
+
+
+def exported(client, owner, name, **filters):
+    reply = client.get(f"/api/v1/research/exports/{name}", params=filters, headers=owner.headers)
+    assert reply.status_code == 200, reply.text
+    return list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"))))
