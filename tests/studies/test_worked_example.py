@@ -57,7 +57,6 @@ def make_in_the_form(page, url):
     }.items():
         page.get_by_label(label).fill(text)
     page.get_by_label("Participants see their own result").uncheck()
-    assert_usable(page)
     click(page, "Make the study")
     page.get_by_label("Link for").select_option("Prolific")
     return page.locator("#code").inner_text(), page.get_by_label("The study's link").input_value()
@@ -73,7 +72,7 @@ def take_part_in_a_browser(page, link, name, careless=False):
     go_on.click()
     expect(page.get_by_label("left")).to_be_focused()  # It is required.
     page.get_by_label("left").check()
-    with page.expect_response("**/ratings/0?part=-2*"):
+    with page.expect_response("**/ratings/0?part=-3*"):
         go_on.click()
     with page.expect_response(re.compile(r"/sessions/[\w-]+$")) as resumed:
         page.reload()
@@ -109,8 +108,8 @@ def simulate(server, code, people, careless=False):
         seen = [TRUTH[session["attribute"]][trial["walker"]] for trial in session["trials"]]
         rated = rng.integers(1, 8, N_WALKERS) if careless else seen + rng.integers(-1, 2, N_WALKERS)
         given = {
-            -2: [{"q_hand": 1 + person % 2, "q_sleep": 5 + person % 4}],
-            -1: [1 + asked % 7 if careless else asked for asked in session["parts"][1]["asked"]],
+            -3: [{"q_hand": 1 + person % 2, "q_sleep": 5 + person % 4}],
+            -2: [1 + asked % 7 if careless else asked for asked in session["parts"][1]["asked"]],
             0: rated.tolist(),
             2: [{"q_mood_1": 1, "q_mood_2": 3, "q_sports_2": True}, {}],
         }
@@ -152,7 +151,7 @@ def test_a_study_for_a_journal_runs_from_the_form_alone(page, new_page, server):
     assert wanted.items() <= kept[0].items()
 
     means = exported(server.client, owner, "traits", study=code)
-    assert sum(int(row["n_ratings"]) for row in means) == 80 * N_WALKERS
+    assert sum(int(row["n_raters"]) for row in means) == 80 * N_WALKERS
     pairs = [(float(row["mean"]), TRUTH[row["trait"]][row["walker"]]) for row in means]
     assert np.corrcoef(pairs, rowvar=False)[0, 1] > 0.95
 

@@ -13,6 +13,7 @@ from eigenwalker.sets.store import load_set
 from eigenwalker.stats.reliability import TARGET, Reliability
 from eigenwalker.stats.sample_size import raters_for_difference, raters_for_reliability
 from eigenwalker.studies.store import Study
+from eigenwalker.tasks.questions.task import Questions
 from eigenwalker.tasks.registry import task_of
 from eigenwalker.tasks.task import Seat
 from eigenwalker.text import counted
@@ -25,6 +26,7 @@ ASSUMED_AGREEMENT = 0.2
 ASSUMED_SECONDS = 4
 # For consent and instructions, and between an answer and the next walker.
 START_S, GAP_S = 60, 0.5
+ITEM_S = 6  # For each column that the questions give.
 TIMES_READ = 20_000
 
 
@@ -68,7 +70,8 @@ def size_study(database: Database, researcher_id: int | None, study: Study, aims
     shown = task.present(parts[0], walker_set)
     wait_s = shown["display_s"] if shown.get("answers_after_display") else shown.get("min_display_s")
     seconds = max(seconds, wait_s or 0)
-    minutes = math.ceil((START_S + n_trials * (seconds + GAP_S)) / 60)
+    n_items = len(Questions(**study.design.model_dump()).items)
+    minutes = math.ceil((START_S + n_items * ITEM_S + n_trials * (seconds + GAP_S)) / 60)
     basis = "the pilot's median" if seconds == measured else "assumed"
     time = (
         f"Each participant needs about {counted(minutes, 'minute')} for {counted(n_trials, 'trial')}, "
