@@ -122,7 +122,7 @@ def test_without_storage_the_result_stays_its_owners_after_a_reload(page, server
     page.add_init_script(BLOCK_STORAGE)
     open_visit(page, server, Visit(server.client).rate(TWENTY))
     click(page, "Finish", "Show it now")
-    page.get_by_role("link", name="download").click()
+    page.locator("#share").click()
     page.reload()
     expect(page.get_by_role("button", name="Delete everything")).to_be_visible()
 
