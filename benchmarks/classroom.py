@@ -86,7 +86,6 @@ async def _lesson(port: int, code: str, instructor: dict[str, str]) -> list[str]
 async def _beside_joins(port: int, code: str) -> list[str]:
     raters = [await Connection.open(port) for _ in range(RATERS)]
     visits = [(await each.request("POST", "/api/v1/sessions", MOOD)).json() for each in raters]
-    joiners = [await Connection.open(port) for _ in range(JOINERS)]
     joining = "POST", "/api/v1/sessions", {"study": code, "consent": True}, {"Accept-Encoding": "gzip"}
 
     async def rate_during(work: Awaitable[Any], times: list[float]) -> None:
@@ -104,9 +103,11 @@ async def _beside_joins(port: int, code: str) -> list[str]:
     alone, beside, joins = list[float](), list[float](), list[float]()
     for _ in range(BURSTS):
         await rate_during(asyncio.sleep(1), alone)
-        now = time.perf_counter()
+        joiners, now = [await Connection.open(port) for _ in range(JOINERS)], time.perf_counter()
         await rate_during(asyncio.gather(*(_timed(joins, now, each, *joining) for each in joiners)), beside)
-    for each in (*raters, *joiners):
+        for each in joiners:
+            each.close()
+    for each in raters:
         each.close()
     before, during = (np.percentile(times, [50, 95]) for times in (alone, beside))
     slower = [f"{a:.1f} to {b:.1f} ms, {b / a:.1f} times" for a, b in zip(before, during, strict=True)]

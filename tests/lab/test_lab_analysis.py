@@ -21,7 +21,7 @@ from eigenwalker.tasks.form.images import WITHIN_CHANCE, paint
 from eigenwalker.tasks.registry import task_of
 from tests.support.command import run
 from tests.support.databases import on_sqlite
-from tests.support.lab import FormVisit, form_study, store_runs
+from tests.support.lab import FormVisit, form_study, read_study, store_runs
 from tests.support.researchers import Account
 from tests.support.server import environment
 
@@ -149,3 +149,17 @@ def test_an_unfinished_run_weighs_by_its_answers_and_stays_out_of_the_anova():
     assert found.groups[0].n_analysed == 3
     assert found.groups[0].conditions.mean == pytest.approx(counts[1] / counts.sum(axis=0))
     assert found.anovas == analyse(plan, runs[:2]).anovas
+
+
+def test_practice_is_never_scored_and_a_cropped_crowd_leaves_the_results(client, settings, database):
+    study = form_study(settings, "crowd", practice_trials=2, stimuli="walker", length="classroom")
+    for share in (0, 0.96):
+        visit = FormVisit(client, study)
+        assert [visit.put(f"{trial}?part=-1", 1).status_code for trial in range(3)] == [204, 204, 404]
+        visit.rate([1] * 36)
+        for shown in visit.upcoming():
+            visit.put(shown["number"], 1, details={"cropped_context": share * bool(shown["context"])})
+    found = read_study(database, study)
+    assert [len(person.answers) for person in found.participants] == [56, 56]
+    assert [set(person.cropped_shares) for person in found.participants] == [{0}, {0.96}]
+    assert len(found.results.groups[0].points_of_equality) == 1

@@ -212,5 +212,5 @@ def test_the_form_has_a_field_for_every_setting(client, owner, task):
     code = make_study(client, owner, **BASES[task].model_dump(mode="json"))
     form = client.get(f"/research/studies/{code}/edit", headers=owner.headers).text
     fixed = {"informative_first"} if task == "rating" else {"informative_first", "steps", "scale_design"}
-    for name in OTHER_VALUES.keys() & (TASKS[task].model_fields | Design.model_fields) - fixed:
+    for name in OTHER_VALUES.keys() & {*TASKS[task].model_fields, *Design.model_fields} - fixed:
         assert f'name="{name}' in form or f'data-rows="{name}"' in form, name

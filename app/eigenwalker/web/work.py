@@ -19,7 +19,7 @@ from eigenwalker.web.context import site_of
 T = TypeVar("T")
 
 # Work of milliseconds, which stays in the server. A lecture hall asks for it at once, from one address.
-STARTS = Lane(32, waiting=2000)
+STARTS = Lane(2, waiting=2000)  # More at once would join a class sooner, but hold up everyone's ratings.
 AXES = Lane(1, waiting=2000)
 BROWSING = Lane(1, waiting=2000)
 PASSWORDS = Lane(1)
