@@ -27,7 +27,11 @@ def test_the_demonstration_follows_the_slider_and_warns_before_noise(new_page, s
     page.goto(f"{server.url}/lab")
     expect(page.locator("#by-orientation")).to_have_text("Walks right")
     expect(page.locator("#pause")).to_have_text("Play")
-    for part in (page.locator("#stage"), page.get_by_label("Reveal"), page.get_by_text("How their stripes lie")):
+    for part in (
+        page.locator("#stage"),
+        page.get_by_label("Reveal"),
+        page.get_by_text("How their stripes lie"),
+    ):
         expect(part).to_be_in_viewport(ratio=0.99)
     size = page.locator(".lab-patches").bounding_box()["width"]
     page.get_by_label("A crowd").click()

@@ -27,7 +27,12 @@ def test_the_form_makes_a_calibrated_study_whose_walkers_have_their_visual_angle
     owner.sign_in(page, server.url).goto(f"{server.url}/research/studies/new")
     for summary in ("Trials", "Display"):
         page.locator("summary", has_text=summary).click()
-    typed = {"Own steps": "11", "Only these walkers": "cmu-2\ncmu-5\ncmu-6", "Views, in": "0", "Dot size": "20"}
+    typed = {
+        "Own steps": "11",
+        "Only these walkers": "cmu-2\ncmu-5\ncmu-6",
+        "Views, in": "0",
+        "Dot size": "20",
+    }
     typed |= {"Least viewing time": "0.5", "Walker's height": "12", "Least window width": "400"}
     for label, text in typed.items():
         page.get_by_label(label).fill(text)
