@@ -20,6 +20,7 @@ PUBLIC = {
     "/api/v1/sessions/{}/axis",
     "/api/v1/sessions/{}/axis/render",
     "/api/v1/sessions/{}/axis/frames",
+    "/api/v1/sessions/{}/calibration",
     "/api/v1/sessions/{}/captioned.gif",
     "/api/v1/sessions/{}/check",
     "/api/v1/sessions/{}/check/{}",

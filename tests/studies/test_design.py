@@ -11,7 +11,7 @@ import pytest
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.walker_set import built_in
 from eigenwalker.sessions.design import Design
-from eigenwalker.studies.definition import Definition, read_definition
+from eigenwalker.studies.definition import Definition, read_definition, settings_of
 from eigenwalker.studies.planning import Start, plan_session
 from eigenwalker.studies.templates import template
 from eigenwalker.tasks.registry import TASKS, task_of
@@ -204,7 +204,8 @@ def test_a_form_file_of_the_first_release_imports_whatever_its_unused_settings_w
         "walkers_each": 9, "demographics": [], "shows_result": false, "completion_code": null,
         "redirect_url": null, "form": {"experiment": "crowd"}}"""
     imported = read_definition(released, "study.json")
-    assert imported == Definition(title="Crowd", task="form", form={"experiment": "crowd"}, practice_trials=5)
+    plain = Definition(title="Crowd", task="form", form={"experiment": "crowd"}, practice_trials=5)
+    assert settings_of(imported) == settings_of(plain)
 
 
 @pytest.mark.parametrize("task", BASES)
