@@ -60,13 +60,13 @@ export function offerVariants(form, stored) {
 
   /** @param {string} code */
   function read(code) {
-    /** @type {Record<string, any>} */
-    const variant = {};
-    for (const text of all(form, TEXTS).filter((each) => !each.closest("[hidden]"))) {
+    /** A frozen study keeps what can no longer be typed. @type {Record<string, any>} */
+    const variant = language.disabled ? { ...stored[code] } : {};
+    for (const text of all(form, TEXTS).filter((each) => each.matches(":enabled"))) {
       const [field, [name, row, key]] = [translationOf(text, code), pathOf(text)];
       field.dataset.path = ["variants", code, ...pathOf(text)].join(".");
       if (key) ((variant[name] ??= [])[Number(row)] ??= {})[key] = valueOf(field);
-      else if (field.value.trim()) variant[name] = field.value;
+      else variant[name] = field.value.trim() ? field.value : undefined;
     }
     // Left empty, they are a template's; the server says so if they are not.
     if (!variant.scales?.flatMap(Object.values).some(Boolean)) delete variant.scales;

@@ -32,7 +32,7 @@ OF_RATING = (
 )
 PRACTICE = Column("practice", "boolean", "A practice trial, which no result counts.")
 OF_SCALE = (
-    Column("attribute", "text", "The attribute as the session worded it."),
+    Column("attribute", "text", "The attribute as it was typed, or in its study's own language."),
     columns.LOW_LABEL,
     columns.HIGH_LABEL,
     Column("reversed", "boolean", "The session's scale runs against the trait."),
