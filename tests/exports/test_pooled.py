@@ -186,13 +186,16 @@ def test_the_dataset_is_psych_ds_and_marks_simulated_data_everywhere(database, f
         set_fact(connection, SIMULATED_FACT, "yes")
     files = dataset(fetch(DATASET))
     metadata = json.loads(files.pop("dataset_description.json"))
-    frames = {name: pd.read_csv(io.StringIO(text), dtype=str) for name, text in files.items()}
+    frames = {
+        name: pd.read_csv(io.StringIO(text), dtype=str) for name, text in files.items() if ".csv" in name
+    }
     used = {column for name, frame in frames.items() if name.startswith("data/") for column in frame}
     assert {variable["name"] for variable in metadata["variableMeasured"]} == used
     assert "SIMULATED" in metadata["description"]
+    assert "SIMULATED" in files["documentation/methods.txt"]
     assert len(frames) == len(TABLES) + 1
     for frame in frames.values():
-        assert set(frame.simulated) == (set() if "hit" in frame else {"TRUE"})  # Nobody took a check.
+        assert set(frame.simulated) == ({"TRUE"} if len(frame) else set())
         assert not {"=1+1", "@low", "-high"} & {*frame.columns, *frame.to_numpy().ravel()}
 
 

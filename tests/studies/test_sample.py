@@ -118,7 +118,7 @@ def test_every_figure_follows_an_exclusion_and_the_rows_stay(client, owner, sett
 
     joined = simulate_class(settings, code, answer, 7)
     client.put(
-        f"/api/v1/sessions/{joined[0].public_id}/ratings/0?part=-1",
+        f"/api/v1/sessions/{joined[0].public_id}/ratings/0?part={joined[0].parts[1].number}",
         json={"value": joined[0].parts[1].trials[0].shown["asked"] % 7 + 1},
         headers={"Authorization": f"Bearer {joined[0].token}"},
     ).raise_for_status()

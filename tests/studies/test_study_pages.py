@@ -323,3 +323,40 @@ def test_the_result_leads_back_to_the_completion_code(page, server, account):
     click(page, "See the axis")
     page.get_by_role("link", name="Back to the study").click()
     expect(page.get_by_label("Your completion code")).to_have_value("C0FFEE")
+
+
+def test_the_owner_excludes_and_erases_from_the_list_and_the_projector_fits(page, server, account):
+    code = make_study(server.client, account, "sex")
+    simulate_class(server.settings, code, lambda _, __, trial: 1 + trial.walker % 2, 5)
+    Visit(server.client, study=code, consent=True, participant="<b>secret").rate([1])
+    page.set_viewport_size({"width": 1024, "height": 768})
+    account.sign_in(page, server.url).goto(f"{server.url}/research/studies/{code}")
+    expect(page.get_by_role("slider")).to_be_visible()
+    assert "secret" not in page.content()
+    page.locator("#participants summary").click()
+    row = page.locator("#participants tr", has_text="<b>secret")
+    row.get_by_role("button", name="Exclude").click()
+    page.get_by_label("Reason").fill("Asleep")
+    page.get_by_label("Reason").press("Enter")
+    expect(row).to_contain_text("Excluded: Asleep")
+    expect(page.locator("#joined")).to_have_text("5")
+    assert_usable(page)
+    row.get_by_role("button", name="Include").click()
+    expect(page.locator("#joined")).to_have_text("6")
+
+    page.set_viewport_size({"width": 1024, "height": 768})
+    click(page, "Full screen")
+    projected = page.locator("#live:fullscreen")
+    expect(projected).not_to_contain_text("secret")
+    assert projected.evaluate("view => [view.scrollWidth, view.scrollHeight]") == [1024, 768]
+    click(page, "Hide results")
+    expect(page.get_by_role("slider")).to_be_hidden()
+    assert projected.evaluate("view => [view.scrollWidth, view.scrollHeight]") == [1024, 768]
+    page.reload()
+    expect(page.get_by_role("button", name="Hide results")).to_have_attribute("aria-pressed", "true")
+
+    page.locator("#participants summary").click()
+    for choice, joined in (("Keep them", "6"), ("Erase them", "5")):
+        row.get_by_role("button", name="Erase").click()
+        page.locator("#erase-one").get_by_role("button", name=choice).click()
+        expect(page.locator("#joined")).to_have_text(joined)

@@ -48,4 +48,6 @@ def add_session(database, values, *scales, trials=None, ms=1500, rater=None, ste
 def add_study(database, code, **columns):
     row = {"set_id": built_in().digest, "design": {}, "joins_pool": False, "created_at": now()} | columns
     with database.write() as connection:
-        return connection.scalar(insert(studies).values(code=code, **row).returning(studies.c.id))
+        return connection.scalar(
+            insert(studies).values({"code": code, "title": code} | row).returning(studies.c.id)
+        )

@@ -2,8 +2,9 @@
 
 import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from importlib.metadata import version
 from typing import IO
 
 import orjson
@@ -12,14 +13,23 @@ from eigenwalker.tabular.table import SIMULATED_NOTICE, Table, codebook
 from eigenwalker.tabular.text_formats import defuse, timestamp, write_csv
 
 
-def write_dataset(tables: Sequence[Table], file: IO[bytes], *, name: str, description: str) -> None:
-    """`dataset_description.json`, one `data/table-NAME_data.csv` a table, and the codebook."""
+def write_dataset(
+    tables: Sequence[Table],
+    file: IO[bytes],
+    *,
+    name: str,
+    description: str,
+    documents: Iterable[tuple[str, str | bytes]] = (),
+) -> None:
+    """The description, one `data/table-NAME_data.csv` a table, the codebook, and `documents` by path."""
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("dataset_description.json", _metadata(tables, name, description))
         members = {_data_path(table): table for table in tables}
         for path, table in (members | {"documentation/codebook.csv": codebook(tables)}).items():
             with archive.open(path, "w", force_zip64=True) as member:
                 write_csv(table, member)
+        for path, content in documents:
+            archive.writestr(path, content)
 
 
 def _data_path(table: Table) -> str:
@@ -43,6 +53,11 @@ def _metadata(tables: Sequence[Table], name: str, description: str) -> bytes:
         "@type": "Dataset",
         "name": name,
         "description": "\n".join(notes),
+        "isBasedOn": {
+            "@type": "SoftwareApplication",
+            "name": "Eigenwalker",
+            "softwareVersion": version("eigenwalker"),
+        },
         "dateCreated": timestamp(datetime.now(UTC)),
         "variableMeasured": [
             {"@type": "PropertyValue", "name": column, "description": " ".join(texts)}

@@ -33,6 +33,15 @@ function show(news) {
   result?.show(news);
   // For the task's own panels.
   dispatchEvent(new CustomEvent("news", { detail: news }));
+  fitProjector();
+}
+
+/** Nobody scrolls a projector, so the type shrinks until all is in view, unless that would make it unreadable. */
+function fitProjector() {
+  for (const fit of [1, 0.92, 0.85, 0.78, 0.7, 1]) {
+    live.style.setProperty("--fit", String(fit));
+    if (live.scrollHeight <= live.clientHeight) return;
+  }
 }
 
 async function poll() {
@@ -63,6 +72,7 @@ const project = find("#project", HTMLButtonElement);
 project.hidden = !document.fullscreenEnabled;
 project.addEventListener("click", () => (document.fullscreenElement ? document.exitFullscreen() : live.requestFullscreen()));
 live.addEventListener("fullscreenchange", () => (project.ariaPressed = String(document.fullscreenElement === live)));
+new ResizeObserver(fitProjector).observe(live);
 
 // Seeing the class's answer would sway those who are still rating.
 conceal?.addEventListener("click", () => change({ hides_results: !live.classList.contains("concealed") }));

@@ -144,7 +144,7 @@ def reliability(
 
 def _site_reliability(report: "Report", trait: str | None, filters: Any) -> None:
     from eigenwalker.db.facts import is_simulated
-    from eigenwalker.exports.pooled.traits import reliability_table
+    from eigenwalker.exports.pooled.traits import Reports, reliability_table
     from eigenwalker.installation import open_existing
     from eigenwalker.traits.catalogue import find_trait
     from eigenwalker.traits.means import read_trait
@@ -155,7 +155,7 @@ def _site_reliability(report: "Report", trait: str | None, filters: Any) -> None
     with open_existing() as database, open_pool(database, None, filters) as pool:
         source = {"simulated": is_simulated(pool.connection), "filters": filters.in_use()}
         if trait is None:
-            report.reliabilities(source, reliability_table(pool))
+            report.reliabilities(source, reliability_table(Reports(pool)))
         else:
             read = read_trait(pool, find_trait(pool, trait))
             report.reliability(source | {"trait": read.trait.title}, read.ratings, read.walker_set.ids)

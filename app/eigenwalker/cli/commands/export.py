@@ -11,7 +11,7 @@ app = typer.Typer()
 
 TableName = Literal[
     "ratings", "sessions", "traits", "traits-wide", "adjusted-wide",
-    "reliability", "axes", "walkers", "choices", "consent", "codebook", "dataset",
+    "reliability", "axes", "walkers", "choices", "consent", "exclusions", "codebook", "dataset",
 ]  # fmt: skip
 FORMAT_HELP = "csv, excel-csv, xlsx, json, parquet, sav or zip (Psych-DS); by default the file's extension."
 

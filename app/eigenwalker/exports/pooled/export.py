@@ -8,82 +8,86 @@ from typing import IO, NamedTuple
 from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import InvalidInputError
-from eigenwalker.exports.dataset import write_dataset
 from eigenwalker.exports.formats import TableFormat, find_format
+from eigenwalker.exports.pooled.archive import write_archive
 from eigenwalker.exports.pooled.choices import choices_table
 from eigenwalker.exports.pooled.consent import consent_table
+from eigenwalker.exports.pooled.exclusions import exclusions_table
 from eigenwalker.exports.pooled.ratings import ratings_table
 from eigenwalker.exports.pooled.sessions import sessions_table
-from eigenwalker.exports.pooled.traits import axes_table, means_table, reliability_table, wide_table
+from eigenwalker.exports.pooled.traits import Reports, axes_table, means_table, reliability_table, wide_table
 from eigenwalker.exports.pooled.walkers import walkers_table
 from eigenwalker.gait.axis import DEFAULT_METHOD, Method
 from eigenwalker.installation import open_existing
 from eigenwalker.replacing import replacing
 from eigenwalker.tabular.table import Table, codebook
 from eigenwalker.traits.filters import Filters
-from eigenwalker.traits.pool import NO_FILTERS, Pool, open_pool
+from eigenwalker.traits.pool import NO_FILTERS, open_pool
 
 DATASET, CODEBOOK = "dataset", "codebook"
-DESCRIPTION = "Ratings of point-light walkers, collected with Eigenwalker from people who consented."
-SIMULATED_DESCRIPTION = "Ratings of point-light walkers by Eigenwalker's simulated raters."
 
 
 class Content(NamedTuple):
     title: str
     summary: str
-    build: Callable[[Pool, "Export"], Table]
+    build: Callable[[Reports, "Export"], Table]
 
 
 TABLES: Mapping[str, Content] = {
     "ratings": Content(
         "Single ratings",
         "Each rating as given and in its trait's direction, with its rater and timing.",
-        lambda pool, export: ratings_table(pool, export.identifiers, export.practice),
+        lambda reports, export: ratings_table(reports.pool, export.identifiers, export.practice),
     ),
     "sessions": Content(
         "Sessions",
         "Each rater's demographics, quality flags, condition and display.",
-        lambda pool, export: sessions_table(pool, export.identifiers),
+        lambda reports, export: sessions_table(reports.pool, export.identifiers),
     ),
     "traits": Content(
         "Trait means, long",
         "A row for each trait and walker: mean, interval and adjusted mean.",
-        lambda pool, export: means_table(pool, export.method),
+        lambda reports, _: means_table(reports),
     ),
     "traits-wide": Content(
         "Trait means, wide",
         "A row for each walker and a column for each trait.",
-        lambda pool, _: wide_table(pool, adjusted=False),
+        lambda reports, _: wide_table(reports, adjusted=False),
     ),
     "adjusted-wide": Content(
         "Adjusted means, wide",
         "The same, adjusted for raters' leniency, as the factor analysis uses them.",
-        lambda pool, _: wide_table(pool, adjusted=True),
+        lambda reports, _: wide_table(reports, adjusted=True),
     ),
     "reliability": Content(
         "Reliability",
         "Each trait's ICCs, alpha and split-half, and the raters it still needs.",
-        lambda pool, _: reliability_table(pool),
+        lambda reports, _: reliability_table(reports),
     ),
     "axes": Content(
         "Axes",
         "Each trait's axis as a mean walker and a step of 226 numbers.",
-        lambda pool, export: axes_table(pool, export.method),
+        lambda reports, _: axes_table(reports),
     ),
     "walkers": Content(
         "Walkers",
         "Each walker's 226 numbers, speed and attributes.",
-        lambda pool, export: walkers_table(pool, export.identifiers),
+        lambda reports, export: walkers_table(reports.pool, export.identifiers),
     ),
     "choices": Content(
         "Blind checks",
         "Each choice between two walkers, and whether the rater's own axis predicted it.",
-        lambda pool, export: choices_table(pool, export.identifiers),
+        lambda reports, export: choices_table(reports.pool, export.identifiers),
     ),
     "consent": Content(
         "Consent texts",
         "What the raters agreed to; the sessions name their text.",
-        lambda pool, _: consent_table(pool),
+        lambda reports, _: consent_table(reports.pool),
+    ),
+    "exclusions": Content(
+        "Exclusions",
+        "The sessions that a study's owner has excluded, with the reasons.",
+        lambda reports, _: exclusions_table(reports.pool),
     ),
 }
 
@@ -119,13 +123,15 @@ class Export:
         """Everything in the file is from one moment, however many people rate meanwhile."""
         with open_pool(database, self.researcher_id, self.filters) as pool:
             simulated = is_simulated(pool.connection)
+            reports = Reports(pool, self.method, keep=self.content == DATASET)
             tables = [
-                replace(TABLES[name].build(pool, self), filters=self.filters.describe(), simulated=simulated)
+                replace(
+                    TABLES[name].build(reports, self), filters=self.filters.describe(), simulated=simulated
+                )
                 for name in ([self.content] if self.content in TABLES else TABLES)
             ]
             if self.content == DATASET:
-                description = SIMULATED_DESCRIPTION if simulated else DESCRIPTION
-                write_dataset(tables, file, name="Eigenwalker ratings", description=description)
+                write_archive(tables, reports, file)
             else:
                 self.file_format.write(codebook(tables) if self.content == CODEBOOK else tables[0], file)
 

@@ -1,19 +1,23 @@
 """What raters say together: trait means in long and wide form, reliability and axes."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
+from eigenwalker.arrays import Floats
 from eigenwalker.exports.pooled import columns
-from eigenwalker.gait.axis import Method
+from eigenwalker.gait.axis import DEFAULT_METHOD, Method
 from eigenwalker.sets.store import load_set
 from eigenwalker.stats.reliability import TARGET
 from eigenwalker.tabular.table import FILTERS, SIMULATED, Column, Table
 from eigenwalker.traits.catalogue import Trait, distinct_names, list_traits
-from eigenwalker.traits.means import TRAITS_AT_ONCE, read_traits, trait_matrix
+from eigenwalker.traits.means import TRAITS_AT_ONCE, read_traits
 from eigenwalker.traits.pool import Pool
 from eigenwalker.traits.report import TraitReport
 
@@ -58,6 +62,40 @@ AXIS = (
 )
 
 
+@dataclass(frozen=True)
+class Reports:
+    """The pool's traits, read a few at a time. With `keep` they are computed once, for several tables."""
+
+    pool: Pool
+    method: Method = DEFAULT_METHOD
+    keep: bool = False
+
+    @cached_property
+    def traits(self) -> list[Trait]:
+        return list_traits(self.pool)
+
+    @cached_property
+    def _kept(self) -> list[TraitReport]:
+        return list(self._tested())
+
+    def _tested(self) -> Iterator[TraitReport]:
+        def tested(read: TraitReport) -> TraitReport:
+            _axis_rows(read)  # While the regression is still in its small cache.
+            return read
+
+        reads = read_traits(self.pool, self.traits, self.method)
+        # Fitting is mostly matrix products, during which another thread may run.
+        with ThreadPoolExecutor(2) as threads:
+            while some := list(islice(reads, TRAITS_AT_ONCE)):
+                yield from threads.map(tested, some)
+
+    def each(self, *, tested: bool = False) -> Iterable[TraitReport]:
+        """`tested` says that the axes' statistics will be read."""
+        if self.keep:
+            return self._kept
+        return self._tested() if tested else read_traits(self.pool, self.traits, self.method)
+
+
 def wording(trait: Trait) -> tuple[str, ...]:
     return trait.name, trait.low_label, trait.high_label
 
@@ -66,15 +104,15 @@ def _identity(trait: Trait) -> tuple[object, ...]:
     return trait.id, trait.steps, trait.condition, trait.set_id
 
 
-def means_table(pool: Pool, method: Method) -> Table:
+def means_table(reports: Reports) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
-        for read in read_traits(pool, list_traits(pool), method):
+        for read in reports.each():
             means = read.means
             scores = read.axis.scores if read.axis else np.full(len(read.walker_set), np.nan)
             values = np.column_stack(
                 [means.mean, means.sd, means.n_raters, means.low, means.high, means.adjusted, scores]
             )
-            labels, shared = wording(read.trait), (*_identity(read.trait), method)
+            labels, shared = wording(read.trait), (*_identity(read.trait), read.method)
             for walker in np.flatnonzero(means.n_raters):
                 yield *labels, read.walker_set.ids[walker], *values[walker].tolist(), shared
 
@@ -84,8 +122,8 @@ def means_table(pool: Pool, method: Method) -> Table:
     )
 
 
-def wide_table(pool: Pool, adjusted: bool) -> Table:
-    traits = list_traits(pool)
+def wide_table(reports: Reports, adjusted: bool) -> Table:
+    traits = reports.traits
     first = (columns.WALKER, columns.SET)
     names = distinct_names(traits, taken=[column.name for column in (*first, FILTERS, SIMULATED)])
     kind = "adjusted mean" if adjusted else "mean"
@@ -98,12 +136,16 @@ def wide_table(pool: Pool, adjusted: bool) -> Table:
         )
 
     def rows() -> Iterator[tuple[Any, ...]]:
-        for set_id in dict.fromkeys(trait.set_id for trait in traits):
-            own = [place for place, trait in enumerate(traits) if trait.set_id == set_id]
-            matrix = trait_matrix(pool, [traits[place] for place in own], adjusted=adjusted)
-            for walker, means in zip(load_set(pool.connection, set_id).ids, matrix, strict=True):
+        by_set: dict[str, dict[int, Floats]] = defaultdict(dict)
+        for place, read in enumerate(reports.each()):
+            by_set[read.trait.set_id][place] = (
+                read.ratings.fit.walker_effects if adjusted else read.ratings.means
+            )
+        for set_id, own in by_set.items():
+            ids = load_set(reports.pool.connection, set_id).ids
+            for walker, means in zip(ids, np.column_stack([*own.values()]), strict=True):
                 cells = np.full(len(traits), np.nan)
-                cells[own] = means
+                cells[list(own)] = means
                 yield walker, set_id, *cells.tolist()
 
     name = "adjusted-wide" if adjusted else "traits-wide"
@@ -112,9 +154,9 @@ def wide_table(pool: Pool, adjusted: bool) -> Table:
     )
 
 
-def reliability_table(pool: Pool) -> Table:
+def reliability_table(reports: Reports) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
-        for read in read_traits(pool, list_traits(pool)):
+        for read in reports.each():
             found = vars(read.reliability) if read.reliability else {}
             coefficients = [found.get(column.name) for column in COEFFICIENTS_OF_RELIABILITY]
             trait = read.trait
@@ -135,13 +177,9 @@ def _axis_rows(read: TraitReport) -> list[tuple[Any, ...]]:
     return [(*labels, part, *facts, *identity, *numbers.tolist()) for part, numbers in parts.items()]
 
 
-def axes_table(pool: Pool, method: Method) -> Table:
+def axes_table(reports: Reports) -> Table:
     def rows() -> Iterator[tuple[Any, ...]]:
-        reads = read_traits(pool, list_traits(pool), method)
-        # Fitting is mostly matrix products, during which another thread may run.
-        with ThreadPoolExecutor(2) as threads:
-            while some := list(islice(reads, TRAITS_AT_ONCE)):
-                yield from chain.from_iterable(threads.map(_axis_rows, some))
+        return chain.from_iterable(map(_axis_rows, reports.each(tested=True)))
 
     description = (
         "Two rows for each trait that has an axis: the mean walker, and one step towards high_label."

@@ -15,7 +15,16 @@ from eigenwalker.arrays import Floats
 from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.render.figures import AMBER, BLUE, GREY, shorten
 from eigenwalker.sessions.attendance import Cohort
-from eigenwalker.sessions.columns import CARRIER, DEVICE, HIDDEN_MS, PERSON, REPEATED, SESSION, SHOWN
+from eigenwalker.sessions.columns import (
+    CARRIER,
+    DEVICE,
+    EXCLUDED,
+    HIDDEN_MS,
+    PERSON,
+    REPEATED,
+    SESSION,
+    SHOWN,
+)
 from eigenwalker.sessions.trials import MAIN
 from eigenwalker.stats.trends import MIN_PARTICIPANTS, Estimate, mean_of
 from eigenwalker.tabular.table import Column, Table
@@ -42,7 +51,7 @@ OF_TRIAL = (
     HIDDEN_MS,
     Column("answered_at", "time", "When the server stored the answer."),
 )
-OF_SESSION = (REPEATED, *PERSON)
+OF_SESSION = (REPEATED, EXCLUDED, *PERSON)
 ANALYSED = Column("analysed", "boolean", "The session is finished and counts, so the results use it.")
 
 
