@@ -36,7 +36,7 @@ export const endsOf = ({ alpha_range: [low, high] }, most = END_ALPHA) => ({ low
 /** Such as "≈ 1.45 m/s", to a tenth of a step. @param {Values} values @param {number} alpha */
 export function valueAt({ mean, step, unit }, alpha) {
   const decimals = Math.min(6, Math.max(0, 1 - Math.floor(Math.log10(Math.abs(step)))));
-  return `≈ ${number(mean + alpha * step, decimals)} ${unit}`.trim();
+  return `≈ ${_("{number} {unit}", { number: number(mean + alpha * step, decimals), unit })}`.trim();
 }
 
 /** The height of a walker's head, or its change in a step. @param {Clip} clip */

@@ -104,6 +104,7 @@ def test_a_study_has_no_english_left_and_nothing_cut_off(reader, page, site):
     question = {"name": "a", "text": "Сколько?", "kind": "number", "when": "before", "min": 1}
     texts = {"title": "Опыт", "instructions": "Смотрите", "consent_text": "", "debriefing": ""}
     design = {"scales": [SCALE], "walkers_each": 20, "practice_trials": 0, "questions": [question]}
+    design |= {"views": [0], "display_s": None}
     design |= {"language": PSEUDO, "demographics": ["age", "sex", "country"], "completion_code": "123"}
     code = make_study(site.client, Account(site.settings), **texts, **design)
     page.goto(f"{site.url}/join/{code}/declined")
@@ -117,7 +118,8 @@ def test_a_study_has_no_english_left_and_nothing_cut_off(reader, page, site):
     reader.read("#interlude")
     reader.click("Go on")
     reader.read("#attribute")
-    while "/rate/" in page.url and page.locator("#progress").evaluate("bar => bar.max - bar.value") > 0:
+    for trial in range(20):
+        expect(page.locator("#progress")).to_have_js_property("value", trial)
         press(page, 2)
     reader.read("#code")
 

@@ -174,9 +174,9 @@ def require_live(row: Row[Any] | None) -> Row[Any]:
 
 def require_token(stored_hash: str, token: str | None) -> None:
     if token is None:
-        raise UnauthorizedError("This needs the session's token as a bearer token.", field="token")
+        raise UnauthorizedError(_("This needs the session's token as a bearer token."), field="token")
     if not compare_digest(stored_hash, token_hash(token)):
-        raise ForbiddenError("This token does not belong to this session.", field="token")
+        raise ForbiddenError(_("This token does not belong to this session."), field="token")
 
 
 def _find(connection: Connection, public_id: str) -> Session:

@@ -49,7 +49,7 @@ class Completion:
 
 def enrolment_of(connection: Connection, session: Session) -> Enrolment:
     if session.study_id is None:
-        raise NotFoundError("This session is not part of a study.", field="id")
+        raise NotFoundError(_("This session is not part of a study."), field="id")
     row = connection.execute(
         select(*studies.c["code", "title"], sessions.c.participant, *recruitments.c["posting", "submission"])
         .add_columns(sessions.c.n_trials, N_ANSWERED, sessions.c.redirected)
