@@ -42,7 +42,9 @@ def choices_table(pool: Pool, identifiers: bool) -> Table:
         checks = standings(pool.connection, pool.session_condition(repeats=True))
         by_session = {choices[0].session_id: (standing, choices) for standing, choices in checks}
         wanted = (sessions.c.set_id, *scales.c["attribute", "low_label", "high_label"])
-        for facts, ((session, set_id, attribute, low, high, *_), *_) in reader.read(*wanted):
+        for facts, ((session, set_id, attribute, low, high, *_), *_) in (
+            reader.read(*wanted) if by_session else ()
+        ):
             if session not in by_session:
                 continue
             (standing, choices), ids = by_session[session], load_set(pool.connection, set_id).ids
