@@ -3,9 +3,11 @@ import re
 import pytest
 
 from eigenwalker.folders import STATIC
+from eigenwalker.i18n import _
 from eigenwalker.i18n.__main__ import update
-from eigenwalker.i18n.catalogues import FOLDER, SHIPPED, as_tuple, mismatch, read_catalogue
+from eigenwalker.i18n.catalogues import FOLDER, SHIPPED, Languages, as_tuple, mismatch, read_catalogue
 from eigenwalker.i18n.extraction import in_script, marked_messages
+from eigenwalker.tasks.sex.truth import FEMALE, MALE, sex_named
 
 MEND = "Run `python -m eigenwalker.i18n`, and translate what it adds."
 
@@ -50,3 +52,9 @@ def test_updating_keeps_translations_and_drops_what_is_stale(tmp_path):
     assert "باق" in written and "Gone" not in written and 'msgstr[5] ""' in written
     update(path, messages)
     assert path.read_text("utf-8") == written
+
+
+@pytest.mark.parametrize("code", SHIPPED)
+def test_the_sex_score_knows_each_languages_labels(code):
+    language = Languages([])[code]
+    assert [sex_named(language.word(label)) for label in (_("female"), _("male"))] == [FEMALE, MALE]

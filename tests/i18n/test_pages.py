@@ -125,7 +125,16 @@ def test_a_study_has_no_english_left_and_nothing_cut_off(reader, page, site):
 
     visit = FormVisit(site.client, form_study(site.settings, "surround", stimuli="square"))
     page.goto(f"{site.url}/rate/{visit.id}?lang={PSEUDO}#token={visit.token}")
+    reader.read("#rating h1")  # The window is too small.
+    page.set_viewport_size(DESKTOP)
     reader.read("#card")
+
+
+def test_the_reader_notices_both_kinds_of_fault(page):
+    page.set_content('<h1>Left over</h1><p style="height: 1em; width: 1em">ш ш ш</p>')
+    reader = Reader(page)
+    reader.read()
+    assert reader.faults == {"English: Left over", "Cut off at 1440: ш ш ш", "Cut off at 360: ш ш ш"}
 
 
 def test_in_arabic_all_agree_that_the_low_end_is_on_the_right(new_page, site):
