@@ -13,6 +13,7 @@ from markupsafe import Markup, escape
 from starlette.datastructures import Headers, QueryParams
 from starlette.types import Scope
 
+from eigenwalker.errors import EigenwalkerError
 from eigenwalker.i18n.catalogues import Languages, site_languages
 from eigenwalker.i18n.codes import accepted, nearest
 from eigenwalker.i18n.messages import ENGLISH, English, Language, Message
@@ -96,6 +97,8 @@ def for_scripts(messages: Iterable[English]) -> dict[str, Any]:
 
 def in_page(value: object) -> object:
     """What a template prints. A message is text: only its values can be markup."""
+    if isinstance(value, EigenwalkerError):
+        value = value.args[0]
     if not isinstance(value, Message):
         return value
     return Markup().join(current_language().pieces(value.english, value.values))
