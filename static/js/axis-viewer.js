@@ -33,6 +33,9 @@ export function signed(value, decimals = 1) {
  */
 export const endsOf = ({ alpha_range: [low, high] }, most = END_ALPHA) => ({ low: Math.max(low, -most), high: Math.min(high, most) });
 
+/** For a walker at an end, where no slider marks the average. @param {number} alpha */
+export const fromAverage = (alpha) => _("{n} SD from the average", { n: Math.abs(alpha) });
+
 /** Such as "≈ 1.45 m/s", to a tenth of a step. @param {Values} values @param {number} alpha */
 export function valueAt({ mean, step, unit }, alpha) {
   const decimals = Math.min(6, Math.max(0, 1 - Math.floor(Math.log10(Math.abs(step)))));

@@ -210,6 +210,7 @@ def test_a_published_trait_is_shown_beside_the_crowd(open_result, site_database,
     Curator(site_database, None).publish("Swagger")
     page, _ = open_result(by_swing, scale)
     expect(page.locator("#agreement")).to_contain_text("agree closely with the average of 5 other raters")
+    expect(page.locator(".distance")).to_have_text([re.compile(r"^[23](\.\d)? SD from the average$")] * 4)
     page.get_by_role("link", name="See the crowd's axis").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Swagger")
 

@@ -1,8 +1,7 @@
 // The gallery's cards: each trait as its two ends.
 
-import { endsOf, fieldFor, topOf } from "../axis-viewer.js";
+import { endsOf, fieldFor, fromAverage, topOf } from "../axis-viewer.js";
 import { element, find, pageData } from "../lib/dom.js";
-import { _ } from "../lib/i18n.js";
 import { offerPause } from "../lib/pause.js";
 import { Player } from "../player.js";
 
@@ -15,8 +14,7 @@ const players = [...document.querySelectorAll("canvas")].map((canvas) => {
   const player = new Player(canvas, { azimuth: 30, fieldMm: fieldFor([topOf(mean) + Math.max(-low, high) * topOf(step)]) });
   const alpha = canvas.dataset.end === "low" ? low : high;
   player.blend(mean, [step], [alpha]);
-  const distance = _("{n} SD from the average", { n: Math.abs(alpha) });
-  canvas.nextElementSibling?.append(element("span", { class: "hint" }, distance));
+  canvas.nextElementSibling?.append(element("span", { class: "hint" }, fromAverage(alpha)));
   player.phase = 0.2; // In mid-stride, for those who see it paused.
   return player;
 });

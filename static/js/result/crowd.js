@@ -1,8 +1,8 @@
 // This axis beside that of the rest of the class, or of everyone else who rated the same trait.
 
-import { endsOf } from "../axis-viewer.js";
+import { endsOf, fromAverage } from "../axis-viewer.js";
 import { siteUrl } from "../lib/api.js";
-import { find } from "../lib/dom.js";
+import { find, say } from "../lib/dom.js";
 import { _, ngettext, number } from "../lib/i18n.js";
 import { ENDS, fill } from "./report.js";
 
@@ -54,6 +54,7 @@ export function showCrowd(viewer, crowd) {
       const alpha = endsOf({ alpha_range }, Math.abs(viewer.ends()[end]))[end];
       viewer.place(own, alpha);
       viewer.place(theirs, alpha, step);
+      say(`#crowd [data-end=${end}] .distance`, fromAverage(alpha));
     };
     viewer.addEventListener("change", place);
     place();

@@ -1,6 +1,6 @@
 // The result page, for its owner and for anyone who has its link.
 
-import { endsOf } from "../axis-viewer.js";
+import { endsOf, fromAverage } from "../axis-viewer.js";
 import { messageOf, request, requestPatiently } from "../lib/api.js";
 import { element, find, say } from "../lib/dom.js";
 import { _ } from "../lib/i18n.js";
@@ -70,7 +70,11 @@ function leadOn({ report }) {
 function showEnds(shown) {
   for (const end of ENDS) {
     const player = viewer.companion(find(`#ends [data-end=${end}] canvas`, HTMLCanvasElement));
-    const place = () => viewer.place(player, endsOf(shown.report)[end]);
+    const place = () => {
+      const alpha = endsOf(shown.report)[end];
+      viewer.place(player, alpha);
+      say(`#ends [data-end=${end}] .distance`, fromAverage(alpha));
+    };
     viewer.addEventListener("change", place);
     place();
   }
