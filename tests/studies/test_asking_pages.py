@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.pages import assert_usable, click
 from tests.support.researchers import Account
-from tests.support.studies import STUDIES, make_study
+from tests.support.studies import QUESTIONS, STUDIES, make_study
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +58,24 @@ def test_the_form_keeps_typing_and_refuses_beside_the_field_in_its_words(page, s
         page.get_by_label(label).fill("not the right password")
     click(page, "Change the password")
     expect(page.get_by_label("Current password")).to_have_accessible_description("This password is wrong.")
+
+
+def test_a_half_filled_page_of_questions_outlives_a_reload(page, server, account):
+    questions = [each | {"when": "before", "new_page": False} for each in QUESTIONS]
+    page.goto(f"{server.url}/join/{make_study(server.client, account, questions=questions)}")
+    click(page, "I agree: start")
+    ticks = [page.get_by_label(label, exact=True).last for label in ("right", "very", "dance")]
+    for tick in ticks:
+        tick.check()
+    page.get_by_label("Any remarks?").press_sequentially("half")
+    page.reload()
+    expect(page.get_by_label("Any remarks?")).to_have_value("half")
+    assert all(tick.is_checked() for tick in ticks) and page.locator("#questions :checked").count() == 3
+    page.get_by_label("a bit").first.check()
+    with page.expect_request("**/ratings/*") as sent:
+        click(page, "Go on")
+    assert sent.value.post_data_json["value"].items() >= {("q_hand", 2), ("q_notes", "half")}
+    assert "half" not in page.evaluate("JSON.stringify(sessionStorage)")
 
 
 def test_declining_stores_nothing_and_leads_back_to_the_platform(page, server, account):

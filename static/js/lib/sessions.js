@@ -43,7 +43,7 @@ export function rememberComparison(id, scale) {
 /** What waits in the outbox has its own copy of the token, and is still sent. @param {string} id */
 export function forget(id) {
   for (const kind of ["session", "compared"]) browserStore.set(`${kind}.${id}`, undefined);
-  tabStore.set(`owner.${id}`, undefined);
+  for (const kind of ["owner", "draft"]) tabStore.set(`${kind}.${id}`, undefined);
 }
 
 /** @returns {Remembered[]} The most recent first. */

@@ -3,6 +3,7 @@
 import { element, find } from "../lib/dom.js";
 import { _ } from "../lib/i18n.js";
 import { ResponseClock } from "../lib/response-clock.js";
+import { tabStore } from "../lib/storage.js";
 import { screenNamed, showScreen } from "../runner/screens.js";
 
 /**
@@ -63,16 +64,35 @@ function card(question, maxText) {
     made.addEventListener("input", demand);
   } else if (inputs[0].type === "radio") {
     const clear = element("button", { type: "button", class: "quiet chip" }, _("Clear the answer"));
-    clear.addEventListener("click", () => inputs.forEach((input) => (input.checked = false)));
+    clear.addEventListener("click", () => {
+      for (const input of inputs) input.checked = false;
+      made.dispatchEvent(new Event("change", { bubbles: true }));
+    });
     made.append(element("p", {}, clear));
   }
   return made;
 }
 
+/** A half-filled page outlives a reload of its tab. @param {string} key @param {string} place @param {AbortSignal} signal */
+function keepDraft(key, place, signal) {
+  const draft = new URLSearchParams(tabStore.get(key)?.[place]);
+  for (const input of inputsOf(form).filter(({ name }) => draft.has(name))) {
+    if (["radio", "checkbox"].includes(input.type)) input.checked = draft.get(input.name) === input.value;
+    else input.value = draft.get(input.name) ?? "";
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  const keep = () => tabStore.set(key, { [place]: [...new FormData(form)] });
+  form.addEventListener("change", keep, { signal });
+  // Where the history stands in for storage, a browser would refuse a write for every key.
+  if (tabStore.shared) form.addEventListener("input", keep, { signal });
+  form.addEventListener("submit", () => tabStore.set(key, undefined), { signal });
+}
+
 /** @type {import("../runner/main.js").Task["ask"]} */
-export async function ask({ part, position }, signal) {
+export async function ask({ part, position, place }, signal) {
   const { pages, max_text } = /** @type {{pages: Question[][], max_text: number}} */ (/** @type {unknown} */ (part));
   find("#questions", HTMLElement).replaceChildren(...pages[position].map((question) => card(question, max_text)));
+  if (!part.preview_end) keepDraft(`draft.${part.id}`, place, signal);
   showScreen("questions");
   find("h1", HTMLElement, form).focus();
   scrollTo(0, 0);
