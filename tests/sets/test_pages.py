@@ -57,7 +57,7 @@ def test_a_researcher_uploads_inspects_publishes_and_deletes_a_set(new_page, ser
 
     page.goto(f"{server.url}/research/sets")
     upload("Ward 3.zip", b"not a zip")
-    expect(page.get_by_role("alert")).to_contain_text("not a zip file")
+    expect(page.get_by_label("Zip file")).to_have_accessible_description(re.compile("not a zip file.* Up to"))
     upload("Ward 3.zip", zipped({"a.bvh": "", "b.bvh": ""}))
     page.get_by_role("button", name="Build the set").click(timeout=PATIENT_MS)
     expect(page.get_by_label("Why the build failed")).to_contain_text(
@@ -90,6 +90,13 @@ def test_a_researcher_uploads_inspects_publishes_and_deletes_a_set(new_page, ser
     page.get_by_label("Kinematic").check()
     page.locator("select[name=attribute]").select_option("score")
     expect(page.locator("#viewer .high")).to_have_text(re.compile(r"^\d"))
+    page.locator("select[name=method]").select_option("paper")
+    components = page.get_by_label("Eigenwalkers", exact=True)
+    components.fill("0")
+    components.blur()
+    expect(components).to_have_accessible_description(re.compile("^“Eigenwalkers” "))
+    page.locator("select[name=method]").select_option("bayes")
+    expect(page.locator(".problem")).to_have_count(0)
     page.get_by_text("Publish…").click()
     expect(page.get_by_role("checkbox", name="score")).not_to_be_checked()
     assert_usable(page)

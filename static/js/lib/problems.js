@@ -33,11 +33,15 @@ function labelOf(field) {
 /** A field in a folded section could not show what is wrong with it. @param {unknown} field */
 export const unfold = (field) => field instanceof Element && field.closest("details")?.toggleAttribute("open", true);
 
+/** The ids of what describes a control, apart from its problem. @param {Element} control */
+const hintsOf = (control) => (control.getAttribute("aria-describedby") ?? "").split(" ").filter((id) => id && !id.includes("-problem-"));
+
 /** @param {HTMLFormElement} form */
 export function clearProblems(form) {
   for (const note of form.querySelectorAll(".problem")) note.remove();
   for (const control of form.querySelectorAll("[aria-invalid]")) {
-    for (const name of ["aria-invalid", "aria-describedby"]) control.removeAttribute(name);
+    control.removeAttribute("aria-invalid");
+    control.setAttribute("aria-describedby", hintsOf(control).join(" "));
   }
 }
 
@@ -66,7 +70,7 @@ export function showProblems(form, error) {
     const opener = field.querySelector(`[data-key="${finding.slice(opening.length).match(/^\w*/)}"]`);
     const control = field.matches(CONTROLS) ? field : (opener ?? field.querySelector(CONTROLS));
     control?.setAttribute("aria-invalid", "true");
-    control?.setAttribute("aria-describedby", note.id);
+    control?.setAttribute("aria-describedby", [note.id, ...hintsOf(control)].join(" "));
     unfold(field);
     return false;
   });

@@ -1,8 +1,9 @@
 // A set's page: an attribute's axis and accuracy on each condition.
 
 import { AxisViewer } from "../axis-viewer.js";
-import { messageOf, request } from "../lib/api.js";
+import { request } from "../lib/api.js";
 import { find, pageData } from "../lib/dom.js";
+import { clearProblems, showProblems } from "../lib/problems.js";
 
 /**
  * @typedef {import("../axis-viewer.js").Axis & {
@@ -62,10 +63,11 @@ async function load() {
   if (method === "paper") query.set("components", find("[name=components]", HTMLInputElement).value);
   find("#components", HTMLElement).hidden = method !== "paper";
   const turn = ++latest;
-  const reply = await request(`${path}?${query}`).catch((error) => ({ refusal: messageOf(error) }));
+  const reply = await request(`${path}?${query}`).catch((error) => ({ refusal: error }));
   if (turn !== latest) return;
   validate.hidden = accuracy.hidden = chance.hidden = stage.hidden = Boolean(reply.refusal);
-  problem.textContent = reply.refusal ?? "";
+  clearProblems(form);
+  problem.textContent = reply.refusal ? showProblems(form, reply.refusal) : "";
   if (reply.refusal) return;
   [axes, asked] = [reply.axes, `${query}`];
   showAccuracy();

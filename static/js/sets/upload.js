@@ -1,7 +1,8 @@
 // The list of sets: sending a zip, and following builds.
 
-import { messageOf, request, siteUrl } from "../lib/api.js";
+import { ApiError, messageOf, request, siteUrl } from "../lib/api.js";
 import { element, find, pageData } from "../lib/dom.js";
+import { clearProblems, showProblems } from "../lib/problems.js";
 
 /**
  * @typedef {{
@@ -117,7 +118,7 @@ function sendZip(file, query) {
     sending.onload = () => {
       const other = sending.status === 413 ? "A proxy in front of this site refuses so large a file." : "The upload failed.";
       if (sending.status === 202) resolve(sending.response);
-      else reject(new Error(sending.response?.detail ?? other));
+      else reject(new ApiError(sending.response?.detail ?? other, sending.status, sending.response?.field));
     };
     sending.onerror = () => reject(new Error("The connection broke before the zip had arrived. Please try again."));
     sending.onabort = () => reject(new Error(""));
@@ -142,9 +143,10 @@ form.addEventListener("submit", async (event) => {
   const query = new URLSearchParams({ review: "true" });
   for (const [key, value] of new FormData(form)) if (value) query.set(key, String(value));
   problem.textContent = "";
+  clearProblems(form);
   setSending(true);
   try {
-    if (file.size > maxBytes) throw new Error(`A zip may hold at most ${maxBytes / 1e9} GB.`);
+    if (file.size > maxBytes) throw new ApiError(`A zip may hold at most ${maxBytes / 1e9} GB.`, 413, "file");
     await request(`${UPLOADS}/check?${query}`);
     const upload = await sendZip(file, query);
     startedHere = upload.id;
@@ -152,7 +154,7 @@ form.addEventListener("submit", async (event) => {
     follow([upload]);
     find("[role=status]", HTMLElement, list).focus();
   } catch (error) {
-    problem.textContent = messageOf(error);
+    problem.textContent = showProblems(form, error);
   }
   setSending(false);
 });
