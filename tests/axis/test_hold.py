@@ -35,6 +35,16 @@ def test_a_held_measure_changes_by_under_a_tenth_all_along_the_axis(space, cues,
         assert_keeps_its_meaning(held)
 
 
+def test_what_barely_moved_is_held_to_a_tenth_of_that(space, rng):
+    held = [named_axis(built_in(), name) for name in measure(space.mean)]
+    axis, n_slight = fit_axis(space, range(40), space.scores[:, 3] + rng.normal(size=40)), 0
+    for each in held:
+        if 0.1 < (before := np.ptp(along(axis, each.place))) < 1:
+            n_slight += 1
+            assert np.ptp(along(hold(axis, each), each.place)) < before / 10, each.label
+    assert n_slight
+
+
 def test_several_are_held_at_once_and_what_is_left_and_what_leaks_are_said(space, cues):
     def trait(**weights):
         return fit_axis(space, range(40), SimulatedRater.judging(cues, weights).trait)

@@ -22,8 +22,8 @@ MAX_HELD = 8
 LEAST_LEFT = 0.25
 # Of what a held quantity did before. A tenth is promised, and carriers other than the average need room.
 TOLERATED = 0.06
-# In standard deviations. Chasing less than this would cost much of the trait.
-UNSEEN = 0.1
+# In standard deviations, for what barely moved before. Chasing less would only cost some of the trait.
+UNSEEN = 0.005
 # A swing has eight numbers, so eight constraints fix it altogether.
 MAX_CONSTRAINTS = 9
 PROBES = np.linspace(-END_ALPHA, END_ALPHA, 7)
