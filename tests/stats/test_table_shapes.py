@@ -201,6 +201,17 @@ def test_a_sparse_long_table_without_telling_names_is_never_read_as_wide(read, c
         read(long(**columns).sample(frac=0.5, random_state=0).sort_index().to_csv(), of="raters")
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_a_tiny_long_table_is_refused_with_the_options_to_give(read, seed):
+    rng = np.random.default_rng(seed)
+    cells = rng.permutation(list(np.ndindex(3, 5)))[:10] + 1
+    table = pd.DataFrame(np.column_stack([cells, rng.integers(1, 8, 10)]), columns=["V1", "V2", "V3"])
+    with pytest.raises(InvalidInputError, match=r"--stimulus.*--rows stimuli"):
+        read(table, of="raters")
+    assert read(table, stimulus="V2", rater="V1", value="V3").values.shape[1] == 3
+    assert_holds(read(table, rows="stimuli"), table.to_numpy())
+
+
 def test_a_slip_among_long_ratings_is_refused(read):
     table = long(rater="r", item="s", y="warm").astype(str)
     table.loc[5, "y"] = "4 or 5"

@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Collection
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 
 from eigenwalker.arrays import Ints
+from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.tables.columns import MEDIA, PEOPLE, RATERS, STIMULI, TEXT, Choices, Columns
 
 FEW_COLUMNS, MOST_COLUMNS = 10, 200
@@ -17,6 +18,8 @@ CROSSED_TEXT, CROSSED_ONCE, CROSSED_NUMBERS = 1.5, 2.2, 3.5
 MANY_LEVELS = 5
 HAS_WORDS = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
 GENERATED_ID = re.compile(r"[0-9a-f]{8}|\d\d:\d\d")
+BLANK_STEM = re.compile(r"[vx]?|var|col(umn)?|field|unnamed")
+AGREEING_R = 0.4
 
 
 def is_long(columns: Columns, choices: Choices) -> bool:
@@ -36,7 +39,30 @@ def is_long(columns: Columns, choices: Choices) -> bool:
     ):
         return True
     crossed = best_pair(columns, labels) or any(_has_equal_blocks(columns, column) for column in labels)
-    return bool(crossed) and not (numbered and STIMULI.search(columns.keys[0]))
+    if not crossed:
+        return not numbered and not spared and _may_be_sparse(columns)
+    return not (numbered and STIMULI.search(columns.keys[0]))
+
+
+def _may_be_sparse(columns: Columns) -> bool:
+    """Three columns, too short to show a crossing, of which two could still be raters and stimuli."""
+    if len(columns.names) != 3:
+        return False
+    stems = {re.sub(r"(\d+|.)$", "", key) for key in columns.keys}
+    if len(stems) == 1 and not BLANK_STEM.fullmatch(stems.pop()):  # As in "judge A" or "r1".
+        return False
+    n_rows = len(columns.sheet.rows)
+    if not columns.not_numeric:
+        values = columns.numbers(range(3)).T
+        if pearson(values, np.roll(values, 1, axis=0)).min() > AGREEING_R:
+            return False
+    labels = [
+        columns.codes(column)
+        for column, cells in enumerate(columns.samples)
+        if column in columns.not_numeric or all(cell.isdigit() for cell in cells)
+        if 1 < n_levels(columns.codes(column)) < n_rows
+    ]
+    return any(n_pairs(*pair) == n_rows for pair in combinations(labels, 2))
 
 
 def repeating(columns: Columns) -> list[int]:
