@@ -143,13 +143,13 @@ def test_an_edit_meant_for_a_trait_that_has_changed_since_is_refused(database, c
 
 
 @on_sqlite
-def test_the_search_finds_earlier_and_merged_names_and_only_raters_word_a_trait(database, curator):
+def test_the_search_finds_earlier_merged_and_translated_names_and_only_raters_word_a_trait(database, curator):
     add_session(database, [], ("PACE", "FAST", "SLOW"))
     add_session(database, [1], ("Pace", "slow", "fast"))
     curator.rename("Joy", "Glee")
     curator.merge("Glee", "Mood")
     curator.rename("Mood", "Affect", "down", "up")
-    for word in ("joyless", "glee", "sad", "affect"):
+    for word in ("joyless", "glee", "sad", "affect", "stimmung", "TRAURIG", "humeur"):
         assert [trait.name for trait in Atlas(database, None).traits(word)] == ["Affect"]
     assert "Pace (slow–fast)" in atlas(database)
 

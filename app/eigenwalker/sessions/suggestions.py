@@ -1,6 +1,7 @@
 """The scales that the site suggests. They are stored in English and shown in each visitor's language."""
 
 from eigenwalker.i18n import _
+from eigenwalker.i18n.messages import Language
 from eigenwalker.sessions.scale import Scale
 
 SUGGESTIONS = tuple(
@@ -33,3 +34,8 @@ def translatable(attribute: str, low_label: str, high_label: str) -> tuple[str, 
     """The same words, marked for translation if they are a suggestion's."""
     words = attribute, low_label, high_label
     return _MARKED.get(words, words)
+
+
+def translations(language: Language) -> dict[tuple[str, str, str], str]:
+    """Each suggestion's stored words, either way round, and what they read as in this language."""
+    return {words: " ".join(map(language.text, words)) for words in _MARKED}

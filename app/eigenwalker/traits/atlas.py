@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from eigenwalker.arrays import Floats
@@ -10,11 +10,14 @@ from eigenwalker.db.database import Database
 from eigenwalker.db.facts import is_simulated
 from eigenwalker.errors import NotFoundError
 from eigenwalker.gait.axis import DEFAULT_METHOD, Method
+from eigenwalker.i18n.catalogues import Languages, site_languages
 from eigenwalker.installation import open_existing
+from eigenwalker.sessions.suggestions import translations
 from eigenwalker.settings import Settings
 from eigenwalker.text import fold
 from eigenwalker.traits.catalogue import Trait, find_trait, list_traits, trait_with_id
 from eigenwalker.traits.curation import Curator, PastEdit, history
+from eigenwalker.traits.edits import Wording
 from eigenwalker.traits.filters import Filters
 from eigenwalker.traits.groups import GroupComparison
 from eigenwalker.traits.means import read_trait, trait_matrix
@@ -33,6 +36,7 @@ class Atlas:
     researcher_id: int | None
     filters: Filters = NO_FILTERS
     method: Method = DEFAULT_METHOD
+    languages: Languages = field(default_factory=lambda: Languages([]))
 
     def pool(self) -> AbstractContextManager[Pool]:
         return open_pool(self.database, self.researcher_id, self.filters)
@@ -47,11 +51,23 @@ class Atlas:
             return is_simulated(connection)
 
     def traits(self, search: str = "", *, hidden: bool = False) -> list[Trait]:
-        """Most rated first. `search` looks in names and labels, earlier and merged ones too."""
+        """Most rated first. `search` looks in names and labels, earlier, merged and translated too."""
         with self.pool() as pool:
             found = list_traits(pool, hidden=hidden)
         wanted = fold(search)
-        return [trait for trait in found if any(wanted in fold(title) for title in trait.known_as)]
+        if not wanted:
+            return found
+        suggested = {
+            Wording(*words, flipped=False).title
+            for code in self.languages.names
+            for words, translated in translations(self.languages[code]).items()
+            if wanted in fold(translated)
+        }
+        return [
+            each
+            for each in found
+            if any(wanted in fold(title) or title in suggested for title in each.known_as)
+        ]
 
     def find(self, trait: str) -> Trait:
         with self.pool() as pool:
@@ -97,4 +113,4 @@ def open_atlas(
     """The atlas of this installation, with everything that its operator may see."""
     chosen = NO_FILTERS.with_changes(**filters)
     with open_existing(settings) as database:
-        yield Atlas(database, None, chosen, method)
+        yield Atlas(database, None, chosen, method, site_languages((settings or Settings()).data_dir))

@@ -8,11 +8,12 @@ from pydantic import ConfigDict
 
 from eigenwalker.errors import InvalidInputError
 from eigenwalker.gait.axis import DEFAULT_METHOD, Method
+from eigenwalker.i18n.catalogues import site_languages
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.curation import Curator
 from eigenwalker.traits.filters import Filters
 from eigenwalker.web.access import ResearcherDep
-from eigenwalker.web.context import Db
+from eigenwalker.web.context import Db, SiteDep
 from eigenwalker.web.filters import FiltersDep
 from eigenwalker.web.trait_schemas import EditRequest
 
@@ -20,9 +21,13 @@ AxisMethod = Annotated[Method, Query(description="How axes are fitted.")]
 
 
 async def _atlas(
-    researcher: ResearcherDep, database: Db, filters: FiltersDep, method: AxisMethod = DEFAULT_METHOD
+    researcher: ResearcherDep,
+    database: Db,
+    site: SiteDep,
+    filters: FiltersDep,
+    method: AxisMethod = DEFAULT_METHOD,
 ) -> Atlas:
-    return Atlas(database, researcher.id, filters, method)
+    return Atlas(database, researcher.id, filters, method, site_languages(site.settings.data_dir))
 
 
 class _GroupA(Filters):
