@@ -104,13 +104,13 @@ def test_calibration_joins_what_is_known_about_the_device(settings, client, data
 
 
 @on_sqlite
-def test_the_routes_need_the_token_and_all_but_calibration_a_form_session(settings, client):
+def test_the_routes_need_the_token_and_take_any_task(settings, client):
     visit, other = FormVisit(client, form_study(settings, "images")), Visit(client)
     calibration = {"card_px": 330, "distance_cm": 45}
     for method, path in [("GET", "/lab"), ("GET", "/lab/trials"), ("PUT", "/lab/calibration")]:
         attempts = [(visit, {}), (visit, other.headers), (other, other.headers)]
         replies = [client.request(method, of.path + path, headers=h, json=calibration) for of, h in attempts]
-        assert [reply.status_code for reply in replies] == [401, 403, 404 if method == "GET" else 204]
+        assert [reply.status_code for reply in replies] == [401, 403, 200 if method == "GET" else 204]
 
 
 @on_sqlite

@@ -1,12 +1,10 @@
 """The pool's filters as options of a command."""
 
-from collections.abc import Callable
-from functools import wraps
-from inspect import Parameter, signature
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from eigenwalker.cli.option_group import option_group
 from eigenwalker.errors import InvalidInputError
 
 if TYPE_CHECKING:
@@ -51,31 +49,22 @@ def parse_filters(pairs: list[str]) -> "Filters":
     return Filters().with_changes(**given)
 
 
-def with_filters(command: Callable[..., None]) -> Callable[..., None]:
-    """Goes under `@app.command()`, and turns the command's `filters: Any` parameter into the options."""
+def _filters(**given: Any) -> "Filters":
+    from eigenwalker.traits.filters import Filters
 
-    @wraps(command)
-    def run(**given: Any) -> None:
-        from eigenwalker.traits.filters import Filters
+    return Filters().with_changes(**given)
 
-        filters = Filters().with_changes(**{name: given.pop(name) for name in _OPTIONS})
-        command(filters=filters, **given)
 
-    own = [each for each in signature(command).parameters.values() if each.name != "filters"]
-    options = [
-        Parameter(
-            name,
-            Parameter.KEYWORD_ONLY,
-            default=None,
-            annotation=Annotated[
-                kind | None,
-                typer.Option(
-                    f"--{name.replace('_', '-')}", metavar=metavar, help=text, rich_help_panel="Filters"
-                ),
-            ],
-        )
+with_filters = option_group(
+    "filters",
+    {
+        name: Annotated[
+            kind | None,
+            typer.Option(
+                f"--{name.replace('_', '-')}", metavar=metavar, help=text, rich_help_panel="Filters"
+            ),
+        ]
         for name, (kind, metavar, text) in _OPTIONS.items()
-    ]
-    vars(run)["__signature__"] = signature(command).replace(parameters=[*own, *options])
-    run.__annotations__ = {each.name: each.annotation for each in [*own, *options]}
-    return run
+    },
+    _filters,
+)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
-from eigenwalker.exports.pooled.columns import N_RATERS, TRAIT, TRAIT_ID, WALKER
+from eigenwalker.exports.pooled.columns import N_RATERS, TRAIT, TRAIT_ID
 from eigenwalker.exports.pooled.traits import WORDING, wording
+from eigenwalker.sessions.columns import WALKER
 from eigenwalker.tabular.table import FILTERS, SIMULATED, Column, Table
 from eigenwalker.traits.catalogue import distinct_names
 from eigenwalker.traits.factors import TraitFactors

@@ -4,19 +4,20 @@ from sqlalchemy import Connection
 
 from eigenwalker.exports.pooled import columns
 from eigenwalker.sessions.answers import part_answers
+from eigenwalker.sessions.columns import RESPONSE_MS, TRIAL, VIEW, WALKER
 from eigenwalker.sessions.store import Session
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.tasks.rating.result import scale_of
 
 COLUMNS = (
-    columns.TRIAL,
+    TRIAL,
     Column("trait", "text", "The attribute, as the session worded it."),
     columns.LOW_LABEL,
     columns.HIGH_LABEL,
-    columns.WALKER,
-    columns.VIEW,
+    WALKER,
+    VIEW,
     Column("value", "integer", "The rating, from 1 at low_label."),
-    columns.RESPONSE_MS,
+    RESPONSE_MS,
     Column("practice", "boolean", "Practice trials do not count towards the axis."),
     columns.RATED_AT,
 )

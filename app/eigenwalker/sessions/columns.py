@@ -1,8 +1,14 @@
-"""What the tables of any task say about a session, so that a name means the same in all of them."""
+"""What the tables of any task say about sessions and trials, so that a name means the same in all of them."""
 
 from eigenwalker.tabular.table import Column
 
 SESSION = Column("session", "integer", "The session's number, the same in every export. It opens nothing.")
+WALKER = Column("walker", "text", "The walker's id in its set.")
+TRIAL = Column("trial", "integer", "The trial's place in the session, from 0.")
+VIEW = Column("view", "integer", "Degrees from frontal.")
+RESPONSE_MS = Column("response_ms", "integer", "Milliseconds from the walker's first frame to the answer.")
+PRACTICE = Column("practice", "boolean", "A practice trial, which no result counts.")
+ANSWERED_AT = Column("answered_at", "time", "When the server stored the answer.")
 HIDDEN_MS = Column(
     "hidden_ms", "integer", "Milliseconds for which the page was hidden during this row's trials."
 )

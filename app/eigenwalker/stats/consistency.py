@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenwalker.arrays import Floats, Ints
+from eigenwalker.stats.correlations import pearson
 from eigenwalker.stats.ratings import divide, totals
 
 MIN_SHARED_WALKERS = 8
@@ -48,8 +49,8 @@ def unit_looks(*descriptions: Floats) -> Floats:
     return np.asarray(rows / max(mean_square, 1e-12) ** 0.25)
 
 
-def _sums(trait: TraitRatings, aside: Ints) -> Floats:
-    """A column a rater: their id, and then the sums that `consistency` unpacks."""
+def _sums(trait: TraitRatings, aside: Ints) -> tuple[Floats, Floats]:
+    """A column a rater: their id and sums. And a column a shared walker: the id, their mean, the others'."""
     from scipy.sparse import csr_array
 
     ids, rater = np.unique(trait.raters, return_inverse=True)
@@ -72,13 +73,13 @@ def _sums(trait: TraitRatings, aside: Ints) -> Floats:
         values - divide(each(values, sharer), n_shared)[sharer]
         for values in (means[shared], others_sum[shared] / n_others[shared])
     )
-    others = [each(product, sharer) for product in (own * theirs, own**2, theirs**2)]
     repeats = each(summed**2 - squares), each((times - 1) * squares), each(times * (times - 1) // 2)
     # Over all pairs of different walkers: the product of their ratings, times how alike they look.
     leaning = csr_array((summed, (owner, walker)), (len(ids), n_walkers)) @ trait.looks
     looks = np.vecdot(leaning, leaning) - each(summed**2 * np.vecdot(trait.looks, trait.looks)[walker])
     variance = 2 * (each(summed**2) ** 2 - each(summed**4))
-    return np.array([ids, n_ratings, *others, np.maximum(n_shared - 1, 0), *repeats, looks, variance])
+    sums = [ids, n_ratings, np.maximum(n_shared - 1, 0), *repeats, looks, variance]
+    return np.array(sums), np.array([ids[sharer], own, theirs])
 
 
 def consistency(traits: Iterable[TraitRatings], aside: Ints) -> Consistency:
@@ -86,15 +87,15 @@ def consistency(traits: Iterable[TraitRatings], aside: Ints) -> Consistency:
 
     The test of looks finds a taste of one's own where no walker is rated twice.
     """
-    ids, *columns = np.hstack([np.empty((11, 0)), *(_sums(trait, aside) for trait in traits)])
+    found = [(np.empty((8, 0)), np.empty((3, 0))), *(_sums(trait, aside) for trait in traits)]
+    (ids, *columns), (sharers, own, theirs) = map(np.hstack, zip(*found, strict=True))
     raters, rater = np.unique(ids.astype(np.intp), return_inverse=True)
-    n_ratings, both, own, theirs, freedom, pairs, pair_squares, n_pairs, looks, variance = (
+    n_ratings, freedom, pairs, pair_squares, n_pairs, looks, variance = (
         totals(rater, column, len(raters)) for column in columns
     )
-    with_others, with_self = (
-        divide(both, np.sqrt(own * theirs).round(9)),
-        divide(pairs, pair_squares.round(9)),
-    )
+    sharer = np.searchsorted(raters, sharers.astype(np.intp))
+    with_others = pearson(own, theirs, np.nan, lambda one, other: totals(sharer, one * other, len(raters)))
+    with_self = divide(pairs, pair_squares.round(9))
     related = (
         (np.abs(with_others) * np.sqrt(freedom) > OTHERS_Z)
         | (with_self * np.sqrt(n_pairs) > REPEATS_Z)

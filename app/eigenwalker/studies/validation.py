@@ -8,34 +8,28 @@ from eigenwalker.gait.walker_set import WalkerSet
 from eigenwalker.render.order import AVERAGE
 from eigenwalker.studies.definition import Definition
 from eigenwalker.studies.templates import CONSENT
-from eigenwalker.tasks.morph.morphs import FrozenAxis
+from eigenwalker.tasks.morph.morphs import FrozenAxis, Morphs
+from eigenwalker.tasks.registry import TASKS
 from eigenwalker.text import MAX_LABEL_LENGTH
 from eigenwalker.validation import refusing_invalid
 
 RECORDED_CARRIERS, TRIED_CARRIERS = 3, 100
 WIDEST = 2
-# By task: the α as shares of the widest, the repeats and the instructions.
-OFFERS = {
-    "morph": ((-1, -0.5, 0, 0.5, 1), 2, "You will see people walking, each as 15 dots. Rate each one."),
-    "choice": (
-        (0.1, 0.25, 0.5, 0.75, 1),
-        1,
-        "You will see pairs of walkers, each as 15 dots. Pick one of each.",
-    ),
-}
 
 
 def validation_study(
     task: str, walker_set: WalkerSet, axis: FrozenAxis, wording: tuple[str, str, str]
 ) -> Definition:
     """`wording` is the attribute and its labels. The recorded carriers can be moved as far as the average."""
-    shares, repeats, instructions = OFFERS[task]
+    kind = TASKS[task]
+    assert issubclass(kind, Morphs)
+    manner, shares, repeats, instructions = kind.offer
     widest = min(WIDEST, *map(abs, axis.reach(walker_set, AVERAGE)))
     tried = np.random.default_rng(0).permutation(walker_set.ids)[:TRIED_CARRIERS].tolist()
     fitting = (name for name in tried if min(map(abs, axis.reach(walker_set, name))) >= widest)
     attribute, low, high = (text[:MAX_LABEL_LENGTH] for text in wording)
     fields = {
-        "title": f"{attribute}: {'in pairs' if task == 'choice' else 'one by one'}",  # Participants see it.
+        "title": f"{attribute}: {manner}",  # Participants see it.
         "task": task,
         "set": walker_set.digest,
         "axis": axis,

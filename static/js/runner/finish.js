@@ -17,7 +17,7 @@ export function offerFinish(run, showAxis) {
   if (canCheck(run) && (location.search === "?check" || (check?.state === "open" && check.blind))) run.turnTo(CHECK);
 
   find("#finish", HTMLElement).addEventListener("click", () => {
-    if (!canCheck(run) || run.part.task === CHECK.task) return showAxis();
+    if (!canCheck(run) || run.hasTurned) return showAxis();
     find("#not-blind", HTMLElement).hidden = run.session.check?.blind === true;
     find("#still-blind", HTMLElement).hidden = !run.session.check?.blind;
     dialog.showModal();

@@ -166,6 +166,10 @@ export class Run extends EventTarget {
     this.#adopt(this.session);
   }
 
+  get hasTurned() {
+    return this.#aside !== null;
+  }
+
   /** For an open-ended part. */
   endPart() {
     this.#ended.add(this.part.part);

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from eigenwalker.cli.filters import with_filters
+from eigenwalker.cli.option_group import option_group
 from eigenwalker.cli.output import JsonFlag
 from eigenwalker.errors import InvalidInputError
 
@@ -19,45 +20,50 @@ TableFile = Annotated[
     Path | None,
     typer.Argument(help="A CSV, TSV, xlsx, xls or ods file. Without it, the site's ratings."),
 ]
-Drop = Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="Leave one out. Repeatable.")]
-Keep = Annotated[
-    list[str] | None,
-    typer.Option(metavar="COLUMN", help="Use a column that looks like numbering or a total."),
-]
-SheetOption = Annotated[str | None, typer.Option(help="The workbook's sheet; by default the fullest.")]
-StimulusOption = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="With one row a rating: the column of stimuli.")
-]
-RaterOption = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="With one row a rating or a rater: the column of raters.")
-]
-ValueOption = Annotated[
-    list[str] | None,
-    typer.Option(metavar="COLUMN", help="The column of ratings; in a survey, a pattern such as '*_warm'."),
-]
-Where = Annotated[
-    list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Use only these rows. Repeatable.")
-]
-RowsOption = Annotated[
-    Literal["stimuli", "raters"] | None, typer.Option(help="What a row is, where the table leaves doubt.")
-]
+with_table_options = option_group(
+    "of_table",
+    {
+        "drop": Annotated[
+            list[str] | None, typer.Option(metavar="COLUMN", help="Leave one out. Repeatable.")
+        ],
+        "keep": Annotated[
+            list[str] | None,
+            typer.Option(metavar="COLUMN", help="Use a column that looks like numbering or a total."),
+        ],
+        "sheet": Annotated[str | None, typer.Option(help="The workbook's sheet; by default the fullest.")],
+        "stimulus": Annotated[
+            str | None, typer.Option(metavar="COLUMN", help="With one row a rating: the column of stimuli.")
+        ],
+        "rater": Annotated[
+            str | None,
+            typer.Option(metavar="COLUMN", help="With one row a rating or a rater: the column of raters."),
+        ],
+        "value": Annotated[
+            list[str] | None,
+            typer.Option(
+                metavar="COLUMN", help="The column of ratings; in a survey, a pattern such as '*_warm'."
+            ),
+        ],
+        "where": Annotated[
+            list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Use only these rows. Repeatable.")
+        ],
+        "rows": Annotated[
+            Literal["stimuli", "raters"] | None,
+            typer.Option(help="What a row is, where the table leaves doubt."),
+        ],
+    },
+)
 Figures = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Save the figures in this folder.")]
 FigureFormat = Annotated[Literal["svg", "png", "pdf"], typer.Option(case_sensitive=False)]
 
 
 @app.command()
 @with_filters
+@with_table_options
 def factors(
     filters: Any,
+    of_table: dict[str, Any],
     table: TableFile = None,
-    drop: Drop = None,
-    keep: Keep = None,
-    sheet: SheetOption = None,
-    stimulus: StimulusOption = None,
-    rater: RaterOption = None,
-    value: ValueOption = None,
-    where: Where = None,
-    rows: RowsOption = None,
     trait: Annotated[
         str | None, typer.Option(metavar="COLUMN", help="With --value: the column that names the traits.")
     ] = None,
@@ -89,8 +95,8 @@ def factors(
         "axis_method": axis_method,
         **filters.in_use(),
     }
-    of_table: dict[str, Any] = {"keep": keep, "sheet": sheet, "stimulus": stimulus, "rater": rater}
-    of_table |= {"value": value, "where": where, "rows": rows, "trait": trait}
+    drop = of_table.pop("drop")  # It applies to the site's traits as well.
+    of_table["trait"] = trait
     _check_options(table, of_table=of_table, of_site=of_site)
     if table is None:
         from eigenwalker.traits.factors import pooled_factors
@@ -110,17 +116,11 @@ def factors(
 
 @app.command()
 @with_filters
+@with_table_options
 def reliability(
     filters: Any,
+    of_table: dict[str, Any],
     table: TableFile = None,
-    drop: Drop = None,
-    keep: Keep = None,
-    sheet: SheetOption = None,
-    stimulus: StimulusOption = None,
-    rater: RaterOption = None,
-    value: ValueOption = None,
-    where: Where = None,
-    rows: RowsOption = None,
     trait: Annotated[str | None, typer.Option(help="One trait of the site, by name or id; else all.")] = None,
     figures: Figures = None,
     figure_format: FigureFormat = "svg",
@@ -130,8 +130,6 @@ def reliability(
     from eigenwalker.cli.analysis_report import Report, table_source
 
     report = Report(json, figures, figure_format)
-    of_table: dict[str, Any] = {"keep": keep, "sheet": sheet, "stimulus": stimulus, "rater": rater}
-    of_table |= {"value": value, "where": where, "rows": rows, "drop": drop}
     _check_options(table, of_table=of_table, of_site={"trait": trait, **filters.in_use()})
     if table is None:
         _site_reliability(report, trait, filters)

@@ -7,7 +7,7 @@ from eigenwalker.db.tables.sessions import scales, sessions
 from eigenwalker.exports.pooled import columns
 from eigenwalker.exports.pooled.sessions import SessionReader
 from eigenwalker.sessions.answers import value_of
-from eigenwalker.sessions.columns import CARRIER, CHOICE, HIDDEN_MS, HIGH_SIDE, SESSION
+from eigenwalker.sessions.columns import CARRIER, CHOICE, HIDDEN_MS, HIGH_SIDE, RESPONSE_MS, SESSION, VIEW
 from eigenwalker.sets.store import load_set
 from eigenwalker.tabular.table import Column, Table
 from eigenwalker.tasks.check.standing import standings
@@ -21,8 +21,8 @@ OF_CHOICE = (
     HIGH_SIDE,
     CHOICE,
     Column("hit", "boolean", "The rater's axis predicted the choice."),
-    columns.VIEW,
-    columns.RESPONSE_MS,
+    VIEW,
+    RESPONSE_MS,
     HIDDEN_MS,
     Column("chosen_at", "time", "When the server stored the choice."),
 )

@@ -13,12 +13,8 @@ HIGH_LABEL = Column("high_label", "text", "The label at the highest value of thi
 STEPS = Column("steps", "integer", "The number of steps on the scale; empty if this row's scales differ.")
 CONDITION = Column("condition", "text", "The stimulus condition; empty if this row has several.")
 SET = Column("set", "text", "The id of the walker set.")
-WALKER = Column("walker", "text", "The walker's id in its set.")
 N_RATERS = Column("n_raters", "integer", "The number of raters behind this row.")
 N_RATINGS = Column("n_ratings", "integer", "The number of ratings behind this row, without practice.")
-TRIAL = Column("trial", "integer", "The trial's place in the session, from 0.")
-VIEW = Column("view", "integer", "Degrees from frontal.")
-RESPONSE_MS = Column("response_ms", "integer", "Milliseconds from the walker's first frame to the answer.")
 RATED_AT = Column("rated_at", "time", "When the server stored the rating.")
 
 MEASURES = tuple(

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, CursorResult, Text, bindparam, cast, func,
 from eigenwalker.db.tables.sessions import answers, scales, sessions
 from eigenwalker.exports.pooled import columns
 from eigenwalker.exports.pooled.sessions import SessionReader
-from eigenwalker.sessions.columns import HIDDEN_MS, SESSION, SHOWN
+from eigenwalker.sessions.columns import HIDDEN_MS, PRACTICE, RESPONSE_MS, SESSION, SHOWN, TRIAL, VIEW, WALKER
 from eigenwalker.sessions.scale import turned
 from eigenwalker.sets.store import load_set
 from eigenwalker.tabular.table import Column, Table
@@ -21,16 +21,15 @@ ROWS_AT_ONCE = 100
 OF_RATING = (
     SESSION,
     columns.TRAIT,
-    columns.WALKER,
+    WALKER,
     Column("value", "integer", "The rating as it was given, from 1 at low_label."),
     Column("aligned_value", "integer", "The rating in the trait's direction, from 1 at trait_low_label."),
-    columns.TRIAL,
-    columns.VIEW,
-    columns.RESPONSE_MS,
+    TRIAL,
+    VIEW,
+    RESPONSE_MS,
     HIDDEN_MS,
     columns.RATED_AT,
 )
-PRACTICE = Column("practice", "boolean", "A practice trial, which no result counts.")
 OF_SCALE = (
     Column("attribute", "text", "The attribute as it was typed, or in its study's own language."),
     columns.LOW_LABEL,

@@ -13,6 +13,7 @@ import numpy as np
 from eigenwalker.arrays import Floats
 from eigenwalker.exports.pooled import columns
 from eigenwalker.gait.axis import DEFAULT_METHOD, Method
+from eigenwalker.sessions.columns import WALKER
 from eigenwalker.sets.store import load_set
 from eigenwalker.stats.reliability import TARGET
 from eigenwalker.tabular.table import FILTERS, SIMULATED, Column, Table
@@ -24,7 +25,7 @@ from eigenwalker.traits.report import TraitReport
 WORDING = (columns.TRAIT, columns.LOW_LABEL, columns.HIGH_LABEL)
 OF_TRAIT = (columns.TRAIT_ID, columns.STEPS, columns.CONDITION, columns.SET)
 MEANS = (
-    columns.WALKER,
+    WALKER,
     Column("mean", "number", "The walker's mean rating. A rater's several ratings of it count as one."),
     Column("sd", "number", "The standard deviation between raters. Empty with one rater."),
     columns.N_RATERS,
@@ -124,7 +125,7 @@ def means_table(reports: Reports) -> Table:
 
 def wide_table(reports: Reports, adjusted: bool) -> Table:
     traits = reports.traits
-    first = (columns.WALKER, columns.SET)
+    first = (WALKER, columns.SET)
     names = distinct_names(traits, taken=[column.name for column in (*first, FILTERS, SIMULATED)])
     kind = "adjusted mean" if adjusted else "mean"
     suffix = " adjusted" if adjusted else ""

@@ -8,8 +8,9 @@ from sqlalchemy import select
 from eigenwalker.accounts.rights import may
 from eigenwalker.db.tables.sessions import sessions
 from eigenwalker.db.tables.studies import studies
-from eigenwalker.exports.pooled.columns import COEFFICIENTS, MEASURES, SET, WALKER, walker_numbers
+from eigenwalker.exports.pooled.columns import COEFFICIENTS, MEASURES, SET, walker_numbers
 from eigenwalker.gait.walker_set import values_by_attribute
+from eigenwalker.sessions.columns import WALKER
 from eigenwalker.sets.catalogue import people, set_as_seen
 from eigenwalker.sets.store import visitor_set
 from eigenwalker.tabular.table import Column, Table

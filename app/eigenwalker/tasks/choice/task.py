@@ -15,7 +15,7 @@ from eigenwalker.sessions.trials import Part, Trial
 from eigenwalker.stats.trends import MIN_PARTICIPANTS, Estimate, fit_psychometric, mean_of
 from eigenwalker.tabular.table import Column
 from eigenwalker.tasks.morph import results
-from eigenwalker.tasks.morph.morphs import MAX_ALPHAS, Morph, Morphs
+from eigenwalker.tasks.morph.morphs import MAX_ALPHAS, Morph, Morphs, Offer
 from eigenwalker.tasks.task import Downloads, require_side
 
 HIT = Column("hit", "boolean", "The axis predicted the choice.")
@@ -37,6 +37,12 @@ def _is_hit(row: results.AnyRow) -> bool:
 
 class Pairs(Morphs):
     name = "choice"
+    offer = Offer(
+        "in pairs",
+        (0.1, 0.25, 0.5, 0.75, 1),
+        1,
+        "You will see pairs of walkers, each as 15 dots. Pick one of each.",
+    )
 
     alphas: Distinct[Annotated[float, Field(ge=0.01, le=MAX_ALPHA)]] = Field(
         min_length=2, max_length=MAX_ALPHAS, description="In pairs, how far a carrier is moved each way."

@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenwalker.form.figures import figure
 from eigenwalker.form.plan import CONTEXTS, RATIOS
-from eigenwalker.sessions.columns import DEVICE, EXCLUDED, HIDDEN_MS, PERSON, REPEATED, SESSION
+from eigenwalker.sessions.columns import ANSWERED_AT, DEVICE, EXCLUDED, HIDDEN_MS, PERSON, REPEATED, SESSION
 from eigenwalker.tabular.table import Column, Table, codebook
 from eigenwalker.tasks.form.study import FAULTS, FormStudy
 from eigenwalker.tasks.questions.stored import Asked
@@ -68,7 +68,7 @@ TRIALS: Declaration = (
         Column("followed_position", "boolean", "The answer is the position cue's direction."),
         Column("response_ms", "integer", "From the end of the stimulus to the answer."),
         HIDDEN_MS,
-        Column("answered_at", "time", "When the server stored the answer."),
+        ANSWERED_AT,
         *DETAILS,
     ),
     _trials,

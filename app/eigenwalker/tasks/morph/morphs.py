@@ -3,7 +3,7 @@
 import hashlib
 import re
 from itertools import product
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -65,10 +65,20 @@ class FrozenAxis(BaseModel):
         return hashlib.sha256(f"{carrier} {alpha:+} {sum(self.step):.6f}".encode()).hexdigest()[:12]
 
 
+class Offer(NamedTuple):
+    """A validation study as it is first offered. Its α are `shares` of the widest."""
+
+    manner: str
+    shares: tuple[float, ...]
+    repeats: int
+    instructions: str
+
+
 class Morphs(Viewing):
     """A session has no scale of its own, so nothing of it can reach a trait."""
 
     makes_walkers = True
+    offer: ClassVar[Offer]
 
     shows_result: Literal[False] = False
     axis: FrozenAxis

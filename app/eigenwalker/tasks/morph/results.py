@@ -16,14 +16,19 @@ from eigenwalker.db.tables.sessions import answers, sessions
 from eigenwalker.render.figures import AMBER, BLUE, GREY, shorten
 from eigenwalker.sessions.attendance import Cohort
 from eigenwalker.sessions.columns import (
+    ANSWERED_AT,
     CARRIER,
     DEVICE,
     EXCLUDED,
     HIDDEN_MS,
     PERSON,
+    PRACTICE,
     REPEATED,
+    RESPONSE_MS,
     SESSION,
     SHOWN,
+    TRIAL,
+    VIEW,
 )
 from eigenwalker.sessions.trials import MAIN
 from eigenwalker.stats.trends import MIN_PARTICIPANTS, Estimate, mean_of
@@ -44,12 +49,12 @@ INTERVAL = (
     Column("ci_high", "number", "The upper end of that interval."),
 )
 OF_TRIAL = (
-    Column("trial", "integer", "The trial's place in the session, from 0."),
-    Column("view", "integer", "Degrees from frontal."),
-    Column("practice", "boolean", "A practice trial, which no result counts."),
-    Column("response_ms", "integer", "Milliseconds from the first frame to the answer."),
+    TRIAL,
+    VIEW,
+    PRACTICE,
+    RESPONSE_MS,
     HIDDEN_MS,
-    Column("answered_at", "time", "When the server stored the answer."),
+    ANSWERED_AT,
 )
 OF_SESSION = (REPEATED, EXCLUDED, *PERSON)
 ANALYSED = Column("analysed", "boolean", "The session is finished and counts, so the results use it.")

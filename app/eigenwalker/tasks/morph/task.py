@@ -10,7 +10,7 @@ from eigenwalker.sessions.trials import Part, Trial
 from eigenwalker.stats.trends import MIN_PARTICIPANTS, mean_of, slopes
 from eigenwalker.tabular.table import Column
 from eigenwalker.tasks.morph import results
-from eigenwalker.tasks.morph.morphs import Morphs
+from eigenwalker.tasks.morph.morphs import Morphs, Offer
 from eigenwalker.tasks.rating.task import Steps
 from eigenwalker.tasks.task import Downloads, require_button
 
@@ -25,6 +25,9 @@ FINDINGS = {
 
 class RatedMorphs(Morphs):
     name = "morph"
+    offer = Offer(
+        "one by one", (-1, -0.5, 0, 0.5, 1), 2, "You will see people walking, each as 15 dots. Rate each one."
+    )
 
     steps: Steps = 6
 

@@ -7,7 +7,7 @@ from typing import Any
 from eigenwalker.gait.conditions import Condition
 from eigenwalker.sessions.answers import part_answers
 from eigenwalker.sessions.attendance import Cohort
-from eigenwalker.sessions.columns import SESSION
+from eigenwalker.sessions.columns import RESPONSE_MS, SESSION, TRIAL, VIEW, WALKER
 from eigenwalker.tabular.table import Column, Table, codebook
 from eigenwalker.tasks.sex.errors import classifier_errors, judgements, people_errors
 from eigenwalker.tasks.sex.truth import FEMALE, MALE, right_answers
@@ -17,7 +17,6 @@ Rows = Iterator[Sequence[Any]]
 NAMES = {FEMALE: "female", MALE: "male"}
 IS_COUNTED = Column("counts", "boolean", "The session is in the error rates.")
 CONDITION = Column("condition", "text", "The stimulus condition.")
-VIEW = Column("view", "integer", "Degrees from frontal.")
 PERCENT = Column("percent_errors", "number", "Wrong answers in percent. Guessing gives 50.")
 
 
@@ -55,13 +54,13 @@ def sex_tables(
             "One row an answer, without practice.",
             answers,
             *(SESSION, IS_COUNTED, CONDITION),
-            Column("trial", "integer", "The trial's place in the session, from 0."),
+            TRIAL,
             VIEW,
-            Column("walker", "text", "The walker's id in its set."),
+            WALKER,
             Column("walker_sex", "text", "female or male."),
             Column("answer", "text", "female or male."),
             Column("correct", "boolean", "The answer is the walker's sex."),
-            Column("response_ms", "integer", "Milliseconds from the walker's first frame to the answer."),
+            RESPONSE_MS,
         ),
         table(
             "scores",

@@ -4,15 +4,12 @@ from functools import cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
-from sqlalchemy import Connection
 
-from eigenwalker.errors import NotFoundError
 from eigenwalker.form.figures import FigureName
 from eigenwalker.sessions.answers import part_values
-from eigenwalker.sessions.store import Session, own_session
+from eigenwalker.sessions.store import own_session
 from eigenwalker.tasks.form.demonstration import Demonstration, demonstration
 from eigenwalker.tasks.form.scenes import Showing
-from eigenwalker.tasks.form.task import FormExperiment
 from eigenwalker.tasks.registry import task_of
 from eigenwalker.web.context import Db, Token
 from eigenwalker.web.pages import page
@@ -37,18 +34,11 @@ def demonstration_trials(request: Request, stimulus: FigureName) -> Response:
     return _demonstration(stimulus).reply(request, "public, max-age=3600")
 
 
-def _form_session(connection: Connection, session_id: str, token: str | None) -> Session:
-    session = own_session(connection, session_id, token)
-    if session.part().task != FormExperiment.name:
-        raise NotFoundError("This is not a form experiment.")
-    return session
-
-
 @router.get("/api/v1/sessions/{session_id}/lab", response_model=dict[str, Any])
 def lab_setup(database: Db, token: Token, session_id: str) -> Response:
-    """A form session's experiment and figure."""
+    """What the session's main task presents: in the form lab, the experiment and its figure."""
     with database.read() as connection:
-        session = _form_session(connection, session_id, token)
+        session = own_session(connection, session_id, token)
     shown = task_of(session.design).present(session.part(), session.walker_set)
     return json_reply(
         shown | {"instructions": session.design.instructions, "n_trials": session.part().n_trials}
@@ -59,6 +49,6 @@ def lab_setup(database: Db, token: Token, session_id: str) -> Response:
 def lab_trials(database: Db, token: Token, session_id: str) -> Response:
     """The next trials to show. Rate each with 1 for the scene's first direction or 2 for its second."""
     with database.read() as connection:
-        session = _form_session(connection, session_id, token)
+        session = own_session(connection, session_id, token)
         values = part_values(connection, session.id)
-    return json_reply(FormExperiment.upcoming(session.part(), session.walker_set, values))
+    return json_reply(task_of(session.design).upcoming(session.part(), session.walker_set, values))

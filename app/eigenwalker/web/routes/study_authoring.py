@@ -73,7 +73,6 @@ def form_page(
     )
 
 
-# Matched before the dashboard's "/{code}", because routers are included in the order of their modules' names.
 @router.get("/new")
 def new_study_page(
     request: Request, database: Db, researcher: ResearcherDep, template: str = "mood", set: str | None = None
