@@ -38,7 +38,7 @@ def test_a_link_has_a_title_a_picture_and_its_expiry_without_any_script(client, 
     session = add_session(database, BY_BOUNCE, ('"><b>', "حزين", "开心"), rater={"consent": False})
     tags = open_graph(client, session)
     assert tags["title"] == '"><b>: from حزين to 开心'
-    assert re.search(r"more bounce .* expires on \d{4}-\d\d-\d\d", tags["description"])
+    assert re.search(r"more bounce .* expires on \d\d? [A-Z][a-z]+ \d{4}", tags["description"])
     picture = Image.open(io.BytesIO(client.get(tags["image"]).content))
     assert picture.size == (1200, 630)
     assert picture.crop((0, 0, 300, 550)).getbbox() and picture.crop((900, 0, 1200, 550)).getbbox()

@@ -27,6 +27,10 @@ def test_a_message_is_english_until_a_language_words_it():
     assert GERMAN.word(_("r = {r}, {s}", r=Rounded(-0.456, 2), s=Rounded(-0.001, 1))) == "r = −0,46, 0"
 
 
+def test_a_message_quotes_any_number():
+    assert _("{a}, {b}", a=10**400, b=float("inf")) == f"{10**400}, inf"
+
+
 def test_only_a_messages_values_can_be_markup():
     message = _("<{key}> means {label}", key=Markup("<kbd>1</kbd>"), label="<b>")
     assert in_page(message) == "&lt;<kbd>1</kbd>&gt; means &lt;b&gt;"

@@ -73,6 +73,8 @@ class Furnished:
             "trait_id": self.trait,
             "table": "loadings" if "/factors" in path else "sessions",
             "name": "participants" if is_lab else "icon.svg",
+            "session": "9999",
+            "number": "1",
             "figure": "map",
             "format": "svg",
             "stimulus": "walker",

@@ -62,9 +62,12 @@ class Language:
         if isinstance(value, Real | Rounded):
             from babel.numbers import format_decimal
 
-            number, decimals = value if isinstance(value, Rounded) else (float(value), 3)
+            number, decimals = value if isinstance(value, Rounded) else (value, 3)
+            if not abs(number) < 1e15:  # A refusal may quote any number, and Babel fails past 28 digits.
+                return str(number)
             # Adding zero drops the sign of a negative number that was rounded to nothing.
-            return format_decimal(round(number, decimals) + 0, locale=locale_of(self.code)).replace("-", "−")
+            rounded = round(float(number), decimals) + 0
+            return format_decimal(rounded, locale=locale_of(self.code)).replace("-", "−")
         if isinstance(value, list | tuple):
             from babel.lists import format_list
 
