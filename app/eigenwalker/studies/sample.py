@@ -32,7 +32,7 @@ def list_sample(pool: Pool, study: Study) -> list[dict[str, Any]]:
         rows.append(
             {
                 "session": session.id,
-                "participant": session.participant,
+                "participant": session.participant if session.consent else None,
                 "status": "finished" if finished else "active" if session.active else "abandoned",
                 "n_answered": answered.get(session.id, 0),
                 "n_trials": session.n_trials,
