@@ -14,6 +14,7 @@ from sqlalchemy import JSON, MetaData, create_engine, select
 
 from eigenwalker.db.backup import restore
 from eigenwalker.db.database import SQLITE_FILE, database_url
+from eigenwalker.db.migrate import known_revisions
 from eigenwalker.db.schema import Json, all_tables
 from eigenwalker.folders import MIGRATIONS
 from eigenwalker.installation import open_installation
@@ -95,7 +96,7 @@ def test_half_done_sessions_of_every_task_export_as_before_and_can_be_finished(s
         assert client.delete(from_old_outbox, headers=headers).status_code == 204
 
 
-@pytest.mark.parametrize("revision", ["0001"])
+@pytest.mark.parametrize("revision", ["0001", known_revisions()[-1]])
 def test_a_database_of_each_format_opens(settings, revision):
     replies = install(settings, revision)
     with TestClient(create_app(settings)) as client:

@@ -71,8 +71,7 @@ def test_visitors_and_researchers_can_use_the_site_under_a_prefix_with_tls(new_p
         page.get_by_label("Password").fill(PASSWORD)
         page.get_by_role("button", name="Sign in").click()
         expect(page).to_have_url(f"{site}/research")
-        [cookie] = page.context.cookies()
-        assert (cookie["secure"], cookie["path"]) == (True, "/walk/")
+        assert {(cookie["secure"], cookie["path"]) for cookie in page.context.cookies()} == {(True, "/walk/")}
 
         targets = "links => links.map(link => link.href.split('#')[0])"
         links = set(page.locator("a").evaluate_all(targets))

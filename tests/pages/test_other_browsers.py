@@ -35,6 +35,7 @@ def test_a_visit_and_a_study(start, server, tmp_path):
         browser.click("Start rating")
         rate(browser, [1 + trial % 6 for trial in range(20)])
         browser.click("Finish")
+        browser.click("Show it now")
         browser.see("input[type=range]")
         browser.until(HAS_DOTS)
         session = browser.evaluate("return location.pathname").rpartition("/")[2]
