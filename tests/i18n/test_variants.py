@@ -10,12 +10,11 @@ from eigenwalker.studies.templates import CONSENT
 from eigenwalker.tasks.questions.task import PARTS
 from eigenwalker.traits.atlas import Atlas
 from eigenwalker.traits.filters import Filters
-from tests.studies.test_asking import table
 from tests.support.databases import on_sqlite
 from tests.support.pages import assert_usable, click
 from tests.support.researchers import Account
 from tests.support.server import Server
-from tests.support.studies import STUDIES, answer, join, make_study
+from tests.support.studies import STUDIES, answer, exported, join, make_study
 from tests.support.visits import Visit
 
 BOX = "My ratings, and what I say about myself, may be used for research."
@@ -78,8 +77,8 @@ def test_variants_share_a_link_a_trait_and_a_coding(client, database, owner):
         assert '<html lang="nl"' in client.get(f"/{path}/{dutch['id']}").text
     assert client.get(f"/api/v1/sessions/{dutch['id']}/comparison?with={english['id']}").status_code == 200
 
-    texts = {row["consent_id"]: row["consent_text"] for row in table(client, owner, "consent", study=code)}
-    rows = table(client, owner, "sessions", study=code, language="nl", answer="q_hand=right")
+    texts = {row["consent_id"]: row["consent_text"] for row in exported(client, owner, "consent", study=code)}
+    rows = exported(client, owner, "sessions", study=code, language="nl", answer="q_hand=right")
     assert [(row["language"], row["q_hand"]) for row in rows] == [("nl", "2")] * 2
     assert texts[rows[0]["consent_id"]] == "Akkoord {x}?"
     (trait,) = Atlas(database, None, Filters(study=code)).traits()
@@ -103,9 +102,9 @@ def test_the_sites_own_texts_are_read_and_agreed_to_in_the_pages_language(client
     assert language == "nl" and "Vrijwillig." in html
     client.headers["Accept-Language"] = language
     assert join(client, dutch, language=language, consent_id=consent_id)["low_label"] == "bedroefd"
-    assert [row["consent_text"] for row in table(client, owner, "consent", study=dutch)] == ["Vrijwillig."]
+    assert [row["consent_text"] for row in exported(client, owner, "consent", study=dutch)] == ["Vrijwillig."]
     Visit(client, consent=True, language="nl", consent_id=consent_page(client, "/", "nl")[2])
-    assert [row["consent_text"] for row in table(client, owner, "consent")] == ["Mag."]
+    assert [row["consent_text"] for row in exported(client, owner, "consent")] == ["Mag."]
 
 
 @on_sqlite

@@ -129,7 +129,7 @@ def test_without_storage_the_result_stays_its_owners_after_a_reload(page, server
 
 def test_a_new_task_is_one_module_and_parts_run_in_turn(page, server):
     visit = Visit(server.client)
-    reply = visit.get().json()
+    reply = visit.get().json() | {"study": {"code": "ANY", "title": "Parts", "participant": None}}
     reply["parts"].insert(0, {"part": -1, "task": "counting", "n_trials": 2, "answers": []})
     page.route(f"**{visit.path}", lambda route: route.fulfill(json=reply))
     page.route(
@@ -137,9 +137,10 @@ def test_a_new_task_is_one_module_and_parts_run_in_turn(page, server):
     )
     page.route(RATINGS, lambda route: route.abort())
     page.goto(f"{server.url}/rate/{visit.id}#token={visit.token}")
-    for count in ("0 of 2", "1 of 2", "0 of 20"):
-        expect(page.locator("#count")).to_have_text(f"{count} rated")
+    for count in ("0 of 2 answered", "1 of 2 answered", "0 of 120 answered"):
+        expect(page.locator("#count")).to_have_text(count)
         page.keyboard.press("x")
+    page.get_by_role("button", name="Go on").click()
     press(page, 6)
     stored = page.evaluate("Object.values(localStorage).map((text) => JSON.parse(text))")
     waiting = [(each["part"], each["trial"], each["answer"]["value"]) for each in stored if "answer" in each]

@@ -86,7 +86,7 @@ def test_an_instructor_goes_from_signing_in_to_a_live_class_axis(page, server, a
 
 def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server, account):
     account.sign_in(page, server.url).goto(f"{server.url}/research/studies/new")
-    for section in ("Trials", "Questionnaire", "Online recruitment"):
+    for section in ("Trials", "Display", "Questionnaire", "Online recruitment"):
         page.locator("summary", has_text=section).click()
     click(page, "Add a scale")
     for label, text in (("Trait", "Age"), ("Low end", "young"), ("High end", "old")):
@@ -94,7 +94,7 @@ def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server,
     typed = {
         "Views, in": "90°; -30",
         "Display time, in": "",
-        "Steps": "7",
+        "Steps on": "7",
         "Practice": "2",
         "Redirect at": "ftp://a",
     }
@@ -112,7 +112,7 @@ def test_the_form_stores_each_field_and_then_shows_a_frozen_design(page, server,
     code = page.locator("#code").inner_text()
     simulate_class(server.settings, code, lambda *_: 1, 1)
     page.get_by_role("link", name="Edit", exact=True).click()
-    expect(page.get_by_label("Steps")).to_be_disabled()
+    expect(page.get_by_label("Steps on")).to_be_disabled()
     page.get_by_label("Title").fill("<b>Week 2</b>")
     click(page, "Save")
     expect(page.get_by_role("heading", level=1)).to_have_text("<b>Week 2</b>")

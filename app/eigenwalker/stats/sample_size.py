@@ -34,7 +34,10 @@ def power_of_difference(
     if (freedom := 2 * (per_walker - 1) * (n_walkers - 1)) < 1:
         return SIGNIFICANCE
     stretch = 1 + per_walker * (1 - correlation) * consistency / (1 - consistency)
-    return float(fdtrc(n_walkers - 1, freedom, fdtri(n_walkers - 1, freedom, 1 - SIGNIFICANCE) / stretch))
+    # The leniencies of those who saw only some walkers also take up a share of each difference.
+    kept = (1 - 1 / seen) / (1 - 1 / n_walkers)
+    threshold = fdtri(n_walkers - 1, freedom, 1 - SIGNIFICANCE) / kept**2
+    return float(fdtrc(n_walkers - 1, freedom, threshold / stretch))
 
 
 def raters_for_difference(
