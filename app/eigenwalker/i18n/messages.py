@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from numbers import Real
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 from eigenwalker.i18n.codes import Direction, direction_of, locale_of
 
@@ -62,7 +62,7 @@ class Language:
         if isinstance(value, Real | Rounded):
             from babel.numbers import format_decimal
 
-            number, decimals = value if isinstance(value, Rounded) else (value, 3)
+            number, decimals = value if isinstance(value, Rounded) else (cast(float, value), 3)
             if not abs(number) < 1e15:  # A refusal may quote any number, and Babel fails past 28 digits.
                 return str(number)
             # Adding zero drops the sign of a negative number that was rounded to nothing.
