@@ -22,8 +22,8 @@ MAX_HELD = 8
 LEAST_LEFT = 0.25
 # Of what a held quantity did before. A tenth is promised, and carriers other than the average need room.
 TOLERATED = 0.06
-# In standard deviations, for what barely moved before. Chasing less would only cost some of the trait.
-UNSEEN = 0.005
+# In standard deviations, for what barely moved before: the first, unless chasing that would cost the trait.
+UNSEEN = (0.005, 0.1)
 # A swing has eight numbers, so eight constraints fix it altogether.
 MAX_CONSTRAINTS = 9
 PROBES = np.linspace(-END_ALPHA, END_ALPHA, 7)
@@ -58,8 +58,9 @@ def hold(axis: Axis | Slider, *held: Axis | Slider) -> Held:
     """`axis` with each of `held` constant. ConflictError says so if under a quarter of it would be left."""
     check_count(len(held))
     space, labels = axis.space, [_label(each, number) for number, each in enumerate(held, 1)]
-    step = _without(axis, held)
-    if _slope(axis, axis.mean, step) < LEAST_LEFT * _slope(axis, axis.mean, axis.step):
+    least = LEAST_LEFT * _slope(axis, axis.mean, axis.step)
+    steps = (_without(axis, held, unseen) for unseen in UNSEEN)
+    if (step := next((each for each in steps if _slope(axis, axis.mean, each) >= least), None)) is None:
         raise ConflictError(
             _("Nothing is left of this axis once {held} cannot change.", held=labels), field="hold"
         )
@@ -90,7 +91,7 @@ def _slopes(quantity: Axis | Slider, origin: Floats, steps: Floats) -> Floats:
     return (quantity.place(origin + steps / 10) - quantity.place(origin - steps / 10)) * 5
 
 
-def _without(axis: Axis | Slider, held: Sequence[Axis | Slider]) -> Floats:
+def _without(axis: Axis | Slider, held: Sequence[Axis | Slider], unseen: float) -> Floats:
     """The step at right angles to what is held, and as long as before.
 
     A swing is not linear in the 226 numbers. Where one still changes, its gradient there is held as well.
@@ -101,7 +102,7 @@ def _without(axis: Axis | Slider, held: Sequence[Axis | Slider]) -> Floats:
     def drift(quantity: Axis | Slider, step: Floats) -> Floats:
         return np.abs(quantity.place(axis.mean + PROBES[:, None] * step) - quantity.place(axis.mean))
 
-    allowed = [max(TOLERATED * drift(each, axis.step)[[0, -1]].mean(), UNSEEN) for each in held]
+    allowed = [max(TOLERATED * drift(each, axis.step)[[0, -1]].mean(), unseen) for each in held]
     step, places = axis.step, [(each, axis.mean) for each in held]
     directions, gradients = np.vstack([axis.step, space.eigenwalkers]), []
     for _round in range(MAX_CONSTRAINTS):

@@ -19,6 +19,7 @@ MANY_LEVELS = 5
 HAS_WORDS = re.compile(r"[^\W\d_]{2}|^[^\W\d_]")
 GENERATED_ID = re.compile(r"[0-9a-f]{8}|\d\d:\d\d")
 BLANK_STEM = re.compile(r"[vx]?|var|col(umn)?|field|unnamed")
+NAMED = re.compile(r"[^\W\d_]{3,}")
 AGREEING_R = 0.4
 
 
@@ -55,6 +56,9 @@ def _may_be_sparse(columns: Columns) -> bool:
     if not columns.not_numeric:
         values = columns.numbers(range(3)).T
         if pearson(values, np.roll(values, 1, axis=0)).min() > AGREEING_R:
+            return False
+        # Words that head numbers in no order are traits or raters: ids would be sorted by one of them.
+        if all(map(NAMED.fullmatch, columns.keys)) and (np.diff(values) < 0).any(axis=1).all():
             return False
     labels = [
         columns.codes(column)
