@@ -42,10 +42,9 @@ def forget_attempts(connection: Connection, name: str) -> None:
 
 def browser_mark(database: Database, name: str, nonce: str | None = None) -> str:
     """For a browser that has signed in as this name to keep. It opens nothing, and ends with the password."""
+    key = fold(name).replace("\0", "")  # Postgres cannot even look for a NUL.
     with database.read() as connection:
-        secret = connection.scalar(
-            select(researchers.c.password_hash).where(researchers.c.name_key == fold(name))
-        )
+        secret = connection.scalar(select(researchers.c.password_hash).where(researchers.c.name_key == key))
     nonce = nonce or new_token()
     return f"{nonce}.{hmac.new((secret or new_token()).encode(), nonce.encode(), 'sha256').hexdigest()}"
 
