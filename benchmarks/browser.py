@@ -92,6 +92,7 @@ def _first_visit(url: str, page: Page) -> None:
         page.locator("#buttons[data-state=asking] button").nth(trial % 6).click()
         page.wait_for_timeout(350)
     page.get_by_role("button", name="Finish").click()
+    page.get_by_role("button", name="Show it now").click()
 
 
 def _frames_to_next_walker(browser: Browser, url: str) -> int:
